@@ -1,0 +1,1 @@
+"""A translation memory for porting C# to Rust."""

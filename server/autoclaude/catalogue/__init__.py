@@ -1,0 +1,1 @@
+"""What is known of libraries: built-in entries and lessons, as signatures and templates."""

@@ -1,0 +1,74 @@
+"""Catalogue entries as parsed values. `docs/catalogue.md` describes the format."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class TypeName:
+    """A type as a signature spells it. Arrays are `[]` and `[,]`, tuples `()`, and `T?` is `?`."""
+
+    name: str
+    arguments: tuple["TypeName", ...] = ()
+    labels: tuple[str | None, ...] = ()
+    """A tuple's element names."""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: TypeName
+    modifier: Literal["", "out", "ref", "params"] = ""
+    constant: frozenset[str] = frozenset()
+    """If set, the argument must be just these constants, or-ed together: `{"MidpointRounding.ToEven"}`."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One library member: a call of it is the pattern, and its receiver and arguments are the holes."""
+
+    id: str
+    owner: TypeName
+    kind: Literal["method", "property", "indexer", "constructor", "operator", "implicit", "explicit"]
+    name: str
+    """An operator's symbol, `this` for an indexer, `new` for a constructor, `implicit` or `explicit`."""
+    static: bool
+    type_parameters: tuple[str, ...]
+    parameters: tuple[Parameter, ...]
+    result: TypeName
+    rust: str
+    rust_mut: str | None = None
+    set: str | None = None
+    fallible: str | None = None
+    throws: tuple[str, ...] = ()
+    mutates: frozenset[str] = frozenset()
+    bounds: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    when: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    fluent: bool = False
+    refs: bool = False
+    takes: bool = False
+    ordered: bool = False
+    effect: bool = False
+    note: str | None = None
+    example: str = ""
+
+
+@dataclass(frozen=True)
+class LibraryType:
+    name: str
+    parameters: tuple[str, ...]
+    kind: Literal["copy", "immutable", "mutable", "view", "sequence", "static"]
+    rust: str = ""
+    borrowed: str | None = None
+    ordered: str | None = None
+    default: str | None = None
+    same_as: TypeName | None = None
+    element: TypeName | None = None
+    items: str | None = None
+    item_refs: str | None = None
+    item_muts: str | None = None
+    into_items: str | None = None
+    literal: str | None = None
+    traits: frozenset[str] = frozenset()
+    bounds: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""The C# side: typed nodes, declarations, binding, and the facts derived from them."""

@@ -1,0 +1,1 @@
+"""Patterns with holes: matching them on bound trees, and fuzzy recall on fingerprints."""

@@ -1,0 +1,1 @@
+"""The Rust side: its tree and printer, the index of a crate, and the support module."""

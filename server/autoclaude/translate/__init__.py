@@ -1,0 +1,1 @@
+"""Bound C#, patterns and pins in; Rust items, gaps, notes and a source map out."""
