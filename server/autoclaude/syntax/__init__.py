@@ -1,0 +1,1 @@
+"""From bytes to trees: decoding, directives, grammar repairs, outlines, positions and fingerprints."""
