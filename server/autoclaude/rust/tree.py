@@ -1,0 +1,270 @@
+"""Rust expressions and statements. Types and patterns are text, and outside names carry their full paths."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Source:
+    """The C# bytes that a node came from, the pattern that made it, and whether lowering added it as a coercion."""
+
+    start: int
+    end: int
+    pattern: str | None = None
+    coercion: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Node:
+    source: Source | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Expr(Node):
+    pass
+
+
+@dataclass(frozen=True)
+class Name(Expr):
+    """A variable or a path, with any generic arguments."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Lit(Expr):
+    """A literal as Rust spells it, without a sign."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Hole(Expr):
+    """`$name` or (`many`) `$$$name` in a template. In a type or a path, a hole stays in the text as `$T`."""
+
+    name: str
+    many: bool = False
+
+
+@dataclass(frozen=True)
+class Call(Expr):
+    function: Expr
+    arguments: tuple[Expr, ...] = ()
+
+
+@dataclass(frozen=True)
+class MethodCall(Expr):
+    receiver: Expr
+    name: str
+    """With its turbofish, if any."""
+    arguments: tuple[Expr, ...] = ()
+
+
+@dataclass(frozen=True)
+class Macro(Expr):
+    """`name!(…)`. A `vec!` has one argument, an `Array` or a `Repeat`, whose brackets it takes as its own."""
+
+    name: str
+    arguments: tuple[Expr, ...] = ()
+
+
+@dataclass(frozen=True)
+class Field(Expr):
+    receiver: Expr
+    name: str
+
+
+@dataclass(frozen=True)
+class Index(Expr):
+    receiver: Expr
+    index: Expr
+
+
+@dataclass(frozen=True)
+class Unary(Expr):
+    operator: str
+    """`-`, `!`, `*`, `&` or `&mut`."""
+    operand: Expr
+
+
+@dataclass(frozen=True)
+class Binary(Expr):
+    left: Expr
+    operator: str
+    right: Expr
+
+
+@dataclass(frozen=True)
+class Assign(Expr):
+    target: Expr
+    value: Expr
+    operator: str = "="
+
+
+@dataclass(frozen=True)
+class Cast(Expr):
+    operand: Expr
+    type: str
+
+
+@dataclass(frozen=True)
+class Range(Expr):
+    low: Expr | None
+    high: Expr | None
+    inclusive: bool = False
+
+
+@dataclass(frozen=True)
+class Try(Expr):
+    operand: Expr
+
+
+@dataclass(frozen=True)
+class Tuple(Expr):
+    items: tuple[Expr, ...] = ()
+
+
+@dataclass(frozen=True)
+class Array(Expr):
+    items: tuple[Expr, ...] = ()
+
+
+@dataclass(frozen=True)
+class Repeat(Expr):
+    item: Expr
+    count: Expr
+
+
+@dataclass(frozen=True)
+class FieldValue(Node):
+    name: str
+    value: Expr
+
+
+@dataclass(frozen=True)
+class Struct(Expr):
+    path: str
+    fields: tuple[FieldValue, ...] = ()
+    base: Expr | None = None
+
+
+@dataclass(frozen=True)
+class Closure(Expr):
+    parameters: tuple[str, ...]
+    body: Expr
+    move: bool = False
+    result: str | None = None
+
+
+@dataclass(frozen=True)
+class Block(Expr):
+    """An expression among the statements is an expression statement."""
+
+    statements: tuple[Node, ...] = ()
+    tail: Expr | None = None
+    prefix: str = ""
+    """A label with its colon (`'done:`), `async`, `async move` or `const`."""
+
+
+@dataclass(frozen=True)
+class Matches(Expr):
+    """`let pattern = value`, in a condition or a chain of `&&`."""
+
+    pattern: str
+    value: Expr
+
+
+@dataclass(frozen=True)
+class If(Expr):
+    condition: Expr
+    then: Block
+    otherwise: Block | None = None
+    """A block that holds only an `If` prints as `else if`."""
+
+
+@dataclass(frozen=True)
+class Arm(Node):
+    pattern: str
+    guard: Expr | None
+    body: Expr
+
+
+@dataclass(frozen=True)
+class Match(Expr):
+    subject: Expr
+    arms: tuple[Arm, ...]
+
+
+@dataclass(frozen=True)
+class While(Expr):
+    """Without a condition, `loop`."""
+
+    condition: Expr | None
+    body: Block
+    label: str | None = None
+    """With its apostrophe."""
+
+
+@dataclass(frozen=True)
+class For(Expr):
+    pattern: str
+    items: Expr
+    body: Block
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class Jump(Expr):
+    keyword: str
+    """`return`, `break` or `continue`."""
+    value: Expr | None = None
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class Let(Node):
+    pattern: str
+    value: Expr | None = None
+    type: str | None = None
+    otherwise: Block | None = None
+
+
+@dataclass(frozen=True)
+class Comment(Node):
+    """Whole lines with their slashes. Empty text is a blank line; a trailing one ends the line before it."""
+
+    text: str
+    trailing: bool = False
+
+
+@dataclass(frozen=True)
+class Function(Node):
+    """An item, or a statement. Without a body it ends in a semicolon."""
+
+    header: str
+    """Comments, attributes and the signature."""
+    body: Block | None
+
+
+@dataclass(frozen=True)
+class Constant(Node):
+    """`header = value;`, as in `const LIMIT: i32 = 3;`."""
+
+    header: str
+    value: Expr
+
+
+@dataclass(frozen=True)
+class Group(Node):
+    """`header { items }`: an `impl`, a `trait` or a `thread_local!`."""
+
+    header: str
+    items: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Verbatim(Node):
+    """An item without expressions, such as a struct."""
+
+    text: str
