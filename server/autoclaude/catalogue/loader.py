@@ -153,7 +153,7 @@ def _entry(owner: TypeName, signature: Signature, table: dict[str, Any]) -> Entr
         raise CatalogueError("`rust` is missing")
     _check_holes(owner, signature, table)
     when = _traits(table.get("when", {}))
-    fields = table | {
+    fields: dict[str, Any] = table | {
         "throws": tuple(table.get("throws", ())),
         "mutates": frozenset(table.get("mutates", ())),
         "bounds": _traits(table.get("bounds", {})),
