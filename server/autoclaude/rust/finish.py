@@ -1,0 +1,66 @@
+"""Turns Rust trees into the text that goes in a file: printed, with short paths, and formatted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from autoclaude.rust import tree as rs
+from autoclaude.rust.alignment import realign
+from autoclaude.rust.paths import Code, shorten
+from autoclaude.rust.printer import Origin, Printed, print_fragment, print_node
+from autoclaude.rust.rustfmt import format_all
+from autoclaude.rust.tokens import INDENT, code_tokens, partners
+
+
+@dataclass(frozen=True)
+class Piece:
+    node: rs.Node
+    container: str = ""
+    """The header of the block that will hold it."""
+    module: str = "crate"
+    taken: frozenset[str] = frozenset()
+    """Names that no import may have."""
+
+
+@dataclass(frozen=True)
+class Finished:
+    text: str
+    container: str
+    uses: frozenset[str]
+    """Paths to import. A trait whose name is not free ends in ` as _`. The module's own children are left out."""
+    crates: frozenset[str]
+    origins: tuple[Origin, ...]
+    stub: str | None
+    """For a function with a body: its header over a bare `todo!()`."""
+
+
+def finish(pieces: Sequence[Piece]) -> list[Finished]:
+    """Pass all the pieces of a module together, since they share its imports."""
+    codes = [Code([print_node(piece.node), Printed(piece.container)], piece.module, piece.taken) for piece in pieces]
+    shorten(codes)
+    texts = format_all([(code.texts[0].text, code.texts[1].text) for code in codes])
+    return [
+        _finished(code, text, _stub(text) if isinstance(piece.node, rs.Function) and piece.node.body else None)
+        for piece, code, text in zip(pieces, codes, texts, strict=True)
+    ]
+
+
+def finish_fragment(
+    nodes: Sequence[rs.Node], tail: rs.Expr | None, module: str = "crate", taken: frozenset[str] = frozenset()
+) -> Finished:
+    """The same for loose statements, an expression, or both."""
+    code = Code([print_fragment(nodes, tail), Printed("")], module, taken)
+    shorten([code])
+    [text] = format_all([(code.texts[0].text, "fn fragment()")])
+    return _finished(code, text, None)
+
+
+def _finished(code: Code, text: str, stub: str | None) -> Finished:
+    printed, container = code.texts
+    origins = realign(printed, text).origins
+    return Finished(text, container.text, frozenset(code.uses), frozenset(code.crates), origins, stub)
+
+
+def _stub(function: str) -> str | None:
+    tokens = code_tokens(function)
+    opener = partners(tokens).get(len(tokens) - 1)
+    return None if opener is None else f"{function[: tokens[opener].end]}\n{INDENT}todo!()\n}}"

@@ -1,0 +1,97 @@
+"""A small Rust lexer, for the work on text that must stay out of strings and comments."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple, cast
+
+Kind = Literal["comment", "string", "char", "lifetime", "hole", "name", "number", "mark"]
+
+INDENT = "    "
+OPENERS = ("(", "[", "{")
+CLOSERS = (")", "]", "}")
+
+_WORD = r"[A-Za-z_\x80-\U0010ffff][\w\x80-\U0010ffff]*"
+_TOKEN = re.compile(
+    rf"""\s*(?:
+      (?P<comment>//[^\n]*|/\*)
+    | (?P<string>[bc]?r(?P<fence>\#*)".*?"(?P=fence)|[bc]?"(?:[^"\\]|\\.)*+")
+    | (?P<char>b?'(?:[^'\\]|\\u\{{\w*\}}|\\x\w\w|\\.)')
+    | (?P<lifetime>'{_WORD})
+    | (?P<hole>(?:\$\$\$|\$){_WORD})
+    | (?P<name>(?:r\#)?{_WORD})
+    | (?P<number>\d\w*)
+    | (?P<mark>::|\.\.=?|=>|->|\S)
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_COMMENT_EDGE = re.compile(r"/\*|\*/")
+
+
+class Token(NamedTuple):
+    kind: Kind
+    text: str
+    start: int
+    end: int
+
+
+def tokenize(text: str) -> list[Token]:
+    """Any text lexes. Operators are single marks, except `::`, `..`, `..=`, `=>` and `->`."""
+    tokens = []
+    position = 0
+    while found := _TOKEN.match(text, position):
+        kind = cast(Kind, found.lastgroup)
+        start, position = found.span(kind)
+        if found[kind] == "/*":
+            position = _comment_end(text, position)
+        tokens.append(Token(kind, text[start:position], start, position))
+    return tokens
+
+
+def code_tokens(text: str) -> list[Token]:
+    return [token for token in tokenize(text) if token.kind != "comment"]
+
+
+def _comment_end(text: str, position: int) -> int:
+    depth = 1
+    for edge in _COMMENT_EDGE.finditer(text, position):
+        depth += 1 if edge[0] == "/*" else -1
+        if depth == 0:
+            return edge.end()
+    return len(text)
+
+
+def text_at(tokens: Sequence[Token], index: int) -> str:
+    """Empty outside the list, so that neighbours can be looked at freely."""
+    return tokens[index].text if 0 <= index < len(tokens) else ""
+
+
+def partners(tokens: Sequence[Token]) -> dict[int, int]:
+    """For the index of each bracket, that of the one which closes or opens it."""
+    pairs = {}
+    opened = []
+    for index, token in enumerate(tokens):
+        if token.text in OPENERS:
+            opened.append(index)
+        elif token.text in CLOSERS and opened:
+            pairs[index] = opened.pop()
+            pairs[pairs[index]] = index
+    return pairs
+
+
+def indent(text: str, levels: int = 1) -> str:
+    return _change_lines(text, lambda line: INDENT * levels + line if line else line)
+
+
+def dedent(text: str) -> str:
+    return _change_lines(text, lambda line: line.removeprefix(INDENT))
+
+
+def _change_lines(text: str, change: Callable[[str], str]) -> str:
+    """Lines that continue a string literal are a part of its value, and stay as they are."""
+    strings = [token for token in tokenize(text) if token.kind == "string" and "\n" in token.text]
+    lines = []
+    offset = 0
+    for line in text.split("\n"):
+        lines.append(line if any(each.start < offset < each.end for each in strings) else change(line))
+        offset += len(line) + 1
+    return "\n".join(lines)
