@@ -76,7 +76,7 @@ class _Evaluation:
         self._imported = {file}
         self._item_groups: list[tuple[Path, Element]] = []
         root = _xml(file)
-        named = (child.get("Sdk") or (child.tag == "Sdk" and child.get("Name")) for child in root)
+        named = (child.get("Name" if child.tag == "Sdk" else "Sdk") for child in root)
         self.sdk = root.get("Sdk") or next(filter(None, named), "")
         reserved = {"MSBuildProjectName": file.stem, "MSBuildProjectDirectory": str(file.parent)}
         self.properties = Properties(file.parent, fixed | reserved | {"MSBuildProjectExtension": file.suffix})

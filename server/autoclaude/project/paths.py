@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -25,7 +26,9 @@ def existing(path: Path) -> Path | None:
 
 
 def file_above(folder: Path, name: str) -> Path | None:
-    return next((path for parent in (folder, *folder.parents) if os.path.isfile(path := parent / name)), None)
+    with suppress(OSError):
+        return next((parent / name for parent in (folder, *folder.parents) if (parent / name).is_file()), None)
+    return None
 
 
 def wildcard(folder: Path, written: str) -> re.Pattern[str]:

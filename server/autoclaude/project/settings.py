@@ -117,7 +117,7 @@ def _frozen(value: Any) -> Any:
 
 def _invalid(path: Path, key: str, expected: str, value: object) -> AutoClaudeError:
     return AutoClaudeError(
-        f'{path}: "{key}" must be {expected}, but is {json.dumps(value)[:60]}. Correct it, or remove it for the default.'
+        f'{path}: "{key}" must be {expected}, but is {json.dumps(value)[:60]}. Correct it, or remove it.'
     )
 
 

@@ -34,8 +34,8 @@ def _mask_false_casts(code: bytearray, root: Node) -> bool:
     for match in _NAME_BEFORE_OPERATOR.finditer(bytes(code)):
         start, end = match.span(1)
         node = root.named_descendant_for_byte_range(start, end)
-        if node and node.type in ("identifier", "qualified_name") and node.parent:
-            if node.parent.type == "cast_expression":
-                code[start:end] = b"1" * (end - start)
-                masked = True
+        parent = node.parent if node and node.type in ("identifier", "qualified_name") else None
+        if parent and parent.type == "cast_expression":
+            code[start:end] = b"1" * (end - start)
+            masked = True
     return masked

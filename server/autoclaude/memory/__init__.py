@@ -1,0 +1,1 @@
+"""The SQLite memory: models, migrations and stores. No other room knows SQL."""

@@ -1,0 +1,78 @@
+"""What happened to patterns and catalogue entries. Counts derive from this, so merging never doubles them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from autoclaude.memory.database import Database
+from autoclaude.memory.models import EventRow, PatternRow
+from autoclaude.memory.values import now, unique_id
+
+LOWEST_CONFIDENCE = 0.1
+_PRIOR_WEIGHT = 2
+
+
+@dataclass(frozen=True)
+class Event:
+    subject: str
+    """The id of a pattern, a segment or a catalogue entry."""
+    kind: str
+    uses: int = 1
+    successes: int = 0
+    failures: int = 0
+    confidence: float | None = None
+    """What someone stated, as opposed to what was observed."""
+    details: Mapping[str, Any] = field(default_factory=dict)
+    uid: str = field(default_factory=unique_id)
+    happened_at: str = field(default_factory=now)
+    author: str | None = None
+
+
+@dataclass(frozen=True)
+class Tally:
+    uses: int
+    successes: int
+    failures: int
+    stated: float
+
+    @property
+    def confidence(self) -> float:
+        """The mean of a Beta distribution, whose prior is the stated confidence and is worth two outcomes."""
+        return (_PRIOR_WEIGHT * self.stated + self.successes) / (_PRIOR_WEIGHT + self.successes + self.failures)
+
+
+class Events:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, event: Event) -> None:
+        """Adding an event that is already here changes nothing."""
+        columns = vars(event) | {"author": event.author or self._database.author, "details": dict(event.details)}
+        with self._database.transaction():
+            self._database.run(EventRow.insert(columns).on_conflict(conflict_target=[EventRow.uid], action="NOTHING"))
+            tally = self.tally(event.subject)
+            [(latest,)] = self._database.sql("SELECT max(happened_at) FROM events WHERE subject = ?", (event.subject,))
+            counts = PatternRow.update(
+                usage_count=tally.uses,
+                success_count=tally.successes,
+                failure_count=tally.failures,
+                confidence=max(tally.confidence, LOWEST_CONFIDENCE),
+                last_used=latest,
+            )
+            self._database.run(counts.where(PatternRow.uid == event.subject))
+
+    def feedback(self, subject: str, kind: str, *, success: bool, reason: str = "") -> None:
+        """One use that went well or badly. `kind` says how it is known, such as "accepted" or "undone"."""
+        self.add(Event(subject, kind, 1, int(success), int(not success), details={"reason": reason} if reason else {}))
+
+    def tally(self, subject: str) -> Tally:
+        [(uses, successes, failures, stated)] = self._database.sql(
+            "SELECT total(uses), total(successes), total(failures), ifnull(avg(confidence), 0.5) "
+            "FROM events WHERE subject = ?",
+            (subject,),
+        )
+        return Tally(int(uses), int(successes), int(failures), stated)
+
+    def of(self, subject: str) -> list[Event]:
+        query = EventRow.select().where(EventRow.subject == subject).order_by(EventRow.happened_at)
+        return [Event(**row) for row in self._database.rows(query)]

@@ -1,0 +1,10 @@
+"""The numbered steps from an empty file, or one of AutoClaude's, to today's format.
+
+A step that has been released never changes, and so uses SQL rather than today's models.
+The number of steps applied is the file's `user_version`.
+"""
+
+from autoclaude.memory.migrations import m001_core_tables, m002_ledger_and_identity
+
+STEPS = (m001_core_tables.up, m002_ledger_and_identity.up)
+FORMAT = len(STEPS)

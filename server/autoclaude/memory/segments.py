@@ -1,0 +1,72 @@
+"""Whole members or statements, with the Rust that a person settled on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from autoclaude.memory import values
+from autoclaude.memory.database import Database, Row
+from autoclaude.memory.models import SegmentRow
+from autoclaude.syntax.fingerprints import Fingerprint
+
+
+@dataclass(frozen=True)
+class Segment:
+    csharp: str
+    rust: str
+    fingerprint: Fingerprint
+    binding: str = ""
+    """The translator's digest of the bound types and callees."""
+    file: str = ""
+    member: str = ""
+    origin: str = "accepted"
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def id(self) -> str:
+        """The same C# in the same place has one segment, which settling on other Rust replaces."""
+        place = (values.file_key(self.file), self.member)
+        return values.portable_id(*place, self.fingerprint.renamed, self.binding)
+
+
+class Segments:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def save(self, segment: Segment) -> None:
+        columns = vars(segment) | vars(segment.fingerprint)
+        del columns["fingerprint"]
+        columns |= {"file": values.file_key(segment.file), "details": dict(segment.details)}
+        with self._database.transaction():
+            self._database.run(SegmentRow.replace({**columns, **self._database.stamp(SegmentRow, segment.id)}))
+
+    def get(self, segment_id: str) -> Segment | None:
+        return next(iter(self._select(SegmentRow.uid == segment_id)), None)
+
+    def all(self) -> list[Segment]:
+        return self._select()
+
+    def matching(self, fingerprint: Fingerprint, binding: str) -> list[Segment]:
+        """Those for the same code, up to the names of its locals, and bound the same way. The latest is first."""
+        if not self._database.sql("SELECT 1 FROM segments WHERE renamed = ? LIMIT 1", (fingerprint.renamed,)):
+            return []
+        return self._select(SegmentRow.renamed == fingerprint.renamed, SegmentRow.binding == binding)
+
+    def forget(self, segment_id: str) -> bool:
+        return self._database.bury(SegmentRow, segment_id)
+
+    def shapes(self) -> list[tuple[Any, ...]]:
+        """As `Patterns.shapes`. A person settled on each of these, so its confidence is 1."""
+        return self._database.sql(
+            "SELECT uid, csharp, exact, renamed, shape, 1.0 FROM segments ORDER BY updated_at DESC"
+        )
+
+    def _select(self, *conditions: Any) -> list[Segment]:
+        query = SegmentRow.select().order_by(SegmentRow.updated_at.desc())
+        return [_segment(row) for row in self._database.rows(query.where(*conditions) if conditions else query)]
+
+
+def _segment(row: Row) -> Segment:
+    fingerprint = Fingerprint(row["exact"], row["renamed"], row["shape"], tuple(row["locals"]))
+    rest = (row[name] for name in ("binding", "file", "member", "origin", "details"))
+    return Segment(row["csharp"], row["rust"], fingerprint, *rest)
