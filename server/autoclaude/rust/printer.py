@@ -75,7 +75,9 @@ class _Printer:
         self._origins: list[Origin] = []
 
     def result(self) -> Printed:
-        ordered = sorted(self._origins[::-1], key=lambda origin: (origin[0], -origin[1]))
+        # A node is marked after its children, and comes first even where a child has the same range.
+        ordered = self._origins[::-1]
+        ordered.sort(key=lambda origin: (origin[0], -origin[1]))
         return Printed("".join(self._parts), tuple(ordered))
 
     def _write(self, text: str) -> None:
