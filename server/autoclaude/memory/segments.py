@@ -1,7 +1,7 @@
 """Whole members or statements, with the Rust that a person settled on."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from autoclaude.memory import values
@@ -34,11 +34,11 @@ class Segments:
         self._database = database
 
     def save(self, segment: Segment) -> None:
-        columns = vars(segment) | vars(segment.fingerprint)
+        columns = vars(segment) | asdict(segment.fingerprint)
         del columns["fingerprint"]
         columns |= {"file": values.file_key(segment.file), "details": dict(segment.details)}
         with self._database.transaction():
-            self._database.run(SegmentRow.replace({**columns, **self._database.stamp(SegmentRow, segment.id)}))
+            self._database.run(SegmentRow.insert(columns, **self._database.stamp(SegmentRow, segment.id)).on_conflict_replace())
 
     def get(self, segment_id: str) -> Segment | None:
         return next(iter(self._select(SegmentRow.uid == segment_id)), None)
