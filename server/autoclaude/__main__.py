@@ -1,0 +1,5 @@
+"""`python -m autoclaude`."""
+
+from autoclaude.cli import main
+
+main()

@@ -1,0 +1,24 @@
+"""What every command shares: the folder that it runs in, and its workspace."""
+
+from pathlib import Path
+
+import typer
+
+from autoclaude.workspace import Workspace
+
+
+def folder(context: typer.Context) -> Path:
+    start: Path = context.obj
+    return start
+
+
+def resolved(context: typer.Context, path: str) -> Path:
+    """Paths count from `-C`. Backslashes separate folders on any system, unless a file really has one."""
+    given = folder(context) / Path(path).expanduser()
+    return given if "\\" not in path or given.exists() else folder(context) / path.replace("\\", "/")
+
+
+def workspace(context: typer.Context) -> Workspace:
+    opened = Workspace(folder(context))
+    context.call_on_close(opened.close)
+    return opened

@@ -1,0 +1,185 @@
+"""`suggest`, `convert` and `status`."""
+
+import re
+from collections import Counter
+from typing import Annotated
+
+import typer
+from rich.progress_bar import ProgressBar
+from rich.syntax import Syntax
+
+from autoclaude.cli.context import resolved, workspace
+from autoclaude.cli.output import AsJson, console, counted, plain, print_json, print_table, progress_bar, say, warn
+from autoclaude.port.reports import Conversion, ModuleProgress, Suggestion
+from autoclaude.port.selection import Lines
+
+_LOCATION = re.compile(r"(?P<file>.+?)(?::(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?)?", re.DOTALL)
+_ROWS_SHOWN = 10
+
+
+def suggest(
+    context: typer.Context,
+    location: Annotated[
+        str | None, typer.Argument(metavar="FILE[:LINE[-LINE]]", help="A C# file, or some lines of one.")
+    ] = None,
+    code: Annotated[str | None, typer.Option(metavar="TEXT", help="C# that is in no file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show Rust for some C#, best first. Writes no Rust.
+
+    Example: autoclaude suggest src/Account.cs:12-20
+    """
+    if (location is None) == (code is None):
+        raise typer.BadParameter("Give either a file or --code.")
+    if code is not None:
+        result = workspace(context).suggest_code(code)
+    else:
+        file, lines = _location(location or "")
+        result = workspace(context).suggest(resolved(context, file), lines)
+    if as_json:
+        return print_json(result)
+    warn(result.warnings)
+    if not result.suggestions:
+        say("There is no C# to translate there. Choose a member, some statements or an expression.")
+    for number, suggestion in enumerate(result.suggestions):
+        if number:
+            say()
+        _print_suggestion(suggestion)
+    return None
+
+
+def _location(text: str) -> tuple[str, Lines | None]:
+    match = _LOCATION.fullmatch(text)
+    if match is None:
+        raise typer.BadParameter("Name a C# file.")
+    if match["first"] is None:
+        return match["file"], None
+    lines = Lines(int(match["first"]), int(match["last"] or match["first"]))
+    if not 1 <= lines.first <= lines.last:
+        raise typer.BadParameter("Lines count from 1, and the first may not come after the last.")
+    return match["file"], lines
+
+
+def _print_suggestion(suggestion: Suggestion) -> None:
+    remarks = [
+        f"{suggestion.kind}, score {suggestion.score:.2f}: {suggestion.explanation}",
+        *(f"gap at line {gap.line}: {gap.construct}" for gap in suggestion.gaps),
+        *(f"note at line {note.line}: {note.text}" for note in suggestion.notes),
+        *suggestion.differences,
+    ]
+    for line in "\n".join(remarks).split("\n"):
+        say(f"// {line}", "dim")
+    uses = "".join(f"use {path};\n" for path in suggestion.imports)
+    rust = f"{uses}\n{suggestion.rust}".strip()
+    if console().is_terminal:
+        console().print(Syntax(plain(rust), "rust", theme="ansi_dark", word_wrap=True))
+    else:
+        print(rust)
+
+
+def convert(
+    context: typer.Context,
+    paths: Annotated[
+        list[str] | None, typer.Argument(metavar="[PATH]...", help="Files, projects or folders. Default: all the C#.")
+    ] = None,
+    out: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Where the Rust goes. Default: the workspace's Rust folder.")
+    ] = None,
+    skeleton: Annotated[
+        bool, typer.Option("--skeleton", help="Write the types, and signatures whose bodies are todo!().")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace these members' Rust even if it was edited.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Write a Cargo crate for each module. Rust that a person edited is kept.
+
+    Example: autoclaude convert src/Bank --out rust
+    """
+    if skeleton and force:
+        raise typer.BadParameter("--skeleton never replaces Rust, so it does not go with --force.")
+    with progress_bar("Converting") as on_progress:
+        result = workspace(context).convert(
+            [resolved(context, path) for path in paths or ()],
+            out=None if out is None else resolved(context, out),
+            skeleton=skeleton,
+            force=force,
+            on_progress=on_progress,
+        )
+    if as_json:
+        return print_json(result)
+    warn(result.warnings)
+    return _print_conversion(result, skeleton)
+
+
+def _print_conversion(result: Conversion, skeleton: bool) -> None:
+    if skeleton:
+        say(f"Outlined {counted(result.members, 'member')}.")
+    else:
+        say(f"Converted {counted(result.members, 'member')}, {result.complete:,} without gaps.")
+    say(f"Wrote {counted(len(result.files), 'file')} in {result.out}." if result.files else "No file had to change.")
+    if result.stubs:
+        say(f"{counted(len(result.stubs), 'signature')} with a todo!() body will stay pending.")
+    _print_some("Kept as edited by hand (--force replaces them):", result.kept)
+    _print_some("Edits replaced:", result.overwritten)
+    _print_some("Notes:", [f"{note.file}:{note.line}: {note.text}" for note in result.notes])
+    if result.gaps:
+        say(f"\n{counted(len(result.gaps), 'gap')}, each a todo!() that quotes its C#:", "bold")
+        first = {gap.construct: f"{gap.file}:{gap.line}" for gap in reversed(result.gaps)}
+        counts = Counter(gap.construct for gap in result.gaps)
+        rows = [(construct, count, first[construct]) for construct, count in counts.most_common(_ROWS_SHOWN)]
+        print_table(("Construct", "Count", "First at"), rows)
+        _print_rest(len(counts))
+
+
+def _print_some(heading: str, lines: list[str]) -> None:
+    if lines:
+        say(f"\n{heading}", "bold")
+        for line in lines[:_ROWS_SHOWN]:
+            say(f"  {line}")
+        _print_rest(len(lines))
+
+
+def _print_rest(total: int) -> None:
+    if total > _ROWS_SHOWN:
+        say(f"  and {total - _ROWS_SHOWN:,} more; --json lists them all.", "dim")
+
+
+def status(
+    context: typer.Context,
+    members: Annotated[bool, typer.Option("--members", help="Also list every member with its state.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show how much is ported, from the files as they are now.
+
+    Example: autoclaude status --members
+    """
+    with progress_bar("Reading") as on_progress:
+        progress = workspace(context).status(on_progress)
+    if as_json:
+        return print_json(progress if members else progress.summary())
+    warn(progress.warnings)
+    if not progress.modules:
+        return say("There is no C# here. `autoclaude init --csharp DIR` says where it is.")
+    headers = ("Module", "Progress", "Ported", "Drafted", "Stale", "Files")
+    print_table(headers, map(_module_row, progress.modules))
+    if members:
+        say()
+        rows = [
+            (m.name, m.state, f"{m.file}:{m.line}", " ".join(filter(None, (m.rust_file, m.rust_item))))
+            for m in progress.members
+        ]
+        print_table(("Member", "State", "C#", "Rust"), rows)
+    return None
+
+
+def _module_row(module: ModuleProgress) -> tuple[str, ProgressBar, str, int, int, str]:
+    wanted = module.members_total - module.members_skipped
+    share = f" ({module.members_ported * 100 // wanted}%)" if wanted else ""
+    return (
+        module.name,
+        ProgressBar(total=max(wanted, 1), completed=module.members_ported, width=16),
+        f"{module.members_ported}/{wanted}{share}",
+        module.members_drafted,
+        module.members_stale,
+        f"{module.files_converted}/{module.files_total}",
+    )

@@ -1,0 +1,37 @@
+"""Turns changes to files into one edit that the editor applies and can undo."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.workspace import PositionCodec
+
+from autoclaude.port.files import Change, lines
+
+OpenDocuments = Mapping[Path, tuple[str, int | None]]
+"""By real path: the URI as the editor spells it, and the version."""
+
+
+def workspace_edit(changes: Iterable[Change], documents: OpenDocuments, codec: PositionCodec) -> types.WorkspaceEdit:
+    operations: list[types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile] = []
+    for change in changes:
+        uri, version = documents.get(change.path.resolve(), (change.path.as_uri(), None))
+        if change.before is None:
+            # Without the option, Neovim empties a file that has appeared in the meantime.
+            operations.append(types.CreateFile(uri=uri, options=types.CreateFileOptions(ignore_if_exists=True)))
+        document = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
+        operations.append(types.TextDocumentEdit(text_document=document, edits=list(_text_edits(change, codec))))
+    return types.WorkspaceEdit(document_changes=operations)
+
+
+def _text_edits(change: Change, codec: PositionCodec) -> Iterator[types.TextEdit]:
+    old = lines((change.before or "").removeprefix("\ufeff"))
+
+    def start_of(line: int) -> types.Position:
+        if old and line == len(old) and not old[-1].endswith(("\r", "\n")):
+            return types.Position(line=line - 1, character=codec.client_num_units(old[-1]))
+        return types.Position(line=line, character=0)
+
+    for splice in change.splices():
+        where = types.Range(start=start_of(splice.start), end=start_of(splice.end))
+        yield types.TextEdit(range=where, new_text=splice.text)

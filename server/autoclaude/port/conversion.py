@@ -1,0 +1,109 @@
+"""Plans the conversion of some members, and records it once it is carried out."""
+
+import hashlib
+import time
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from autoclaude.memory import progress as history
+from autoclaude.memory.store import Memory
+from autoclaude.port.drafting import Drafting
+from autoclaude.port.files import Change
+from autoclaude.port.placement import MemberKey, Outcome, Placed, Placement
+from autoclaude.port.progress import OnProgress
+from autoclaude.port.reports import Conversion
+from autoclaude.port.segments import remember_accepted
+
+
+@dataclass(frozen=True)
+class Plan:
+    drafting: Drafting
+    changes: Sequence[Change]
+    placed: Sequence[Placed]
+    spot: tuple[Path, int] | None
+    """The file and line, from 0, to show afterwards."""
+    milliseconds: dict[str, int]
+    """For each C# file."""
+
+    def named(self, outcome: Outcome) -> list[str]:
+        return [placed.draft.member.name for placed in self.placed if placed.outcome == outcome]
+
+
+def plan(
+    drafting: Drafting,
+    asked: Collection[MemberKey],
+    *,
+    skeleton: bool = False,
+    force: bool = False,
+    on_progress: OnProgress | None = None,
+) -> Plan:
+    files, entry_point = drafting.codebase.files, drafting.translator.entry_point
+    placement = Placement(drafting.layout, files, drafting.drafts, entry_point, drafting.ledger.recorded())
+    skipped = {key for key, standing in drafting.ledger.standings.items() if standing.link.mark == "skipped"}
+    wanted = set(asked) - skipped
+    paths = list(dict.fromkeys(path for path, _ in asked))
+    milliseconds = {}
+    for done, path in enumerate(paths):
+        if on_progress:
+            on_progress(done, len(paths))
+        started = time.perf_counter()
+        for draft in drafting.drafts(path):
+            if (path, draft.member.name) in wanted:
+                placement.place(draft, skeleton=skeleton, force=force)
+        milliseconds[path] = round((time.perf_counter() - started) * 1000)
+    changes = placement.finish()
+    return Plan(drafting, changes, list(placement.placed.values()), placement.spot(), milliseconds)
+
+
+def record(done: Plan, memory: Memory, *, accepted: bool) -> None:
+    """`accepted` says that a person chose these very members, which makes their Rust worth recalling."""
+    written: dict[str, list[Placed]] = defaultdict(list)
+    with memory.transaction():
+        for placed in done.placed:
+            is_recalled = (placed.draft.path, placed.draft.member.name) in done.drafting.recalled
+            is_linked = done.drafting.ledger.record(memory, placed, recalled=is_recalled)
+            if is_linked and placed.asked and placed.outcome in ("written", "overwritten"):
+                written[placed.draft.path].append(placed)
+                if accepted and not is_recalled:
+                    remember_accepted(memory, placed.draft)
+        codebase = done.drafting.codebase
+        for path, members in written.items():
+            if module := codebase.found.owner(done.drafting.sources[path].file):
+                memory.progress.record(codebase.key(module.folder), module.name, _history(done, path, members))
+
+
+def _history(done: Plan, path: str, members: list[Placed]) -> history.Conversion:
+    drafts = [placed.draft for placed in members]
+    gaps = [asdict(gap) for draft in drafts for gap in draft.gaps]
+    return history.Conversion(
+        source_file=path,
+        target_file=done.drafting.codebase.key(members[0].file),
+        file_hash=hashlib.sha256(done.drafting.sources[path].parsed.source).hexdigest(),
+        conversion_status="in_progress" if gaps else "completed",
+        duration_ms=done.milliseconds.get(path),
+        errors=gaps,
+        warnings=[asdict(note) for draft in drafts for note in draft.notes],
+        patterns_applied=sorted({pattern for draft in drafts for pattern in draft.patterns}),
+    )
+
+
+def report(done: Plan) -> Conversion:
+    drafting = done.drafting
+    display = drafting.codebase.project.roots.display
+    asked = [placed for placed in done.placed if placed.asked]
+    # The gaps of a draft that was not written are not in the crate.
+    drafts = [placed.draft for placed in done.placed if placed.is_current and not placed.is_stub]
+    return Conversion(
+        members=len(asked),
+        complete=sum(not (p.is_stub or p.draft.gaps) if p.is_current else not p.has_gap for p in asked),
+        gaps=drafting.shown(gap for draft in drafts for gap in draft.gaps),
+        notes=drafting.shown(note for draft in drafts for note in draft.notes),
+        out=display(drafting.layout.root),
+        files=[display(change.path) for change in done.changes],
+        kept=done.named("kept"),
+        overwritten=done.named("overwritten"),
+        stubs=done.named("stubbed"),
+        warnings=drafting.codebase.warnings,
+    )

@@ -1,0 +1,260 @@
+"""Puts drafts into the crate, with stubs for what they call, and leaves alone whatever a person wrote."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from autoclaude.port import pieces
+from autoclaude.port.crates import MAIN, CrateEditor
+from autoclaude.port.files import Change, Files
+from autoclaude.port.imports import bound_name
+from autoclaude.port.layout import Crate, Layout, Place
+from autoclaude.port.pieces import Piece, pieces_of
+from autoclaude.rust.index import Address, Located
+from autoclaude.rust.index_tokens import digest, words
+from autoclaude.translate.contract import MemberDraft
+
+MemberKey = tuple[str, str]
+"""The path of a C# file and the name of a member in it."""
+
+Outcome = Literal["written", "stubbed", "unchanged", "kept", "overwritten"]
+
+_CARGO_NEW_MAIN = digest('fn main() { println!("Hello, world!"); }')
+
+
+@dataclass(frozen=True)
+class Written:
+    """A Rust item, with the digest that it had when it was drafted."""
+
+    file: Path
+    address: Address
+    digest: str
+
+
+@dataclass(frozen=True)
+class Placed:
+    draft: MemberDraft
+    outcome: Outcome
+    file: Path
+    items: tuple[Written, ...]
+    asked: bool
+    """False for a member that was added only because another needs it."""
+    is_current: bool
+    """Whether the Rust that is there now is this draft, and not something earlier."""
+    is_stub: bool
+    has_gap: bool
+    """Whether the Rust that was there before has a `todo!`."""
+    drafts: tuple[str, ...]
+    """The text of each item."""
+
+
+@dataclass(frozen=True)
+class _Part:
+    place: Place
+    piece: Piece
+    drafted: frozenset[str]
+    """The digests of what the translator writes there now: in full, and as a stub."""
+
+
+class Placement:
+    def __init__(
+        self,
+        layout: Layout,
+        files: Files,
+        drafts: Callable[[str], Sequence[MemberDraft]],
+        entry_point: Callable[[str], str | None],
+        recorded: Mapping[MemberKey, Sequence[Written]],
+    ) -> None:
+        self._layout = layout
+        self._editor = CrateEditor(layout, files)
+        self._drafts = drafts
+        self._entry_point = entry_point
+        self._recorded = recorded
+        self._claimed: set[tuple[Path, Address]] = set()
+        self.placed: dict[MemberKey, Placed] = {}
+
+    def place(self, draft: MemberDraft, *, skeleton: bool = False, force: bool = False) -> None:
+        self._place(draft, asked=True, stub=skeleton and _has_stub(draft), force=force)
+
+    def finish(self) -> list[Change]:
+        """Adds what the placed members need in order to compile."""
+        self._add_needs(list(self.placed.values()))
+        for crate in list(self._editor.crates):
+            self._add_entry_point(crate)
+        return self._editor.changes()
+
+    def spot(self) -> tuple[Path, int] | None:
+        """The file and line, from 0, of the first item that was asked for."""
+        for placed in self.placed.values():
+            file = self._editor.file(self._layout.places[placed.draft.path])
+            for item in placed.items[:1] if placed.asked else ():
+                for located in file.find(item.address):
+                    return placed.file, file.line(located.entry)
+        return None
+
+    def _place(self, draft: MemberDraft, *, asked: bool, stub: bool, force: bool = False) -> Placed:
+        key, place = (draft.path, draft.member.name), self._layout.places[draft.path]
+        self._editor.file(place)
+        parts = list(self._parts(draft, stub))
+        recorded = {(item.file, item.address): item.digest for item in self._recorded.get(key, ())}
+        found = [self._existing(part, recorded) for part in parts]
+        edited = any(old and not self._is_draft(old, part, recorded) for part, old in zip(parts, found, strict=True))
+        is_there = bool(found and found[0])
+        # A stub never takes the place of a body.
+        may_replace = asked and not stub and (force or not edited)
+
+        changed = []
+        for part, old in zip(parts, found, strict=True):
+            file = self._editor.file(part.place)
+            if old is None:
+                was_deleted = is_there and not may_replace and (part.place.file, part.piece.address) in recorded
+                if not was_deleted and pieces.insert(file, part.piece, *self._neighbours(draft, part)):
+                    changed.append(part)
+            elif may_replace and old.entry.digest != part.piece.digest:
+                pieces.replace(file, old, part.piece)
+                changed.append(part)
+            if not _is_shared(part.piece.address):
+                self._claimed.add((part.place.file, part.piece.address))
+        if may_replace:
+            self._remove_obsolete(place, parts, recorded)
+        for target in {part.place for part in changed}:
+            texts = [text for part in changed if part.place == target for text in _texts(part.piece)]
+            self._editor.provide(target, texts, *_requirements(draft, texts if stub else None))
+
+        items = tuple(Written(part.place.file, part.piece.address, part.piece.digest) for part in parts)
+        outcome: Outcome
+        if is_there and not may_replace:
+            outcome = "kept" if edited and asked else "unchanged"
+        elif not changed:
+            outcome = "unchanged"
+        else:
+            outcome = "stubbed" if stub else "overwritten" if edited and may_replace else "written"
+        is_current = may_replace or not is_there
+        has_gap = any(old and old.entry.has_gap for old in found)
+        drafts = tuple(part.piece.text for part in parts)
+        self.placed[key] = Placed(draft, outcome, place.file, items, asked, is_current, stub, has_gap, drafts)
+        return self.placed[key]
+
+    def _parts(self, draft: MemberDraft, stub: bool) -> Iterator[_Part]:
+        for item in draft.items:
+            place = self._home_of_type(draft) if item.kind == "field" else self._layout.places[draft.path]
+            forms = (*pieces_of(item), *pieces_of(item, stub=True)) if item.stub else pieces_of(item)
+            for piece in pieces_of(item, stub=True) if stub and item.stub else pieces_of(item):
+                yield _Part(place, piece, frozenset(form.digest for form in forms if form.address == piece.address))
+
+    def _home_of_type(self, draft: MemberDraft) -> Place:
+        """Of a partial class's files, one holds the struct. It must be there before a field can go in it."""
+        paths = [draft.path, *(path for path, name in draft.needs if name == draft.member.type_name)]
+        for path in paths:
+            for owner in self._drafts(path):
+                if owner.member.name == draft.member.type_name and any(item.kind == "struct" for item in owner.items):
+                    if owner is not draft and (path, owner.member.name) not in self.placed:
+                        self._place(owner, asked=False, stub=False)
+                    return self._layout.places[path]
+        return self._layout.places[draft.path]
+
+    def _existing(self, part: _Part, recorded: Mapping[tuple[Path, Address], str]) -> Located | None:
+        candidates = self._editor.file(part.place).find(part.piece.address)
+        if own := next((old for old in candidates if self._is_draft(old, part, recorded)), None):
+            return own
+        # If two members were given one name, both are written: rustc then reports it, where dropping one would not.
+        is_anothers = len(candidates) == 1 and (part.place.file, part.piece.address) in self._claimed
+        return candidates[0] if candidates and not is_anothers else None
+
+    def _is_draft(self, old: Located, part: _Part, recorded: Mapping[tuple[Path, Address], str]) -> bool:
+        """Whether no person has had a hand in it."""
+        return old.entry.digest in (*part.drafted, recorded.get((part.place.file, old.address)), _CARGO_NEW_MAIN)
+
+    def _remove_obsolete(self, place: Place, parts: list[_Part], recorded: Mapping[tuple[Path, Address], str]) -> None:
+        file = self._editor.file(place)
+        current = {(part.place.file, part.piece.address) for part in parts} | self._claimed
+        for (path, address), drafted in reversed(list(recorded.items())):
+            if path == place.file and (path, address) not in current:
+                for old in file.find(address)[:1]:
+                    if old.entry.digest == drafted and not (old.entry.is_scope and old.entry.children):
+                        pieces.remove(file, old)
+
+    def _neighbours(self, draft: MemberDraft, part: _Part) -> tuple[list[Piece], list[Piece]]:
+        """Rust keeps the order of the C#, in whatever order its members are ported."""
+        earlier: list[Piece] = []
+        later: list[Piece] = []
+        side = earlier
+        for sibling in self._drafts(draft.path):
+            for piece in (piece for item in sibling.items for piece in pieces_of(item)):
+                if sibling.member.name == draft.member.name and piece.address == part.piece.address:
+                    side = later
+                else:
+                    side.append(piece)
+        return earlier, later
+
+    def _add_needs(self, placed: Iterable[Placed]) -> None:
+        pending = deque(placed)
+        while pending:
+            known = len(self.placed)
+            for draft in self._needs(pending.popleft()):
+                if (draft.path, draft.member.name) not in self.placed:
+                    self._place(draft, asked=False, stub=_has_stub(draft))
+            if len(self.placed) > known:
+                pending.extend(list(self.placed.values())[known:])
+
+    def _needs(self, placed: Placed) -> Iterator[MemberDraft]:
+        if placed.outcome in ("kept", "unchanged") and not placed.asked:
+            return
+        draft = placed.draft
+        signature = None
+        if placed.outcome == "stubbed":
+            signature = {word for item in draft.items for word in words(f"{item.container} {item.stub or item.text}")}
+        for path, name in draft.needs if placed.outcome != "kept" else ():
+            for other in self._drafts(path) if path in self._layout.places else ():
+                is_named = signature is None or any(item.name in signature for item in other.items[:1])
+                if other.member.name == name and is_named:
+                    yield other
+        # A trait and its `impl` compile only when both are whole.
+        if traits := _trait_blocks(draft):
+            yield from (other for other in self._drafts(draft.path) if not traits.isdisjoint(_trait_blocks(other)))
+
+    def _add_entry_point(self, crate: Crate) -> None:
+        path = self._entry_point(crate.name)
+        drafts = self._drafts(path) if path else ()
+        entry = next((d for d in drafts if any(p.address == MAIN for i in d.items for p in pieces_of(i))), None)
+        if entry is None:
+            root = self._editor.file(Place(crate, (), crate.root))
+            if not crate.is_library and not root.find(MAIN):
+                pieces.insert(root, Piece(MAIN, "fn main() {\n    todo!()\n}"))
+            return
+        if (entry.path, entry.member.name) not in self.placed:
+            if crate.is_library:
+                return
+            self._add_needs([self._place(entry, asked=False, stub=_has_stub(entry))])
+        if (place := self._layout.places[entry.path]).file != crate.source / "main.rs":
+            self._editor.call_from_main(place)
+
+
+def _has_stub(draft: MemberDraft) -> bool:
+    return draft.member.kind != "type" and any(item.stub for item in draft.items)
+
+
+def _trait_blocks(draft: MemberDraft) -> set[Address]:
+    found = (block.address for item in draft.items for piece in pieces_of(item) for block in (piece, *piece.scopes))
+    return {address for address in found if address.kind == "trait" or (address.kind, address.path[0]) == ("impl", "<")}
+
+
+def _is_shared(address: Address) -> bool:
+    """Several members write the same block, and a property's field is also in its type's struct."""
+    return address.kind in ("impl", "trait", "field", "mod", "comment")
+
+
+def _texts(piece: Piece) -> list[str]:
+    return [piece.text, *(scope.text for scope in piece.scopes)]
+
+
+def _requirements(draft: MemberDraft, only_for: list[str] | None) -> tuple[Iterable[str], Iterable[str]]:
+    """The imports and crates of a draft; for a stub, only those that its signature names."""
+    if only_for is None:
+        return draft.uses, draft.crates
+    named = {word for text in only_for for word in words(text)}
+    uses = [path for path in draft.uses if bound_name(path) in named]
+    named |= {path.partition("::")[0] for path in uses}
+    return uses, [name for name in draft.crates if name.replace("-", "_") in named]

@@ -1,0 +1,95 @@
+"""What the doors show. The field names are the keys of `--json` and of the language server's results."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from autoclaude.translate.contract import Gap, Note
+
+State = Literal["pending", "drafted", "ported", "stale", "skipped"]
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    rust: str
+    kind: Literal["exact", "translation", "fuzzy"]
+    score: float
+    explanation: str
+    gaps: tuple[Gap, ...] = ()
+    notes: tuple[Note, ...] = ()
+    patterns: tuple[str, ...] = ()
+    imports: tuple[str, ...] = ()
+    """The paths that `rust` needs in `use` lines."""
+    csharp: str | None = None
+    """For a fuzzy match: the remembered C# that `rust` ports."""
+    differences: tuple[str, ...] = ()
+    """For a fuzzy match: its lines (`-`) and the selection's (`+`) where they differ."""
+
+
+@dataclass(frozen=True)
+class Suggestions:
+    suggestions: list[Suggestion]
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Conversion:
+    members: int
+    complete: int
+    """The members whose draft has no gap."""
+    gaps: list[Gap]
+    notes: list[Note]
+    out: str
+    files: list[str]
+    """Those that were created or changed."""
+    kept: list[str]
+    """The members whose Rust a person wrote or edited, and that were left alone."""
+    overwritten: list[str]
+    stubs: list[str]
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class MappedType:
+    csharp: str
+    rust: str
+    imports: tuple[str, ...]
+    origin: Literal["user", "default"]
+
+
+@dataclass(frozen=True)
+class MemberProgress:
+    name: str
+    module: str
+    file: str
+    line: int
+    state: State
+    rust_file: str | None
+    rust_item: str | None
+
+
+@dataclass(frozen=True)
+class ModuleProgress:
+    name: str
+    status: Literal["pending", "in_progress", "completed"]
+    directory: str
+    uri: str
+    files_total: int
+    files_converted: int
+    members_total: int
+    members_ported: int
+    members_drafted: int
+    members_stale: int
+    members_skipped: int
+    tests_total: int
+    tests_passing: int
+
+
+@dataclass(frozen=True)
+class Progress:
+    modules: list[ModuleProgress]
+    members: list[MemberProgress]
+    warnings: list[str]
+
+    def summary(self) -> dict[str, Any]:
+        """As JSON, without the members."""
+        return {"modules": [asdict(module) for module in self.modules], "warnings": self.warnings}

@@ -1,0 +1,50 @@
+"""Saves where a person stopped under portable paths, and finds those files again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from autoclaude.errors import AutoClaudeError
+from autoclaude.memory import sessions as stored
+from autoclaude.memory.store import Memory
+from autoclaude.project.roots import Roots
+
+
+@dataclass(frozen=True)
+class Editor:
+    file: Path
+    line: int
+    character: int
+
+
+@dataclass(frozen=True)
+class Session:
+    editors: Sequence[Editor]
+    active: Path | None
+    current_task: Any = None
+    task_queue: Sequence[Any] = ()
+
+
+def save(memory: Memory, roots: Roots, session: Session) -> None:
+    """Files outside the roots are left out, and the tasks stay as they were."""
+    editors = tuple(stored.Editor(key, e.line, e.character) for e in session.editors if (key := roots.key(e.file)))
+    active = roots.key(session.active) if session.active else None
+    with memory.transaction():
+        memory.sessions.save(replace(memory.sessions.latest() or stored.Session(), editors=editors, active=active))
+
+
+def load(memory: Memory, roots: Roots) -> Session | None:
+    last = memory.sessions.latest()
+    if last is None:
+        return None
+    editors = [Editor(file, e.line, e.character) for e in last.editors if (file := _file(roots, e.file))]
+    return Session(editors, _file(roots, last.active) if last.active else None, last.current_task, last.task_queue)
+
+
+def _file(roots: Roots, key: str) -> Path | None:
+    try:
+        file = roots.path(key)
+    except AutoClaudeError:
+        return None
+    return file if file.is_file() else None

@@ -1,0 +1,82 @@
+"""Rust text as tokens: enough to compare, indent and search it, even while it does not parse."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, cast
+
+TokenKind = Literal["comment", "string", "char", "word", "mark"]
+
+_TOKEN = re.compile(
+    r"""(?P<comment>//[^\n]*|/\*)
+      | (?P<string>[bc]?r(?P<hashes>\#*)".*?"(?P=hashes)|[bc]?"(?:\\.|[^"\\])*")
+      | (?P<char>b?'(?:\\.[^'\n]*|[^'\\])')
+      | (?P<word>(?:r\#|')?\w+)
+      | (?P<mark>::|\.\.|\S)""",
+    re.VERBOSE | re.DOTALL,
+)
+_COMMENT_EDGE = re.compile(r"/\*|\*/")
+
+
+class Token(NamedTuple):
+    kind: TokenKind
+    text: str
+    start: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def tokens(text: str) -> Iterator[Token]:
+    position = 0
+    while match := _TOKEN.search(text, position):
+        position = _block_comment_end(text, match.start()) if match[0] == "/*" else match.end()
+        yield Token(cast(TokenKind, match.lastgroup), text[match.start() : position], match.start())
+
+
+def _block_comment_end(text: str, start: int) -> int:
+    depth = 0
+    for edge in _COMMENT_EDGE.finditer(text, start):
+        depth += 1 if edge[0] == "/*" else -1
+        if depth == 0:
+            return edge.end()
+    return len(text)
+
+
+def code(text: str) -> list[str]:
+    """The tokens that the compiler sees, without the trailing commas that rustfmt adds and removes."""
+    found = [token.text for token in tokens(text) if token.kind != "comment"]
+    following = [*found[1:], "}"]
+    return [token for token, after in zip(found, following, strict=False) if token != "," or after not in ")]}>{"]
+
+
+def words(text: str) -> set[str]:
+    """The names in the code, with those that format strings capture."""
+    found: set[str] = set()
+    for token in tokens(text):
+        if token.kind == "word":
+            found.add(token.text)
+        elif token.kind == "string":
+            found.update(re.findall(r"\{(\w+)[:}]", token.text))
+    return found
+
+
+def digest(text: str) -> str:
+    """Equal for texts that differ only in layout. Comments count, since a person may have written them."""
+    comments = [" ".join(token.text.split()) for token in tokens(text) if token.kind == "comment"]
+    return hashlib.sha256("\0".join([*code(text), *comments]).encode(errors="replace")).hexdigest()[:16]
+
+
+def reindent(text: str, old: str, new: str) -> str:
+    """Swaps the indentation of every line but the first. Lines inside a string literal are its content, and stay."""
+    if old == new:
+        return text
+    strings = [token for token in tokens(text) if token.kind == "string" and "\n" in token.text]
+
+    def swap(line: re.Match[str]) -> str:
+        if not line[1] or any(string.start < line.start() < string.end for string in strings):
+            return line[0]
+        return "\n" + new + line[1].removeprefix(old)
+
+    return re.sub(r"\n([^\n]*)", swap, text)

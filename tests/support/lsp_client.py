@@ -1,0 +1,155 @@
+"""An editor's side of the Language Server Protocol, talking to the real server over pipes."""
+
+import json
+import queue
+import re
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+from pygls.uris import to_fs_path
+
+_PATIENCE = 120
+_CODECS = {"utf-16": ("utf-16-le", 2), "utf-8": ("utf-8", 1)}
+
+
+class Refused(Exception):
+    pass
+
+
+class Client:
+    def __init__(self, folder, encoding="utf-16", *, resolves=True):
+        self.encoding = encoding
+        self.buffers = {}
+        self.received = []
+        self._versions = {}
+        self._incoming = queue.Queue()
+        self._last_id = 0
+        command = [sys.executable, "-m", "autoclaude", "serve"]
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        threading.Thread(target=self._read, daemon=True).start()
+        capabilities = {
+            "general": {"positionEncodings": [encoding]},
+            "window": {"showDocument": {"support": True}},
+            "textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}} if resolves else {}},
+        }
+        params = {"processId": None, "rootUri": folder.as_uri(), "capabilities": capabilities}
+        self.capabilities = self.request("initialize", params)["capabilities"]
+        self.notify("initialized", {})
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, failure, *details):
+        with self._process:
+            try:
+                if failure is None:
+                    self.request("shutdown")
+                    self.notify("exit")
+                    assert self._process.wait(_PATIENCE) == 0
+            finally:
+                self._process.kill()
+
+    def notify(self, method, params=None):
+        self._send({"method": method} | ({} if params is None else {"params": params}))
+
+    def request(self, method, params=None):
+        self._last_id += 1
+        self._send({"id": self._last_id, "method": method} | ({} if params is None else {"params": params}))
+        while "method" in (message := self._next()) or message["id"] != self._last_id:
+            pass
+        if "error" in message:
+            raise Refused(message["error"]["message"])
+        return message["result"]
+
+    def wait_for(self, method, accept=lambda params: True):
+        """Takes the first such message from the server, and forgets all before it."""
+        while True:
+            while self.received:
+                message = self.received.pop(0)
+                if message["method"] == method and accept(message["params"]):
+                    return message["params"]
+            self._next()
+
+    def open(self, path, text=None):
+        self.buffers[path] = path.read_bytes().decode("utf-8-sig") if text is None else text
+        self._versions[path] = 1
+        document = {"uri": path.as_uri(), "languageId": path.suffix[1:], "version": 1, "text": self.buffers[path]}
+        self.notify("textDocument/didOpen", {"textDocument": document})
+
+    def range_of(self, path, text):
+        start = self.buffers[path].index(text)
+        return {"start": self._position(path, start), "end": self._position(path, start + len(text))}
+
+    def type_over(self, path, old, new):
+        self._change(path, {"range": self.range_of(path, old), "newText": new})
+
+    def actions(self, path, text, **context):
+        params = {"range": self.range_of(path, text), "context": {"diagnostics": [], **context}}
+        return self.request("textDocument/codeAction", {"textDocument": {"uri": path.as_uri()}, **params})
+
+    def accept(self, action):
+        """Applies the edit to buffers, which stay unsaved, and runs the command."""
+        action = action if "edit" in action else self.request("codeAction/resolve", action)
+        created = set()
+        for operation in action["edit"]["documentChanges"]:
+            if operation.get("kind") == "create":
+                created.add(operation["uri"])
+                continue
+            document = operation["textDocument"]
+            path = Path(to_fs_path(document["uri"]))
+            assert document["version"] == self._versions.get(path)
+            if path not in self.buffers:
+                self.open(path, "" if document["uri"] in created else None)
+            for edit in reversed(operation["edits"]):
+                self._change(path, edit)
+        self.request("workspace/executeCommand", {key: action["command"][key] for key in ("command", "arguments")})
+
+    def save_all(self):
+        for path, text in self.buffers.items():
+            if path.suffix != ".cs":
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(text.encode())
+
+    def _change(self, path, edit):
+        start, end = (self._offset(path, edit["range"][side]) for side in ("start", "end"))
+        self.buffers[path] = self.buffers[path][:start] + edit["newText"] + self.buffers[path][end:]
+        self._versions[path] += 1
+        document = {"uri": path.as_uri(), "version": self._versions[path]}
+        change = {"range": edit["range"], "text": edit["newText"]}
+        self.notify("textDocument/didChange", {"textDocument": document, "contentChanges": [change]})
+
+    def _position(self, path, offset):
+        codec, width = _CODECS[self.encoding]
+        *lines, last = self.buffers[path][:offset].split("\n")
+        return {"line": len(lines), "character": len(last.encode(codec)) // width}
+
+    def _offset(self, path, position):
+        codec, width = _CODECS[self.encoding]
+        lines = re.split(r"(?<=\n)", self.buffers[path])
+        before = lines[position["line"]].encode(codec)[: position["character"] * width].decode(codec)
+        return sum(map(len, lines[: position["line"]])) + len(before)
+
+    def _send(self, message):
+        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self._process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
+        self._process.stdin.flush()
+
+    def _next(self):
+        message = self._incoming.get(timeout=_PATIENCE)
+        assert message is not None, "The server stopped."
+        if "method" in message:
+            self.received.append(message)
+            if "id" in message:
+                self._send({"id": message["id"], "result": {"success": True}})
+        return message
+
+    def _read(self):
+        length = 0
+        for line in self._process.stdout:
+            if line.startswith(b"Content-Length:"):
+                length = int(line.partition(b":")[2])
+            elif not line.strip():
+                self._incoming.put(json.loads(self._process.stdout.read(length)))
+        self._incoming.put(None)
