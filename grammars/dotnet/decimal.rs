@@ -39,20 +39,25 @@ impl DecimalMath for Decimal {
         let product = self * other;
         let is_small = |factor: Decimal| factor.mantissa().abs() >> 32 == 0;
         let scale = self.scale() + other.scale();
-        // .NET keeps a zero's decimals only on its path for 32-bit factors.
-        if product.is_zero()
-            && (self.is_zero() || other.is_zero())
-            && !(is_small(self) && is_small(other))
-        {
+        // .NET drops a zero's decimals if a factor is long or they are very many.
+        let has_long_factor = !is_small(self) || !is_small(other);
+        let is_bare_zero = if has_long_factor {
+            self.is_zero() || other.is_zero()
+        } else {
+            scale > 47
+        };
+        if is_bare_zero {
             return Decimal::ZERO;
         }
         product.with_decimals(scale)
     }
 
     fn divided_by(self, other: Decimal) -> Decimal {
-        (self / other)
-            .normalize()
-            .with_decimals(self.scale().saturating_sub(other.scale()))
+        let quotient = (self / other).normalize();
+        if quotient.is_zero() && !self.is_zero() {
+            return quotient;
+        }
+        quotient.with_decimals(self.scale().saturating_sub(other.scale()))
     }
 
     fn modulo(self, other: Decimal) -> Decimal {
@@ -131,9 +136,15 @@ fn decimal_from_float(value: f64, digits: i32) -> Result<Decimal, Exception> {
         (scaled, power) = (scaled * 10.0, power + 1);
     }
     let units = scaled.round_ties_even() as i128 * 10_i128.pow((-power).max(0) as u32);
+    // Rounding up to a power of ten leaves a zero that .NET does not remove.
+    let kept_zeros = if units == 0 {
+        0
+    } else {
+        (power - digits + 1).max(0) as u32
+    };
     let result = Decimal::try_from_i128_with_scale(units, power.max(0) as u32);
     result
-        .map(|exact| exact.normalize())
+        .map(|exact| exact.normalize().with_decimals(kept_zeros))
         .map_err(|_| too_large_for("a Decimal"))
 }
 

@@ -365,7 +365,7 @@ impl Picture {
     fn filled(&self, number: &Digits) -> String {
         let whole = self.point.unwrap_or(self.count);
         let grouped = self.commas.iter().any(|&at| at != whole);
-        let point = if self.has_exponent && !number.digits.is_empty() {
+        let point = if self.has_exponent {
             whole
         } else {
             number.point
@@ -403,10 +403,14 @@ impl Picture {
                 PictureMark::Point => {
                     push_places(&mut text, high, 1);
                     high = 0;
-                    text.extend((lowest < 1).then_some('.'));
+                    text.extend((lowest < 1 && whole < self.count).then_some('.'));
                 }
                 &PictureMark::Exponent(e, plus, width) => {
-                    let exponent = number.point - point;
+                    let exponent = if number.digits.is_empty() {
+                        0
+                    } else {
+                        number.point - point
+                    };
                     let sign = if exponent < 0 {
                         "-"
                     } else if plus {

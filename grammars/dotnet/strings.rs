@@ -56,6 +56,12 @@ pub fn compare_cased(a: &str, b: &str, ignore_case: bool) -> Ordering {
     }
 }
 
+/// Compares at most `length` code units, from a position in each text.
+pub fn compare_parts(a: &str, a_start: usize, b: &str, b_start: usize, length: usize) -> Ordering {
+    let part = |text, start| chars(text).skip(start).take(length).map(|c| c as u16);
+    part(a, a_start).cmp(part(b, b_start))
+}
+
 pub fn replace_ignoring_case(text: &str, old: &str, new: &str) -> String {
     assert!(!old.is_empty(), "the text to replace is empty");
     let mut rest = text.chars();

@@ -1,6 +1,7 @@
 //! What `ToString()` gives.
 
 use std::fmt::{Display, LowerExp};
+use std::str::FromStr;
 
 /// A value as .NET prints it.
 pub trait Text {
@@ -31,24 +32,33 @@ impl Text for bool {
 
 impl Text for f64 {
     fn text(&self) -> String {
-        float_text(self, 17)
+        float_text(*self, 17)
     }
 }
 
 impl Text for f32 {
     fn text(&self) -> String {
-        float_text(self, 9)
+        float_text(*self, 9)
     }
 }
 
-/// The shortest digits that read back the same, with an exponent from `1e{limit}` up and below `1e-4`.
-fn float_text(value: impl Display + LowerExp, limit: i32) -> String {
-    let scientific = format!("{value:e}");
-    let Some((mantissa, exponent)) = scientific.split_once('e') else {
-        return scientific.replace("inf", "Infinity");
+/// The shortest digits that read back the same, with an exponent outside `1e-4..1e{limit}`.
+fn float_text<T: Display + LowerExp + FromStr + PartialEq>(value: T, limit: i32) -> String {
+    let shortest = format!("{value:e}");
+    let Some((mantissa, exponent)) = shortest.split_once('e') else {
+        return shortest.replace("inf", "Infinity");
     };
-    match exponent.parse::<i32>() {
-        Ok(exponent) if !(-4..limit).contains(&exponent) => format!("{mantissa}E{exponent:+03}"),
+    let exponent: i32 = exponent.parse().unwrap();
+    // Of two equally near last digits, .NET takes the even one.
+    let decimals = mantissa.trim_start_matches('-').len().saturating_sub(2);
+    let nearest = format!("{value:.decimals$e}");
+    let is_faithful = nearest.parse().is_ok_and(|read: T| read == value);
+    if !(-4..limit).contains(&exponent) {
+        let digits = if is_faithful { &nearest } else { &shortest };
+        return format!("{}E{exponent:+03}", &digits[..mantissa.len()]);
+    }
+    match usize::try_from(decimals as i32 - exponent) {
+        Ok(places) if is_faithful => format!("{value:.places$}"),
         _ => value.to_string(),
     }
 }

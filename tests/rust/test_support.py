@@ -59,6 +59,11 @@ impl Size for BigInt {
     }
 }
 
+pub enum Face {
+    Mark,
+    Dice(Dice),
+}
+
 pub trait Mark {}
 
 macro_rules! mark {
@@ -103,6 +108,7 @@ def library(tmp_path_factory):
         ("num_bigint::BigInt::ZERO.wide()", ["impl Size for BigInt", "use num_bigint::BigInt;"], ["tall"]),
         ("T: dotnet::Mark", ["macro_rules! mark", "mark!(i32, i64);"], ["Dice"]),
         ("dotnet::Dice: dotnet::Mark", ["mark!(Dice);"], ["kind"]),
+        ("dotnet::Face", ["struct Dice"], ["trait Mark"]),
         ("dotnet::ROOT", ["macro_rules! kind", "kind!(ROOT, 0);"], ["LEAF"]),
         ("dotnet::LEAF", ["kind!(ROOT, 0);", "kind!(LEAF, ROOT);"], ["DEPTH"]),
         ("dotnet::DEPTH", ["thread_local!"], ["ROOT"]),

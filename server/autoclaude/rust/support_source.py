@@ -116,7 +116,17 @@ class _FileReader:
         if node.type == "macro_definition":
             name += "!"
             self._macros[name] = " ".join(words)
+        if node.type == "enum_item":
+            piece = replace(piece, mentions=mentions(tokens(self._without_variant_names(node))))
         return Item(self._file, piece, defines=frozenset({name}))
+
+    def _without_variant_names(self, enum: Node) -> str:
+        """A variant called `Read` is no use of the trait `Read`."""
+        text = self._text(enum)
+        for variant in enum.named_children[-1].named_children:
+            if variant.type == "enum_variant":
+                text = re.sub(rf"(?m)^ +{self._field(variant, 'name')}\b", "", text)
+        return text
 
     def _macro_call(self, words: list[str], piece: Piece) -> Item:
         if not piece.text.endswith((";", "}")):
