@@ -64,6 +64,7 @@ def test_only_a_change_of_tokens_makes_a_member_stale(folder, workspace):
 def test_edited_rust_stays_stale_until_it_is_forced(folder, workspace):
     workspace.convert([])
     edit(folder / "rust/src/account.rs", " 5\n", " 2 + 3\n")
+    assert workspace.convert([]).kept == [FEE]
     edit(folder / "Bank/Account.cs", "=> 5", "=> 6")
     assert workspace.convert([]).kept == [FEE]
     assert states(workspace)[FEE] == "stale"

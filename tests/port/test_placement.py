@@ -3,6 +3,7 @@
 import itertools
 import os
 import subprocess
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 import pytest
@@ -10,7 +11,7 @@ import pytest
 from autoclaude.errors import AutoClaudeError
 from autoclaude.port.files import Files, write
 from autoclaude.port.layout import Blueprint, Layout
-from autoclaude.port.placement import Placement
+from autoclaude.port.placement import Earlier, Placement
 from autoclaude.syntax.outline import members
 from autoclaude.syntax.parsing import parse
 from autoclaude.translate.contract import Item, MemberDraft
@@ -88,9 +89,14 @@ class Port:
             placement.place(draft, **options)
         write(placement.finish())
         for key, placed in placement.placed.items():
-            if placed.outcome not in ("kept", "unchanged"):
-                self.recorded[key] = placed.items
+            if placed.is_current:
+                self.recorded[key] = Earlier(placed.items, placed.draft.uses)
         return {name: placed.outcome for (_, name), placed in placement.placed.items()}
+
+    def redraft_fee(self, body, *uses):
+        item = function("fee", "fn fee(&self) -> i64", body, "impl Account")
+        self.drafts[ACCOUNT][3] = replace(self.drafts[ACCOUNT][3], items=(item,), uses=frozenset(uses))
+        self.place()
 
     def edit(self, old, new):
         assert old in self.file.read_text()
@@ -173,10 +179,37 @@ def test_a_file_that_is_being_typed_is_refused_whole(port):
 def test_an_item_that_a_draft_no_longer_has_is_removed(port):
     port.place()
     renamed = function("charge", "fn charge(&self) -> i64", "5", "impl Account")
-    port.drafts[ACCOUNT][3] = MemberDraft(**{**vars(port.drafts[ACCOUNT][3]), "items": (renamed,)})
+    port.drafts[ACCOUNT][3] = replace(port.drafts[ACCOUNT][3], items=(renamed,))
     port.place(3)
     assert "fn charge" in port.file.read_text()
     assert "fn fee" not in port.file.read_text()
+
+
+def test_imports_follow_a_refreshed_draft(port):
+    port.place()
+    port.redraft_fee("*Rc::new(5)", "other::Rc")
+    assert port.file.read_text() == WHOLE.replace("std::rc", "other")
+    port.redraft_fee("5")
+    assert port.file.read_text().startswith("pub struct")
+
+
+def test_an_import_that_a_person_uses_stays(port):
+    port.place()
+    port.file.write_text(WHOLE + "\ntype Mine = Rc<u8>;\n")
+    port.redraft_fee("5")
+    assert port.file.read_text().startswith("use std::rc::Rc;")
+
+
+def test_the_dotnet_module_only_grows_and_keeps_edits(port):
+    support = port.root / "src/dotnet.rs"
+    port.redraft_fee('"é".utf16_len() as i64', "crate::dotnet::Utf16")
+    mine = "\n/// Mine.\npub fn mine() {}\n"
+    support.write_text(support.read_text() + mine)
+    body = 'dotnet::compare_f64(1.0, 2.0) as i64 + "é".char_at(0) as i64'
+    port.redraft_fee(body, "crate::dotnet", "crate::dotnet::Utf16")
+    assert mine in support.read_text()
+    port.cargo("check", "--quiet")
+    port.cargo("fmt", "--check")
 
 
 def test_a_trait_impl_is_completed_with_stubs(port):

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from autoclaude.errors import AutoClaudeError
@@ -12,6 +12,7 @@ from autoclaude.port.layout import MANIFEST, Crate, Layout, Place
 from autoclaude.rust.cargo import Manifest
 from autoclaude.rust.crates import dependency, package_name
 from autoclaude.rust.index import Address, RustFile, index
+from autoclaude.rust.index_tokens import words
 from autoclaude.rust.support import support_module
 
 MAIN = Address("fn", "main")
@@ -47,6 +48,11 @@ class CrateEditor:
         imports.add_uses(self.file(place), (path for path in uses if own not in (path, path.rpartition("::")[0])))
         self._written[place.crate] += [*texts, *(f"use {path};" for path in uses)]
         self._add_dependencies(place.crate, {*crates, *(path.partition("::")[0] for path in uses)})
+
+    def remove_if_unused(self, place: Place, path: str) -> None:
+        file = self.file(place)
+        if not any(imports.bound_name(path) in words(entry.text) for entry in file.entries if entry.kind != "use"):
+            imports.remove_use(file, path)
 
     def call_from_main(self, entry: Place) -> None:
         """Gives a crate whose entry point lies in a module the `main.rs` that cargo looks for."""
@@ -112,19 +118,26 @@ class CrateEditor:
                     self._depend(crate, lower)
 
     def _add_support(self) -> None:
-        needed: dict[Crate, list[str]] = defaultdict(list)
+        hosts = {}
         for crate, texts in self._written.items():
-            if support_module(texts).text:
-                host = self._layout.support_host(crate)
-                needed[host] += texts
+            if any(_SUPPORT in text and _SUPPORT in words(text) for text in texts):
+                host = hosts[crate] = self._layout.support_host(crate)
                 if host != crate:
                     self._depend(crate, host)
                     imports.add_uses(self._source(crate.root), [f"{host.name}::{_SUPPORT}"])
-        for host, texts in needed.items():
-            support = support_module(texts)
+        for host in dict.fromkeys(hosts.values()):
+            support = support_module(self._users_of_support(host))
             imports.add_module(self._source(host.root), _SUPPORT, public=host.is_library)
             _add_missing(self._source(self._layout.file_of(host, (_SUPPORT,)), support.text), index(support.text))
             self._add_dependencies(host, support.crates)
+
+    def _users_of_support(self, host: Crate) -> Iterator[str]:
+        """Older Rust counts too: a trait that it uses may need an `impl` for a type that is new."""
+        for crate in self._layout.crates.values():
+            if self._layout.support_host(crate) == host:
+                edited = (path for path in self._sources if path.is_relative_to(crate.source))
+                for path in {*crate.source.rglob("*.rs"), *edited} - {self._layout.file_of(host, (_SUPPORT,))}:
+                    yield self._sources[path].text if path in self._sources else self._files.read(path) or ""
 
     def _add_dependencies(self, crate: Crate, names: Iterable[str]) -> None:
         """A crate that only a lesson names has no known version. cargo asks the user for it."""

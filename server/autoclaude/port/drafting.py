@@ -66,11 +66,17 @@ class Drafting:
         """The translator's drafts, but with a person's Rust wherever the memory has it for the same C#."""
         if path not in self._drafts:
             translated = self.translator.drafts(path)
-            memory = None if self._force else self.ledger.memory
-            self._drafts[path] = [with_recalled(memory, draft) if memory else draft for draft in translated]
+            self._drafts[path] = [self._with_recalled(draft) for draft in translated]
             pairs = zip(translated, self._drafts[path], strict=True)
             self.recalled.update((path, draft.member.name) for plain, draft in pairs if draft is not plain)
         return self._drafts[path]
+
+    def _with_recalled(self, draft: MemberDraft) -> MemberDraft:
+        # An edit that came back as its own member's draft would no longer look like an edit, and could be replaced.
+        standing = self.ledger.standings.get((draft.path, draft.member.name))
+        is_edited = standing and standing.file == self.layout.places[draft.path].file and not standing.is_untouched
+        memory = self.ledger.memory
+        return with_recalled(memory, draft) if memory and not (self._force or is_edited) else draft
 
     def shown(self, remarks: Iterable[_Remark]) -> list[_Remark]:
         """Gaps or notes, with paths as output shows them."""

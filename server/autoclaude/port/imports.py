@@ -38,7 +38,7 @@ def add_uses(file: RustFile, paths: Iterable[str]) -> None:
         groups = _groups(file, "use")
         group = max(groups, key=lambda group: _kinship(group, path), default=[])
         if leaf != "*" and (sibling := _plain_use(group, parent)):
-            leaves += [known.removeprefix(f"{parent}::") if known != parent else "self" for known in _paths(sibling)]
+            leaves += _leaves(sibling, parent)
             sibling.head = _use_line(parent, leaves)
             if len(group) > 1:
                 _remove(file, sibling)
@@ -46,6 +46,19 @@ def add_uses(file: RustFile, paths: Iterable[str]) -> None:
         else:
             line = _use_line(parent, leaves)
             _insert_sorted(file, group, Entry("use", digest(line), line), _use_order)
+
+
+def remove_use(file: RustFile, path: str) -> None:
+    """Only from a line such as `add_uses` writes."""
+    parent = path.rpartition("::")[0]
+    for group in _groups(file, "use"):
+        for entry in group:
+            if _plain_use([entry], parent) and path in _paths(entry):
+                _remove(file, entry)
+                if leaves := _leaves(entry, parent, without=path):
+                    entry.head = _use_line(parent, leaves)
+                    _insert_sorted(file, [other for other in group if other is not entry], entry, _use_order)
+                return
 
 
 def add_module(file: RustFile, name: str, *, public: bool) -> None:
@@ -72,6 +85,10 @@ def _paths(entry: Entry) -> Iterator[str]:
             path += " as " if token == "as" else token
 
 
+def _leaves(entry: Entry, parent: str, without: str = "") -> list[str]:
+    return [path.removeprefix(f"{parent}::") if path != parent else "self" for path in _paths(entry) if path != without]
+
+
 def _plain_use(group: Sequence[Entry], parent: str) -> Entry | None:
     """A line that imports from `parent` and can be rewritten without losing anything."""
     matches = ((entry, _PLAIN_USE.fullmatch(entry.head)) for entry in group)
@@ -90,6 +107,8 @@ def _kinship(group: Sequence[Entry], path: str) -> tuple[bool, bool, bool]:
 
 
 def _use_line(parent: str, leaves: list[str]) -> str:
+    if leaves == ["self"]:
+        return f"use {parent};"
     if len(leaves) == 1:
         return f"use {parent}::{leaves[0]};" if parent else f"use {leaves[0]};"
     leaves = sorted(leaves, key=_segment_order)
@@ -142,6 +161,7 @@ def _remove(file: RustFile, entry: Entry) -> None:
     del file.entries[at]
     if at < len(file.entries) and (at == 0 or entry.lead.count("\n") > file.entries[at].lead.count("\n")):
         file.entries[at].lead = entry.lead
+    file.changed()
 
 
 def _insert_sorted(file: RustFile, group: Sequence[Entry], entry: Entry, order: Callable[[Entry], Any]) -> None:

@@ -11,7 +11,7 @@ from autoclaude.memory.links import Link, LinkedItem, LinkedMember
 from autoclaude.memory.store import Memory
 from autoclaude.port.codebase import Codebase
 from autoclaude.port.files import normalised
-from autoclaude.port.placement import MemberKey, Placed, Written
+from autoclaude.port.placement import Earlier, MemberKey, Placed, Written
 from autoclaude.port.reports import State
 from autoclaude.rust.index import Address, Entry, RustFile, index
 from autoclaude.syntax.outline import Member
@@ -73,8 +73,8 @@ class Ledger:
         links = self.memory.links.all() if self.memory else []
         return {(member.file, member.name): self._standing(link, member) for link in links for member in link.members}
 
-    def recorded(self) -> dict[MemberKey, Sequence[Written]]:
-        return {key: standing.items for key, standing in self.standings.items()}
+    def recorded(self) -> dict[MemberKey, Earlier]:
+        return {key: Earlier(each.items, each.link.details.get("uses", ())) for key, each in self.standings.items()}
 
     def homes(self, root: Path) -> dict[str, Path]:
         """The Rust file under `root` that each C# file's members went to."""
@@ -104,6 +104,7 @@ class Ledger:
         if home is None or (draft.gaps and not placed.items):
             return False
         details: dict[str, object] = {"file": home, "binding": draft.binding, "patterns": list(draft.patterns)}
+        details["uses"] = sorted(draft.uses) if placed.is_current else []
         if earlier and earlier.is_present:
             # If the edit is undone, this tells that the Rust is again that of the older C#.
             digests = _digests(earlier.seen)

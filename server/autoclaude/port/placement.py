@@ -1,7 +1,7 @@
 """Puts drafts into the crate, with stubs for what they call, and leaves alone whatever a person wrote."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -9,7 +9,7 @@ from typing import Literal
 from autoclaude.port import pieces
 from autoclaude.port.crates import MAIN, CrateEditor
 from autoclaude.port.files import Change, Files
-from autoclaude.port.imports import bound_name
+from autoclaude.port.imports import bound_name, remove_use
 from autoclaude.port.layout import Crate, Layout, Place
 from autoclaude.port.pieces import Piece, pieces_of
 from autoclaude.rust.index import Address, Located
@@ -31,6 +31,14 @@ class Written:
     file: Path
     address: Address
     digest: str
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """What was written for a member the last time."""
+
+    items: Sequence[Written] = ()
+    uses: Collection[str] = ()
 
 
 @dataclass(frozen=True)
@@ -65,7 +73,7 @@ class Placement:
         files: Files,
         drafts: Callable[[str], Sequence[MemberDraft]],
         entry_point: Callable[[str], str | None],
-        recorded: Mapping[MemberKey, Sequence[Written]],
+        recorded: Mapping[MemberKey, Earlier],
     ) -> None:
         self._layout = layout
         self._editor = CrateEditor(layout, files)
@@ -73,6 +81,7 @@ class Placement:
         self._entry_point = entry_point
         self._recorded = recorded
         self._claimed: set[tuple[Path, Address]] = set()
+        self._doubtful_uses: set[tuple[Place, str]] = set()
         self.placed: dict[MemberKey, Placed] = {}
 
     def place(self, draft: MemberDraft, *, skeleton: bool = False, force: bool = False) -> None:
@@ -83,6 +92,8 @@ class Placement:
         self._add_needs(list(self.placed.values()))
         for crate in list(self._editor.crates):
             self._add_entry_point(crate)
+        for place, path in sorted(self._doubtful_uses, key=lambda doubt: doubt[1]):
+            self._editor.remove_if_unused(place, path)
         return self._editor.changes()
 
     def spot(self) -> tuple[Path, int] | None:
@@ -98,7 +109,8 @@ class Placement:
         key, place = (draft.path, draft.member.name), self._layout.places[draft.path]
         self._editor.file(place)
         parts = list(self._parts(draft, stub))
-        recorded = {(item.file, item.address): item.digest for item in self._recorded.get(key, ())}
+        earlier = self._recorded.get(key, Earlier())
+        recorded = {(item.file, item.address): item.digest for item in earlier.items}
         found = [self._existing(part, recorded) for part in parts]
         edited = any(old and not self._is_draft(old, part, recorded) for part, old in zip(parts, found, strict=True))
         is_there = bool(found and found[0])
@@ -119,6 +131,7 @@ class Placement:
                 self._claimed.add((part.place.file, part.piece.address))
         if may_replace:
             self._remove_obsolete(place, parts, recorded)
+            self._retire_uses(draft, earlier.uses, [old.entry.text for old in found if old])
         for target in {part.place for part in changed}:
             texts = [text for part in changed if part.place == target for text in _texts(part.piece)]
             self._editor.provide(target, texts, *_requirements(draft, texts if stub else None))
@@ -175,6 +188,17 @@ class Placement:
                 for old in file.find(address)[:1]:
                     if old.entry.digest == drafted and not (old.entry.is_scope and old.entry.children):
                         pieces.remove(file, old)
+
+    def _retire_uses(self, draft: MemberDraft, earlier: Collection[str], old_texts: list[str]) -> None:
+        """Imports that only the last draft needed go. A trait's may serve a person's code unnamed, so it stays."""
+        place = self._layout.places[draft.path]
+        dropped = set(earlier) - draft.uses
+        for path in dropped.difference(*(sibling.uses for sibling in self._drafts(draft.path))) if dropped else ():
+            if successors := [new for new in draft.uses if bound_name(new) == bound_name(path) != "_"]:
+                remove_use(self._editor.file(place), path)
+                self._editor.provide(place, (), successors, ())
+            elif any(bound_name(path) in words(text) - {"_"} for text in old_texts):
+                self._doubtful_uses.add((place, path))
 
     def _neighbours(self, draft: MemberDraft, part: _Part) -> tuple[list[Piece], list[Piece]]:
         """Rust keeps the order of the C#, in whatever order its members are ported."""
