@@ -94,7 +94,9 @@ class Database:
             deleted = self.run(table.delete().where(table._meta.fields["uid"] == uid)) > 0
             if deleted:
                 kind = table._meta.table_name
-                self.run(TombstoneRow.replace(kind=kind, uid=uid, author=self.author, deleted_at=now()))
+                self.run(
+                    TombstoneRow.insert(kind=kind, uid=uid, author=self.author, deleted_at=now()).on_conflict_replace()
+                )
             return deleted
 
     def _open(self) -> None:

@@ -163,7 +163,7 @@ class Pins:
         file = values.file_key(file)
         with self._database.transaction():
             stamp = self._database.stamp(PinRow, values.portable_id(file, member))
-            self._database.run(PinRow.replace(file=file, member=member, value=dict(pin), **stamp))
+            self._database.run(PinRow.insert(file=file, member=member, value=dict(pin), **stamp).on_conflict_replace())
 
     def all(self) -> dict[tuple[str, str], Mapping[str, Any]]:
         """By file and member name."""

@@ -9,7 +9,7 @@ from typing import Any
 from peewee import AutoField, BooleanField, CompositeKey, Field, FloatField, IntegerField, Model, TextField
 
 
-class JsonText(Field):  # type: ignore[type-arg]  # only the stubs make it generic
+class JsonText(Field):
     """JSON that SQLite never interprets. What another program left there that is not JSON reads as it is."""
 
     field_type = "TEXT"

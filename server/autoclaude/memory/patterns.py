@@ -123,7 +123,7 @@ class Patterns:
                     uid = values.portable_id(csharp, rust, row["pattern_hash"])
                 columns = {"uid": uid, "origin": "imported", "applies": False, "updated_at": row["created_at"]}
                 self._database.run(PatternRow.update(columns | _fingerprint(csharp)).where(PatternRow.id == row["id"]))
-                self._database.run(EventRow.replace(vars(_history_of(uid, row))))
+                self._database.run(EventRow.insert(vars(_history_of(uid, row))).on_conflict_replace())
 
 
 def _history_of(uid: str, row: Row) -> Event:

@@ -38,7 +38,9 @@ class Segments:
         del columns["fingerprint"]
         columns |= {"file": values.file_key(segment.file), "details": dict(segment.details)}
         with self._database.transaction():
-            self._database.run(SegmentRow.insert(columns, **self._database.stamp(SegmentRow, segment.id)).on_conflict_replace())
+            self._database.run(
+                SegmentRow.insert(columns, **self._database.stamp(SegmentRow, segment.id)).on_conflict_replace()
+            )
 
     def get(self, segment_id: str) -> Segment | None:
         return next(iter(self._select(SegmentRow.uid == segment_id)), None)

@@ -1,6 +1,8 @@
 """Fuzzy recall: the stored patterns and segments that are most like some C#."""
 
 from dataclasses import dataclass
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -61,20 +63,21 @@ class Recall:
         words, text = words_of(wanted.shape), csharp.replace("\r\n", "\n")
 
         def rank(candidate: tuple[str, float, int]) -> tuple[float, ...]:
-            _, score, position = candidate
+            position = candidate[2]
             entry = index.entries[position]
             closeness = (entry.csharp == text, entry.exact == wanted.exact, entry.renamed == wanted.renamed)
-            return score, *closeness, entry.confidence, -position
+            return *closeness, entry.confidence, -position
 
         matches: list[Match] = []
-        for shape, score, position in sorted(scored, key=rank, reverse=True):
-            if len(matches) >= limit:
-                break
+        ties = (sorted(tied, key=rank, reverse=True) for _, tied in groupby(scored, key=itemgetter(1)))
+        for shape, score, position in chain.from_iterable(ties):
             # Any two calls share their punctuation. That alone does not make them alike.
             if (shape == wanted.shape and shape) or not words.isdisjoint(shape):
                 store = self._memory.patterns if position < index.pattern_count else self._memory.segments
                 if found := store.get(index.entries[position].id):
                     matches.append(Match(found, score / 100))
+                if len(matches) >= limit:
+                    break
         return matches
 
     def _current(self) -> _Index:

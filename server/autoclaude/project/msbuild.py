@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from autoclaude.errors import AutoClaudeError
 from autoclaude.project import frameworks
 from autoclaude.project.files import read
-from autoclaude.project.paths import existing, file_above, joined, wildcard
+from autoclaude.project.paths import escaped, existing, file_above, joined, wildcard
 from autoclaude.project.properties import Properties
 
 _SOLUTION_ENTRY = re.compile(r'^\s*Project\("[^"]*"\)\s*=\s*"[^"]*"\s*,\s*"([^"]*)"', re.MULTILINE)
@@ -78,7 +78,7 @@ class _Evaluation:
         root = _xml(file)
         named = (child.get("Name" if child.tag == "Sdk" else "Sdk") for child in root)
         self.sdk = root.get("Sdk") or next(filter(None, named), "")
-        reserved = {"MSBuildProjectName": file.stem, "MSBuildProjectDirectory": str(file.parent)}
+        reserved = {"MSBuildProjectName": file.stem, "MSBuildProjectDirectory": escaped(file.parent)}
         self.properties = Properties(file.parent, fixed | reserved | {"MSBuildProjectExtension": file.suffix})
         self.properties["Platform"] = "AnyCPU"
         if self.sdk.startswith(("Microsoft.NET.Sdk.Web", "Microsoft.NET.Sdk.Worker")):
@@ -137,7 +137,7 @@ class _Evaluation:
         return self.properties.holds(element.get("Condition", ""))
 
     def _enter(self, file: Path) -> None:
-        self.properties["MSBuildThisFileDirectory"] = f"{file.parent}/"
+        self.properties["MSBuildThisFileDirectory"] = f"{escaped(file.parent)}/"
         self.properties["MSBuildThisFile"] = file.name
 
     def _import(self, file: Path | None) -> None:

@@ -13,6 +13,11 @@ def joined(folder: Path, written: str) -> Path:
     return Path(os.path.normpath(folder / unquote(written.strip()).replace("\\", "/").replace("\0", "")))
 
 
+def escaped(path: Path | str) -> str:
+    """A path as the value of a property, which `joined` turns back."""
+    return str(path).replace("%", "%25").replace(";", "%3B").replace("'", "%27")
+
+
 def existing(path: Path) -> Path | None:
     """The file or folder, as the disk spells it. Project files written on Windows often have the case wrong."""
     try:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from autoclaude.errors import AutoClaudeError
 from autoclaude.project import frameworks
-from autoclaude.project.paths import existing, file_above, joined
+from autoclaude.project.paths import escaped, existing, file_above, joined
 
 _LONGEST_VALUE = 100_000
+_MOST_NESTING = 8
 _INNERMOST = re.compile(r"\$\(((?:[^()$]|\([^()$]*\))*)\)")
 _CALL = re.compile(r"(?:\[MSBuild\]::|([\w-]+)\.)(\w+)\((.*)\)", re.IGNORECASE | re.DOTALL)
 _TOKEN = re.compile(r"'[^']*'|[=!<>]=|[()!<>]|[^\s()'=!<>]+")
@@ -49,10 +51,22 @@ class Properties:
         return self[name].lower() in ("true", "enable") if self[name] else default
 
     def expand(self, text: str) -> str:
-        # Parentheses in a value, as in "Program Files (x86)", must not end an enclosing call.
-        for _ in range(8):
-            text, count = _INNERMOST.subn(lambda match: _escaped(self._value(match[1].strip())), text)
-            text = text[:_LONGEST_VALUE]
+        room = _LONGEST_VALUE
+
+        def value(match: re.Match[str]) -> str:
+            nonlocal room
+            found = self._value(match[1].strip())
+            room -= len(found)
+            if room < 0:
+                raise AutoClaudeError(
+                    f"A property of the project in {self._folder} expands to over {_LONGEST_VALUE:,} characters. "
+                    "Check for properties that repeat each other."
+                )
+            # Parentheses in a value, as in "Program Files (x86)", must not end an enclosing call.
+            return _escaped(found)
+
+        for _ in range(_MOST_NESTING):
+            text, count = _INNERMOST.subn(value, text)
             if not count:
                 break
         return _unescaped(text)
@@ -62,13 +76,13 @@ class Properties:
         if call is None:
             return self[expression]
         arguments = [_unescaped(part.strip().strip("'\"`")) for part in call[3].split(",") if call[3].strip()]
-        this_folder = Path(self["MSBuildThisFileDirectory"])
+        this_folder = joined(self._folder, self["MSBuildThisFileDirectory"])
         match call[2].lower(), arguments:
             case "getpathoffileabove", [name, *start]:
-                return str(file_above(joined(this_folder, "".join(start)), name) or "")
+                return escaped(file_above(joined(this_folder, "".join(start)), name) or "")
             case "getdirectorynameoffileabove", [folder, name]:
                 found = file_above(joined(this_folder, folder), name)
-                return str(found.parent) if found else ""
+                return escaped(found.parent) if found else ""
             case function, _:
                 try:
                     return str(_FUNCTIONS[function](*([self[call[1]]] if call[1] else []), *arguments))

@@ -29,7 +29,7 @@ class Fingerprint:
     """The names behind the numbers. Where `renamed` is equal, two of these lists pair up."""
 
 
-# A "callee" or a "quoted" name, in `nameof`, may be a local too; renaming the latter changes what the code does.
+# A "callee" or a "quoted" name may be a local too. Renaming the latter, in `nameof(x)` or `new { x }`, shows.
 _Role = Literal["variable", "callee", "quoted", "literal", "fixed"]
 
 
@@ -194,11 +194,18 @@ def _role(parsed: Parsed, name: _Place) -> _Role:
         return "variable"
     if name.field in _FIXED_FIELDS or parent.kind in _FIXED_PARENTS or _names_a_member(name, parent):
         return "fixed"
+    if parent.kind == "anonymous_object_creation_expression" and not _follows(name, parent, "="):
+        return "quoted"
     if parent.kind == "argument" and parent.parent and (call := parent.parent.parent):
         function = call.node.child_by_field_name("function")
         if function and parsed.text(function) == "nameof":
             return "quoted"
     return "callee" if name.field == "function" else "variable"
+
+
+def _follows(name: _Place, parent: _Place, sign: str) -> bool:
+    before = parent.node.child(name.position - 1) if name.position else None
+    return before is not None and before.type == sign
 
 
 def _names_a_member(name: _Place, parent: _Place) -> bool:

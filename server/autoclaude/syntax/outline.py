@@ -9,7 +9,7 @@ from typing import Literal
 
 from tree_sitter import Node
 
-from autoclaude.syntax.fingerprints import Fingerprint, fingerprint
+from autoclaude.syntax.fingerprints import Fingerprint, fingerprint, fingerprint_words
 from autoclaude.syntax.parsing import Parsed
 from autoclaude.syntax.trees import descendants
 
@@ -60,7 +60,8 @@ class Member:
 
     @property
     def end(self) -> int:
-        return self.nodes[-1].end_byte
+        # The tree runs past the source where closing braces had to be added.
+        return min(self.nodes[-1].end_byte, len(self.parsed.source))
 
     @property
     def line(self) -> int:
@@ -87,14 +88,18 @@ class Member:
     def broken(self) -> bool:
         """Whether it holds a syntax error."""
         return any(
-            self.start <= start <= self.end
+            self.start <= start < self.nodes[-1].end_byte + (start == end)
             and not any(node.start_byte <= start and end <= node.end_byte for node in self._nested)
             for start, end in self.parsed.errors
         )
 
     @cached_property
     def fingerprint(self) -> Fingerprint:
-        return fingerprint(self.parsed, self.nodes, without=self._nested)
+        if not self.broken:
+            return fingerprint(self.parsed, self.nodes, without=self._nested)
+        # The tree lacks what was masked, and a change there must count too.
+        edges = [self.start, *(edge for node in self._nested for edge in node.byte_range), self.end]
+        return fingerprint_words(" ".join(map(self.parsed.between, edges[::2], edges[1::2])))
 
     @cached_property
     def _nested(self) -> list[Node]:
@@ -108,7 +113,8 @@ def members(parsed: Parsed) -> tuple[Member, ...]:
         found.append(Member("Program.Main()", "statements", "Program", statements, parsed))
     found.sort(key=lambda member: member.start)
     seen: Counter[str] = Counter()
-    for index, member in enumerate(found):
+    # What is left of a broken member's header must not take the name of a sound one.
+    for index, member in sorted(enumerate(found), key=lambda entry: entry[1].broken):
         seen[member.name] += 1
         if seen[member.name] > 1:
             found[index] = replace(member, name=f"{member.name}#{seen[member.name]}")

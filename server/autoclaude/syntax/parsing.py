@@ -1,8 +1,9 @@
 """Parses C# files, C# fragments and Rust files."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
@@ -10,6 +11,7 @@ from autoclaude.syntax import limits
 from autoclaude.syntax.decoding import decode
 from autoclaude.syntax.directives import LeftOut
 from autoclaude.syntax.positions import Positions
+from autoclaude.syntax.recovery import mask_damage
 from autoclaude.syntax.repairs import repaired_tree
 from autoclaude.syntax.scanning import Span, scan
 from autoclaude.syntax.trees import deeper_than, errors, rust_tree
@@ -62,10 +64,18 @@ class Snippet:
 
 def parse(data: bytes | str, defines: frozenset[str] = frozenset()) -> Parsed:
     """Parses a C# file. Syntax errors are in the result; only binary or oversized input raises `RefusedSource`."""
-    source = decode(data).encode()
+    return _parse(decode(data).encode(), defines, recovering=True)
+
+
+def _parse(source: bytes, defines: frozenset[str], *, recovering: bool) -> Parsed:
     scanned = scan(source, defines)
-    root = repaired_tree(bytearray(scanned.code))
-    return _within_depth(Parsed(source, root, scanned.comments, scanned.left_out))
+    code = bytearray(scanned.code)
+    root = repaired_tree(code)
+    damaged: tuple[Span, ...] = ()
+    if root.has_error and recovering:
+        damaged = mask_damage(code, scanned.skeleton)
+        root = repaired_tree(code)
+    return _within_depth(Parsed(source, root, scanned.comments, scanned.left_out, damaged))
 
 
 def parse_rust(data: bytes | str) -> Parsed:
@@ -80,56 +90,65 @@ def _within_depth(parsed: Parsed) -> Parsed:
     return parsed
 
 
-# The fragment starts on the first line, so that lines in messages are the user's. It may end in a `//` comment.
-_WRAPPERS: dict[SnippetKind, tuple[str, str]] = {
-    "file": ("", ""),
-    "members": ("class Snippet { ", "\n}"),
-    "statements": ("class Snippet { void Run() { ", "\n} }"),
-    "expression": ("class Snippet { void Run() { _ = ", "\n; } }"),
-}
+class _Wrapper(NamedTuple):
+    kind: SnippetKind
+    before: str
+    after: str
+
+
+# In order of preference. The fragment starts on the first line, so that lines in messages are the user's,
+# and it may end in a `//` comment.
+_METHOD = "class Snippet { void Run() { "
+_WRAPPERS = (
+    _Wrapper("file", "", ""),
+    _Wrapper("expression", f"{_METHOD}_ = ", "\n; } }"),
+    _Wrapper("statements", _METHOD, "\n} }"),
+    _Wrapper("members", "class Snippet { ", "\n}"),
+    _Wrapper("statements", _METHOD, "\n; } }"),  # people leave off the last semicolon
+)
 _FILE_LEVEL = frozenset(
     {"using_directive", "extern_alias_directive", "namespace_declaration", "file_scoped_namespace_declaration"}
     | {f"{kind}_declaration" for kind in ("class", "struct", "interface", "enum", "record", "delegate")}
 )
+_OPENS_FILE = re.compile(r"\b(class|struct|interface|enum|record|delegate|namespace|using|extern)\b")
 
 
 def parse_snippet(text: str, defines: frozenset[str] = frozenset()) -> Snippet:
     """Parses C# that is in no file, as whatever it reads best as. An expression becomes `_ = expression;`."""
     text = decode(text)
     readings = []
-    for kind in ("file", "expression", "statements", "members"):
-        snippet = _wrap(text, kind, defines)
+    for wrapper in _WRAPPERS if _OPENS_FILE.search(text) else _WRAPPERS[1:]:
+        snippet = _wrap(text, wrapper, defines, recovering=False)
         if _is_plausible(snippet):
             if not snippet.parsed.errors:
                 return snippet
-            readings.append(snippet)
-    return min(readings, key=lambda reading: sum(end - start + 1 for start, end in reading.parsed.errors))
+            readings.append((sum(end - start + 1 for start, end in snippet.parsed.errors), wrapper, snippet))
+    _, wrapper, snippet = min(readings, key=lambda reading: reading[0])
+    return _wrap(text, wrapper, defines, recovering=True) if wrapper.kind in ("file", "members") else snippet
 
 
-def _wrap(text: str, kind: SnippetKind, defines: frozenset[str]) -> Snippet:
-    before, after = _WRAPPERS[kind]
-    if before and text.lstrip().startswith("#"):
-        before += "\n"
-    return Snippet(parse(before + text + after, defines), len(before), len(before) + len(text.encode()), kind)
+def _wrap(text: str, wrapper: _Wrapper, defines: frozenset[str], *, recovering: bool) -> Snippet:
+    # A directive must begin its line.
+    before = wrapper.before + "\n" if wrapper.before and text.lstrip(" \t").startswith("#") else wrapper.before
+    parsed = _parse((before + text + wrapper.after).encode(), defines, recovering=recovering)
+    return Snippet(parsed, len(before), len(before) + len(text.encode()), wrapper.kind)
 
 
 def _is_plausible(snippet: Snippet) -> bool:
-    root = snippet.parsed.root
+    parsed = snippet.parsed
     if snippet.kind == "file":
-        return any(child.type in _FILE_LEVEL for child in root.children)
+        return any(child.type in _FILE_LEVEL for child in parsed.root.children)
     if snippet.kind == "members":
         return True
-    body = root.descendant_for_byte_range(_BODY_START, _BODY_START + 1)
-    statements = body.parent.named_children if body and body.parent else []
+    brace = parsed.root.descendant_for_byte_range(_METHOD.rindex("{"), _METHOD.rindex("{") + 1)
+    body = brace.parent if brace else None
+    if body is None or body.end_byte <= snippet.end:
+        return False
+    statements = body.named_children
     if snippet.kind == "expression":
         return len(statements) == 1 and statements[0].end_byte > snippet.end
     # The grammar takes a method for a local function, and a field with modifiers for a local.
-    declarations = [node for node in statements if node.type == "local_function_statement"]
-    modifiers = {
-        snippet.parsed.text(child) for node in statements for child in node.children if child.type == "modifier"
-    }
-    allowed = {"const", "async", "unsafe"} | ({"static"} if declarations else set())
-    return modifiers <= allowed and not (declarations and len(declarations) == len(statements))
-
-
-_BODY_START = _WRAPPERS["statements"][0].rindex("{")
+    functions = [node for node in statements if node.type == "local_function_statement"]
+    modifiers = {parsed.text(child) for node in statements for child in node.children if child.type == "modifier"}
+    allowed = {"const", "async", "unsafe"} | ({"static"} if functions else set())
+    return modifiers <= allowed and not (functions and len(functions) == len(statements))

@@ -19,6 +19,7 @@ _IN_REGULAR = re.compile(rb'\\.|\{\{|["{\n]')
 _IN_VERBATIM = re.compile(rb'""|\{\{|["{]')
 _IN_RAW = re.compile(rb'"+|\{+')
 _FORMAT = re.compile(rb'(?:[^}"\\\n]|\\.|"")*')
+_WIDE_SPACE = re.compile(rb"(?<!')(?:\xc2\xa0|\xe2\x80[\x80-\x8a\xaf]|\xe2\x81\x9f|\xe3\x80\x80|\xef\xbb\xbf)")
 _BRACKET = re.compile(rb"[(){}\[\]]")
 
 
@@ -39,7 +40,9 @@ def blank(text: bytearray, start: int, end: int) -> None:
 
 
 def scan(source: bytes, defines: frozenset[str]) -> Scan:
-    return _Scanner(source, defines).run()
+    # C# takes these as white space, and they come with code that is pasted from the web.
+    plain = source if source.isascii() else _WIDE_SPACE.sub(lambda space: b" " * len(space[0]), source)
+    return _Scanner(plain, defines).run()
 
 
 class _Scanner:
