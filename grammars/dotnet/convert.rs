@@ -36,7 +36,7 @@ whole_numbers! {
 
 fn too_large_for(description: &str) -> Exception {
     let message = format!("Value was either too large or too small for {description}.");
-    Exception::new(&OVERFLOW_EXCEPTION, &message)
+    Exception::new(&OVERFLOW_EXCEPTION, message)
 }
 
 /// The same integer in another type.
@@ -130,7 +130,7 @@ pub fn from_hex(text: &str) -> Result<Vec<u8>, Exception> {
         }
     };
     let message = format!("The input is not a valid hex string as {fault}.");
-    Err(Exception::new(&FORMAT_EXCEPTION, &message))
+    Err(Exception::new(&FORMAT_EXCEPTION, message))
 }
 
 pub fn to_base64(bytes: &[u8]) -> String {

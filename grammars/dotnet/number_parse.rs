@@ -20,7 +20,7 @@ pub fn parse_bool(text: &str) -> Option<bool> {
 pub fn checked_parse_bool(text: &str) -> Result<bool, Exception> {
     parse_bool(text).ok_or_else(|| {
         let message = format!("String '{text}' was not recognized as a valid Boolean.");
-        Exception::new(&FORMAT_EXCEPTION, &message)
+        Exception::new(&FORMAT_EXCEPTION, message)
     })
 }
 
@@ -196,7 +196,7 @@ impl Numeral {
 
 fn malformed_number(text: &str) -> Exception {
     let message = format!("The input string '{text}' was not in a correct format.");
-    Exception::new(&FORMAT_EXCEPTION, &message)
+    Exception::new(&FORMAT_EXCEPTION, message)
 }
 
 /// A number that can be read from text.

@@ -250,5 +250,5 @@ fn require_non_negative(value: i32, name: &str) -> Result<(), Exception> {
     }
     let rule = format!("{name} ('{value}') must be a non-negative value.");
     let message = format!("{rule} (Parameter '{name}')\nActual value was {value}.");
-    Err(Exception::new(&ARGUMENT_OUT_OF_RANGE_EXCEPTION, &message))
+    Err(Exception::new(&ARGUMENT_OUT_OF_RANGE_EXCEPTION, message))
 }
