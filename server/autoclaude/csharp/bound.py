@@ -221,6 +221,8 @@ class Intrinsic(Expr):
 
     name: str
     arguments: list[Expr]
+    ignores_case: bool = False
+    """For `enum_parse` and `enum_try_parse`."""
 
 
 @dataclass(eq=False)

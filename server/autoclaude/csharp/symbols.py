@@ -28,6 +28,8 @@ class Declaration:
     """The comments before it (and after it on its last line), as written, doc comments too."""
     attributes: list[tuple[str, list[Expr]]] = field(default_factory=list)
     """Names without the `Attribute` suffix, and the positional arguments."""
+    attribute_options: list[dict[str, Expr]] = field(default_factory=list)
+    """The named arguments of each attribute."""
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"

@@ -37,6 +37,10 @@ class Type:
     labels: tuple[str | None, ...] = field(default=(), compare=False)
     annotated: bool = field(default=False, compare=False)
     """A reference type or an unconstrained parameter that was written with `?`."""
+    written: str = field(default="", compare=False)
+    """The source's name for a delegate, or for a library type that another stands in for (`IList`)."""
+    passing: tuple[str, ...] = field(default=(), compare=False)
+    """The `ref`, `out` or `params` of each of a delegate's parameters, if any has one."""
 
     def substitute(self, types: Mapping[str, Type]) -> Type:
         if self.kind == "parameter":

@@ -1,0 +1,96 @@
+"""Elements, ranges and indexers."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tree_sitter import Node
+
+from autoclaude.csharp.binder import arithmetic, candidates, conversions, expressions, lookup, overloads, relations
+from autoclaude.csharp.binder.building import at, duplicate, gap, is_pure, read, sequence
+from autoclaude.csharp.binder.context import Context
+from autoclaude.csharp.binder.cst import children_of, part, unparenthesized
+from autoclaude.csharp.binder.meanings import Accessor, Argument, Candidate
+from autoclaude.csharp.binder.pending import settled
+from autoclaude.csharp.binder.registry import Property
+from autoclaude.csharp.binder.shapes import base_of, primitive
+from autoclaude.csharp.bound import Element, Expr, FromEnd, Slice, Statement, Unknown
+from autoclaude.csharp.types import INT, OBJECT, UNKNOWN, Type
+
+_INDEX_TYPES = tuple(map(primitive, ("int", "uint", "long", "ulong")))
+
+
+def access(cx: Context, node: Node) -> Expr | Accessor:
+    if node.type == "element_binding_expression":
+        return index(cx, at(node, read(cx.present)) if cx.present else gap("indexer"), node)
+    receiver = part(node, "expression")
+    return index(cx, expressions.value(cx, receiver), part(node, "subscript"), receiver.type == "base")
+
+
+def index(cx: Context, source: Expr, listed: Node, through_base: bool = False) -> Expr | Accessor:
+    written = [unparenthesized(each.children[-1]) for each in children_of(listed, "argument")]
+    if len(written) == 1 and written[0].type == "range_expression":
+        return _range(cx, source, written[0])
+    if len(written) == 1 and _counts_back(written[0]):
+        arguments = [Argument(_position(cx, written[0]))]
+    else:
+        arguments = overloads.arguments_in(cx, listed)
+    if source.type.kind == "array" or relations.is_span(cx, source.type):
+        return Element(source, [_as_index(cx, each.value) for each in arguments], type=source.type.arguments[0])
+    return _indexer(cx, source, arguments, through_base)
+
+
+def _counts_back(node: Node) -> bool:
+    return node.type == "prefix_unary_expression" and node.children[0].type == "^"
+
+
+def _position(cx: Context, node: Node) -> Expr:
+    node = unparenthesized(node) if _counts_back(unparenthesized(node)) else node
+    if _counts_back(node):
+        return at(node, FromEnd(expressions.typed(cx, node.children[-1], INT), type=INT))
+    return expressions.typed(cx, node, INT)
+
+
+def _as_index(cx: Context, value: Expr) -> Expr:
+    if value.type.is_integer:
+        return settled(value)
+    return conversions.convert(
+        cx, value, next((each for each in _INDEX_TYPES if conversions.converts(cx, value, each)), INT)
+    )
+
+
+def _range(cx: Context, source: Expr, node: Node) -> Expr:
+    first, last = node.children[0], node.children[-1]
+    low, high = (None if each.type == ".." else _position(cx, each) for each in (first, last))
+    if (source.type.name in ("[]", "List", "string") and not source.type.symbol) or relations.is_span(cx, source.type):
+        return Slice(source, low, high, type=source.type)
+    bounds = [each.value if isinstance(each, FromEnd) else each for each in (low, high) if each]
+    return Unknown(f"range of {source.type.name}", receiver=source, arguments=bounds, type=UNKNOWN)
+
+
+def _indexer(cx: Context, source: Expr, arguments: list[Argument], through_base: bool) -> Expr | Accessor:
+    owner = (base_of(source.type) or OBJECT) if through_base else source.type
+    if match := overloads.choose(cx, candidates.of_library(cx, owner, "this", "indexer"), arguments):
+        return overloads.call(cx, match, source)
+    found = [(holder, each) for holder, each in lookup.visible(cx, owner, "this") if isinstance(each, Property)]
+    offered: dict[Candidate, tuple[Type, Property]] = {}
+    for holder, declared in found:
+        method = declared.getter or declared.setter
+        if method and all(other.overrides is not declared for _, other in found):
+            candidate = candidates.of_method(cx.registry, method, holder)
+            candidate = candidate if declared.getter else replace(candidate, slots=candidate.slots[:-1])
+            if all(other.slots != candidate.slots for other in offered):
+                offered[candidate] = (holder, declared)
+    if isinstance(back := arguments[0].value, FromEnd):
+        if not offered or not is_pure(source):
+            return Unknown(f"{owner.name}[^]", receiver=source, arguments=[back.value], type=UNKNOWN)
+        length = lookup.read_member(cx, duplicate(source), "Length" if lookup.visible(cx, owner, "Length") else "Count")
+        arguments = [Argument(arithmetic.binary(cx, length, "-", back.value))]
+    if match := overloads.choose(
+        cx, offered, [replace(each, name="") for each in arguments] if len(arguments) == 1 else arguments
+    ):
+        before: list[Statement] = []
+        holder, declared = offered[match.original]
+        values = overloads.values_for(cx, match, before)
+        return Accessor(declared, holder, source, [sequence(before, values[0]), *values[1:]], through_base)
+    return Unknown(f"{owner.name}[]", "index", "", source, overloads.loose(arguments), type=UNKNOWN)

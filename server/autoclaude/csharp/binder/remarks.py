@@ -1,0 +1,74 @@
+"""Carries comments and blank lines over to declarations and to bound bodies."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+
+from tree_sitter import Node
+
+from autoclaude.csharp.bound import Block, Comment, Statement
+from autoclaude.syntax.parsing import Parsed
+
+_BLANK_LINE = re.compile(rb"\n[ \t]*\n")
+
+
+def _between(parsed: Parsed, start: int, end: int) -> tuple[tuple[int, int], ...]:
+    return parsed.comments[bisect_left(parsed.comments, (start, 0)) : bisect_left(parsed.comments, (end, 0))]
+
+
+def line_end(parsed: Parsed, offset: int) -> int:
+    found = parsed.source.find(b"\n", offset)
+    return len(parsed.source) if found < 0 else found
+
+
+def around(parsed: Parsed, node: Node) -> list[str]:
+    """The comments before a declaration, and after it on its last line."""
+    if not parsed.comments:
+        return []
+    previous, following = node.prev_sibling, node.next_sibling
+    start = previous.end_byte if previous else 0 if node.parent is None else node.parent.start_byte
+    if previous and previous.type not in ("{", "(") and line_end(parsed, start) < node.start_byte:
+        start = line_end(parsed, start)
+    if previous is None and node.parent and node.parent.parent is None:
+        start = 0
+    if following and following.type == ",":
+        following = following.next_sibling
+    end = line_end(parsed, node.end_byte)
+    if following and following.is_named and following.start_byte < end:
+        end = node.end_byte
+    elif following and following.type in ("}", ")"):
+        end = following.start_byte
+    spans = (*_between(parsed, start, node.start_byte), *_between(parsed, node.end_byte, end))
+    return [parsed.between(*span) for span in spans]
+
+
+def weave(parsed: Parsed, body: Block, blocks: list[Block], start: int, end: int) -> None:
+    """Puts each comment between two offsets into the smallest of the blocks that is around it."""
+    for span in _between(parsed, start, end):
+        holders = (block for block in blocks if block.start <= span[0] < block.end)
+        _insert(parsed, min(holders, key=lambda block: block.end - block.start, default=body), *span)
+    for block in blocks:
+        _keep_blank_lines(parsed, block)
+
+
+def _insert(parsed: Parsed, block: Block, start: int, end: int) -> None:
+    listed = block.statements
+    index = next(
+        (index for index, each in enumerate(listed) if each.end > start and each.start < block.end), len(listed)
+    )
+    previous = listed[index - 1] if index else None
+    trailing = previous is not None and 0 < previous.end <= start <= line_end(parsed, previous.end)
+    if trailing and isinstance(previous, Comment):
+        trailing = previous.trailing
+    listed.insert(index, Comment(parsed.between(start, end), trailing, start=start, end=end))
+
+
+def _keep_blank_lines(parsed: Parsed, block: Block) -> None:
+    spaced: list[Statement] = []
+    for statement in block.statements:
+        follows = spaced and block.start <= spaced[-1].end < statement.start <= block.end
+        if follows and (found := _BLANK_LINE.search(parsed.source, spaced[-1].end, statement.start)):
+            spaced.append(Comment("", start=found.end() - 1, end=found.end() - 1))
+        spaced.append(statement)
+    block.statements = spaced
