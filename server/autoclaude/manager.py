@@ -2,7 +2,6 @@
 
 import math
 import os
-import re
 import threading
 import warnings
 from collections.abc import Mapping
@@ -15,10 +14,9 @@ from autoclaude.memory.patterns import Pattern
 from autoclaude.memory.progress import ConversionStats, ProjectProgress
 from autoclaude.memory.store import Memory
 from autoclaude.memory.values import check_text
+from autoclaude.patterns.lessons import check_pattern
 from autoclaude.patterns.recall import Recall
 from autoclaude.project.layout import Project
-from autoclaude.syntax.limits import RefusedSource
-from autoclaude.syntax.parsing import parse_snippet
 
 __all__ = ["ConversionPattern", "ConversionStats", "MemoryManager", "ProjectProgress"]
 
@@ -134,9 +132,10 @@ class MemoryManager:
 
 def _is_lesson(csharp: str, rust: str) -> bool:
     try:
-        return not parse_snippet(re.sub(r"\$+(?=\w)", "_", csharp)).parsed.errors
-    except RefusedSource:
+        check_pattern(csharp, rust)
+    except AutoClaudeError:
         return False
+    return True
 
 
 def _public(pattern: Pattern, similarity: float = 1.0) -> ConversionPattern:

@@ -69,6 +69,16 @@ def test_deep_nesting_is_refused_with_its_line(expression):
         parse(f"class A {{\n int x = {expression}; }}")
 
 
+def test_text_that_the_parser_cannot_finish_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "parsing_seconds", lambda size: 0.1)
+    with pytest.raises(RefusedSource, match="too ambiguous"):
+        parse("class A { bool b = " + "a < " * 20_000 + "a; }")
+
+
+def test_many_unclosed_strings_are_only_syntax_errors():
+    assert parse('$"{a\n' * 150).errors
+
+
 def test_nesting_within_the_limits_is_read():
     assert not parse_snippet("(" * 190 + "1" + " + 1" * 1500 + ")" * 190).parsed.errors
 

@@ -3,7 +3,6 @@
 import hashlib
 import re
 import zlib
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -87,7 +86,7 @@ _KEYWORD = re.compile(
     "uint|ulong|unchecked|unsafe|ushort|using|var|virtual|void|volatile|while|yield"
 )
 _WORD = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)+'|\d[\w.]*|@?\w+|[-+*/%&|^!=<>]=|=>|&&|\|\||\+\+|--|\S""")
-_HOLE = re.compile(rb"\$+(?=[A-Za-z_])")
+_HOLE = re.compile(rb"(?<!\$)\$++(?=[A-Za-z_])")
 _FIRST_WORD, _FIRST_SIGN, _FIRST_SURROGATE = 0x1000, 0x100, 0xD800
 
 
@@ -218,16 +217,15 @@ def _names_a_member(name: _Place, parent: _Place) -> bool:
 
 
 def _digest(tokens: Sequence[_Token]) -> Fingerprint:
-    scopes: defaultdict[str, set[Span]] = defaultdict(set)
-    for token in tokens:
-        if token.declares_in:
-            scopes[token.text].add(token.declares_in)
+    scopes = sorted(((token.declares_in, token.text) for token in tokens if token.declares_in), reverse=True)
+    local_until: dict[str, int] = {}
     numbers: dict[str, int] = {}
     renamed, shape = [], []
     for text, role, offset, _ in tokens:
-        is_local = role not in ("fixed", "literal") and any(
-            start <= offset < end for start, end in scopes.get(text, ())
-        )
+        while scopes and scopes[-1][0][0] <= offset:
+            (_, end), name = scopes.pop()
+            local_until[name] = max(local_until.get(name, 0), end)
+        is_local = role not in ("fixed", "literal") and offset < local_until.get(text, 0)
         renamed.append(f"\1{numbers.setdefault(text, len(numbers))}" if is_local and role != "quoted" else text)
         # A name from outside that has a capital is a type, a property or a constant.
         is_variable = is_local or (role in ("variable", "quoted") and not text[0].isupper())

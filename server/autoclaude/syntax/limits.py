@@ -21,6 +21,18 @@ def check_size(size: int) -> None:
         )
 
 
+def parsing_seconds(size: int) -> float:
+    """The processor time that the parser may take. Real code needs under a tenth of it; some nonsense needs hours."""
+    return 3 + 4 * size / 2**20
+
+
+def too_tangled(seconds: float) -> RefusedSource:
+    return RefusedSource(
+        f"the text is too ambiguous to parse: the limit for its size is {seconds:.0f} seconds. "
+        "Check that it is source code, or leave it out of the project."
+    )
+
+
 def too_nested(line: int) -> RefusedSource:
     return RefusedSource(
         f"the code is nested too deeply at line {line}: the limit is {MAX_NESTING} brackets. "

@@ -9,7 +9,7 @@ from autoclaude.syntax.limits import MAX_NESTING, too_nested
 Span = tuple[int, int]
 
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
-_OPENERS = rb"""//|/\*|\$+@?"|@\$*"|"|'"""
+_OPENERS = rb"""//|/\*|(?<!\$)\$++@?"|@\$*"|"|'"""
 _IN_CODE = re.compile(_OPENERS + rb"|#")
 _IN_HOLE = re.compile(_OPENERS + rb"|::|[:(){}\[\]]")
 _DIRECTIVE_LINE = re.compile(rb"^[ \t\f\v]*#", re.MULTILINE)
@@ -50,7 +50,8 @@ class _Scanner:
         self._source = source
         self._code = bytearray(source)
         self._preprocessor = Preprocessor(defines)
-        self._comments: list[Span] = []
+        self._comments: set[Span] = set()
+        self._has_open_hole = False
 
     def run(self) -> Scan:
         literals: list[Span] = []
@@ -68,7 +69,9 @@ class _Scanner:
             blank(skeleton, start, end)
             skeleton[start] = skeleton[end - 1] = ord('"')
         self._check_nesting(skeleton)
-        return Scan(bytes(self._code), bytes(skeleton), tuple(self._comments), tuple(self._preprocessor.left_out))
+        return Scan(
+            bytes(self._code), bytes(skeleton), tuple(sorted(self._comments)), tuple(self._preprocessor.left_out)
+        )
 
     def _check_nesting(self, skeleton: bytearray) -> None:
         depth = 0
@@ -114,7 +117,7 @@ class _Scanner:
             end = len(self._source) if close < 0 else close + 2
         else:
             return self._string(opener, depth)
-        self._comments.append((start, end))
+        self._comments.add((start, end))
         blank(self._code, start, end)
         return end
 
@@ -150,7 +153,8 @@ class _Scanner:
     def _hole(self, start: int, depth: int) -> int:
         """The end of the expression and format in an interpolated string's braces."""
         position, brackets = start, 0
-        while match := _IN_HOLE.search(self._source, position):
+        # Once a hole has run to the end of the file, searching that far for each later one would take for ever.
+        while match := _IN_HOLE.search(self._source, position, self._hole_limit(start)):
             token, position = match[0], match.end()
             if token in b"({[":
                 brackets += 1
@@ -164,7 +168,11 @@ class _Scanner:
                 return self._format(position)
             elif not token.startswith(b":"):
                 position = self._comment_or_literal(match, depth + brackets + 1)
+        self._has_open_hole = True
         return len(self._source)
+
+    def _hole_limit(self, start: int) -> int:
+        return self._line_end(start) if self._has_open_hole else len(self._source)
 
     def _format(self, start: int) -> int:
         match = _FORMAT.match(self._source, start)

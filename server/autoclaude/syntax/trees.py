@@ -1,11 +1,17 @@
 """The two tree-sitter parsers, and walks that do not recurse."""
 
+import time
 from collections.abc import Iterator
 from functools import cache
 
 import tree_sitter_c_sharp
 import tree_sitter_rust
 from tree_sitter import Language, Node, Parser
+
+from autoclaude.syntax import limits
+
+_ALWAYS_QUICK = 1024
+_CHUNK = 16384
 
 
 @cache
@@ -19,12 +25,28 @@ def rust_language() -> Language:
 
 
 def csharp_tree(code: bytes | bytearray) -> Node:
-    # A parser is cheap to make, and one that is shared is not safe between threads.
-    return Parser(csharp_language()).parse(bytes(code)).root_node
+    return _tree(csharp_language(), bytes(code))
 
 
 def rust_tree(code: bytes) -> Node:
-    return Parser(rust_language()).parse(code).root_node
+    return _tree(rust_language(), code)
+
+
+def _tree(language: Language, code: bytes) -> Node:
+    # A parser is cheap to make, and one that is shared is not safe between threads.
+    parser = Parser(language)
+    if len(code) < _ALWAYS_QUICK:
+        return parser.parse(code).root_node
+    seconds = limits.parsing_seconds(len(code))
+    deadline = time.thread_time() + seconds
+    try:
+        tree = parser.parse(
+            lambda offset, _: code[offset : offset + _CHUNK],
+            progress_callback=lambda *_: time.thread_time() > deadline,
+        )
+    except ValueError:
+        raise limits.too_tangled(seconds) from None
+    return tree.root_node
 
 
 def descendants(root: Node) -> Iterator[Node]:
