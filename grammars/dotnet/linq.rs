@@ -1,7 +1,8 @@
 //! The LINQ operators that `Iterator` lacks.
 
 use std::cmp::Ordering;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::collections::HashSet;
 use std::hash::Hash;
 
 /// LINQ's operators. Those that need all their input, such as sorting and grouping, read it at once.
@@ -243,7 +244,7 @@ pub trait Linq: Iterator + Sized {
         self.at_most_one(what)?.ok_or_else(|| {
             Exception::new(
                 &INVALID_OPERATION_EXCEPTION,
-                &format!("Sequence contains no {what}{plural}"),
+                format!("Sequence contains no {what}{plural}"),
             )
         })
     }
@@ -252,7 +253,7 @@ pub trait Linq: Iterator + Sized {
         let first = self.next();
         if first.is_some() && self.next().is_some() {
             let message = format!("Sequence contains more than one {what}");
-            return Err(Exception::new(&INVALID_OPERATION_EXCEPTION, &message));
+            return Err(Exception::new(&INVALID_OPERATION_EXCEPTION, message));
         }
         Ok(first)
     }

@@ -5,7 +5,7 @@ pub fn key_not_found(key: &(impl Text + ?Sized)) -> Exception {
         "The given key '{}' was not present in the dictionary.",
         key.text()
     );
-    Exception::new(&KEY_NOT_FOUND_EXCEPTION, &message)
+    Exception::new(&KEY_NOT_FOUND_EXCEPTION, message)
 }
 
 /// Ways of adding to a map that do not overwrite silently.
@@ -34,12 +34,20 @@ pub trait MapInsert<K, V>: Extend<(K, V)> {
     where
         K: Text,
     {
+        self.try_insert_described(key, value, |key, _| key.text())
+    }
+
+    /// `describe` gives the end of the error's message, which .NET words differently for each kind of map.
+    fn try_insert_described(
+        &mut self,
+        key: K,
+        value: V,
+        describe: impl FnOnce(&K, &V) -> String,
+    ) -> Result<(), Exception> {
         if Self::holds_key(self, &key) {
-            let message = format!(
-                "An item with the same key has already been added. Key: {}",
-                key.text()
-            );
-            return Err(Exception::new(&ARGUMENT_EXCEPTION, &message));
+            let entry = describe(&key, &value);
+            let message = format!("An item with the same key has already been added. Key: {entry}");
+            return Err(Exception::new(&ARGUMENT_EXCEPTION, message));
         }
         self.extend([(key, value)]);
         Ok(())

@@ -1,10 +1,12 @@
 //! The priority queue and the linked list.
 
+type PriorityOrder<P> = dyn Fn(&P, &P) -> std::cmp::Ordering;
+
 /// A min-heap with four children to a node, as in .NET, so that ties leave in the same order.
 #[derive(Clone)]
 pub struct PriorityQueue<T, P> {
     nodes: Vec<(T, P)>,
-    comparer: Option<Comparer<P>>,
+    comparer: Option<std::rc::Rc<PriorityOrder<P>>>,
 }
 
 impl<T, P> Default for PriorityQueue<T, P> {
@@ -26,10 +28,10 @@ impl<T, P: PartialOrd> PriorityQueue<T, P> {
         }
     }
 
-    pub fn with_comparer(comparer: Comparer<P>) -> Self {
+    pub fn with_comparer(compare: impl Fn(&P, &P) -> std::cmp::Ordering + 'static) -> Self {
         Self {
             nodes: Vec::new(),
-            comparer: Some(comparer),
+            comparer: Some(std::rc::Rc::new(compare)),
         }
     }
 
@@ -92,7 +94,7 @@ impl<T, P: PartialOrd> PriorityQueue<T, P> {
     fn rank(&self, a: &P, b: &P) -> std::cmp::Ordering {
         self.comparer
             .as_ref()
-            .map_or_else(|| order(a, b), |comparer| comparer.compare(a, b))
+            .map_or_else(|| order(a, b), |compare| compare(a, b))
     }
 
     fn sink_root(&mut self) {

@@ -7,26 +7,6 @@ pub fn order<T: PartialOrd>(a: &T, b: &T) -> std::cmp::Ordering {
         .unwrap_or_else(|| is_number(a).cmp(&is_number(b)))
 }
 
-type CompareFn<T> = dyn Fn(&T, &T) -> std::cmp::Ordering;
-
-/// An order that can be stored and passed around.
-#[derive(Clone)]
-pub struct Comparer<T>(std::rc::Rc<CompareFn<T>>);
-
-impl<T> Comparer<T> {
-    pub fn new(compare: impl Fn(&T, &T) -> std::cmp::Ordering + 'static) -> Self {
-        Self(std::rc::Rc::new(compare))
-    }
-
-    pub fn compare(&self, a: &T, b: &T) -> std::cmp::Ordering {
-        (self.0)(a, b)
-    }
-
-    pub fn sort(&self, items: &mut [T]) {
-        items.sort_by(|a, b| self.compare(a, b));
-    }
-}
-
 /// Copies `source` over the start of `destination`.
 pub fn copy_to<T: Clone>(source: &[T], destination: &mut [T]) {
     destination[..source.len()].clone_from_slice(source);
