@@ -109,6 +109,11 @@ def test_broken_top_level_statements_spare_the_types():
     assert damage(text.replace("F();\n}", "F(;"), text) == ["Program.Main()"]
 
 
+@pytest.mark.parametrize("stray", ["}", ")", "\0\0"])
+def test_stray_signs_after_the_types_cost_nothing(stray):
+    assert damage(FILE + stray) == []
+
+
 def test_an_edit_inside_a_broken_member_changes_its_fingerprint():
     one, other = (members(parse(f"class A {{ void F() {{ {call}( }} }}"))[1] for call in "GH")
     assert one.broken

@@ -226,7 +226,9 @@ class _Recovery:
         self._missing -= self._text.count(b"{", start, end) - self._text.count(b"}", start, end)
         if not self._parses(self._code[start:end]):
             self._drop(start, end)
-            self._code[start:end] = b"{".ljust(end - start - 1) + b"}" if end - start > 1 else b";"
+            # Stray signs hold no code, and must not give a library an entry point.
+            if re.search(_NAME, self._text[start:end]):
+                self._code[start:end] = b"{".ljust(end - start - 1) + b"}" if end - start > 1 else b";"
         return end
 
     def _parses(self, text: bytes | bytearray) -> bool:
