@@ -163,11 +163,14 @@ class Workspace:
             raise AutoClaudeError(f"{file.name} has changed since that action was offered. Ask for it again.")
         return conversion.plan(self._drafting(codebase, asked), asked)
 
-    def accept(self, plan: Plan) -> None:
+    def accept(self, offered: Sequence[Plan]) -> Plan:
+        """Records whichever of the plans the editor carried out."""
+        plan = conversion.carried_out(offered, self._files)
         if self._project().settings.enabled:
             conversion.record(plan, self._writable_memory(), accepted=True)
             if session := self._unsaved_session:
                 self.save_session(session.editors, session.active)
+        return plan
 
     def save_session(self, editors: Sequence[Editor], active: Path | None) -> None:
         """Until the folder is a workspace, the session waits in this process."""

@@ -83,6 +83,18 @@ def test_a_client_without_resolve_gets_the_edit_at_once(folder, account, rust):
         assert all(f"fn {name}" in client.buffers[rust] for name in ("fee", "total", "risk"))
 
 
+@pytest.mark.parametrize(("chosen", "ported"), [(0, 2), (1, 3)])
+def test_of_the_actions_that_were_previewed_the_applied_one_counts(folder, account, chosen, ported):
+    with Client(folder) as client:
+        client.open(account)
+        actions = client.actions(account, "=> 5")
+        assert "arguments" not in actions[chosen]["command"]
+        applied = client.request("codeAction/resolve", actions[chosen])
+        client.request("codeAction/resolve", actions[1 - chosen])
+        client.accept(applied)
+        assert client.request(PROGRESS)["modules"][0]["members_ported"] == ported
+
+
 def test_undoing_takes_the_progress_back(folder, account, rust):
     with Client(folder) as client:
         client.open(account)
@@ -166,7 +178,7 @@ def test_a_bad_request_gets_an_answer_and_the_server_lives_on(folder, account):
             ("codeAction/resolve", {"title": "?"}, "Expected"),
             ("textDocument/codeAction", {"range": 1}, "not as the protocol"),
             ("autoclaude/suggest", None, "Expected"),
-            ("workspace/executeCommand", {"command": "autoclaude.accept"}, "Expected"),
+            ("workspace/executeCommand", {"command": "autoclaude.accept"}, "no conversion to accept"),
         ]:
             with pytest.raises(Refused, match=reason):
                 client.request(method, params)

@@ -72,7 +72,7 @@ def test_an_accepted_draft_does_not_hide_a_later_mapping(tmp_path, workspace):
     file = tmp_path / "Bank/Account.cs"
     plan = workspace.plan(file, [TOTAL])
     write(plan.changes)
-    workspace.accept(plan)
+    workspace.accept([plan])
     assert [found.kind for found in workspace.suggest(file, Lines(7, 7)).suggestions] == ["exact"]
     workspace.set_type("int", "i64", [])
     best = workspace.suggest(file, Lines(7, 7)).suggestions[0]

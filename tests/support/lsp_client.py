@@ -104,7 +104,9 @@ class Client:
                 self.open(path, "" if document["uri"] in created else None)
             for edit in reversed(operation["edits"]):
                 self._change(path, edit)
-        self.request("workspace/executeCommand", {key: action["command"][key] for key in ("command", "arguments")})
+        self.request(
+            "workspace/executeCommand", {key: value for key, value in action["command"].items() if key != "title"}
+        )
 
     def save_all(self):
         for path, text in self.buffers.items():

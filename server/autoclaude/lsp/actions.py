@@ -48,8 +48,9 @@ def register(server: Server) -> None:
         selection = Selection(*span(params.range), server.encoding)
         try:
             offers = await server.ask(lambda port: port.offers(file, selection))
-            actions = [_action(offer.title, {"uri": uri, "members": list(offer.members)}) for offer in offers]
-            return actions if _resolves_edits(server) else [await with_edit(action) for action in actions]
+            resolves = _resolves_edits(server)
+            actions = [_action(offer.title, {"uri": uri, "members": list(offer.members)}, resolves) for offer in offers]
+            return actions if resolves else [await with_edit(action) for action in actions]
         except JsonRpcException as error:
             # The editor asks at every move of the cursor, so only a request that the user made gets the reason.
             if params.context.trigger_kind == types.CodeActionTriggerKind.Invoked:
@@ -62,17 +63,19 @@ def register(server: Server) -> None:
 
     @server.command(ACCEPT)
     async def accept(*arguments: Any) -> None:
-        uri, names = target = _target(arguments[0] if arguments else None)
-        plan = plans.pop(target, None) or await server.ask(lambda port: port.plan(file_of(uri), names))
-        await server.ask(lambda port: port.accept(plan))
+        named = _target(arguments[0]) if arguments else None
+        offered = [plan for target, plan in plans.items() if named in (None, target)]
+        plans.clear()
+        plan = await server.ask(lambda port: port.accept(offered))
         server.note_change()
         if kept := plan.named("kept"):
             server.tell(f"The Rust for {', '.join(kept)} was edited by hand, so it stays as it is.")
         _show(server, plan)
 
 
-def _action(title: str, data: Mapping[str, Any]) -> types.CodeAction:
-    command = types.Command(title=title, command=ACCEPT, arguments=[data])
+def _action(title: str, data: Mapping[str, Any], resolves: bool) -> types.CodeAction:
+    # VS Code loses a command that has arguments if it refreshes its list of actions while the edit is being applied.
+    command = types.Command(title=title, command=ACCEPT, arguments=None if resolves else [data])
     return types.CodeAction(title=title, kind=KIND, data=data, command=command)
 
 

@@ -5,16 +5,19 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 
+from autoclaude.errors import AutoClaudeError
 from autoclaude.memory import progress as history
 from autoclaude.memory.store import Memory
 from autoclaude.port.drafting import Drafting
-from autoclaude.port.files import Change
+from autoclaude.port.files import Change, Files, normalised
 from autoclaude.port.placement import MemberKey, Outcome, Placed, Placement
 from autoclaude.port.progress import OnProgress
 from autoclaude.port.reports import Conversion
 from autoclaude.port.segments import remember_accepted
+from autoclaude.rust.index import Address, index
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,23 @@ def plan(
         milliseconds[path] = round((time.perf_counter() - started) * 1000)
     changes = placement.finish()
     return Plan(drafting, changes, list(placement.placed.values()), placement.spot(), milliseconds)
+
+
+def carried_out(offered: Sequence[Plan], files: Files) -> Plan:
+    """The fullest plan whose Rust is in the files. If none is, the editor keeps its buffers to itself: the last."""
+    if not offered:
+        raise AutoClaudeError("There is no conversion to accept. Choose the code action again.")
+
+    @cache
+    def digests(path: Path) -> set[tuple[Address, str]]:
+        return {(found.address, found.entry.digest) for found in index(normalised(files.read(path) or "")).walk()}
+
+    def is_there(plan: Plan) -> bool:
+        items = (item for placed in plan.placed if placed.is_current for item in placed.items)
+        return bool(plan.changes) and all((item.address, item.digest) in digests(item.file) for item in items)
+
+    there = filter(is_there, reversed(offered))
+    return max(there, key=lambda plan: sum(placed.asked for placed in plan.placed), default=offered[-1])
 
 
 def record(done: Plan, memory: Memory, *, accepted: bool) -> None:
