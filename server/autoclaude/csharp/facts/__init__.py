@@ -1,0 +1,40 @@
+"""The analyses of the bound workspace. Each stage builds on those before it."""
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.borrows import Borrows
+from autoclaude.csharp.facts.choices import Choices
+from autoclaude.csharp.facts.closures import Closures
+from autoclaude.csharp.facts.flow import Flow
+from autoclaude.csharp.facts.hierarchy import Hierarchy, created_types
+from autoclaude.csharp.facts.idioms import rewrite_idioms
+from autoclaude.csharp.facts.integers import Integers
+from autoclaude.csharp.facts.outline import Outline
+from autoclaude.csharp.facts.sharing import Sharing
+from autoclaude.csharp.facts.throwing import Throwing
+from autoclaude.csharp.facts.traits import Traits
+from autoclaude.csharp.symbols import Program
+
+_THREADING = frozenset({"Thread", "Parallel"})
+
+
+class Facts:
+    def __init__(self, program: Program, choices: Choices) -> None:
+        rewrite_idioms(program)
+        self.choices = choices
+        self.outline = Outline(program)
+        nodes = self.outline.everything()
+        self.hierarchy = Hierarchy(program, created_types(nodes), choices)
+        self.flow = Flow(self.outline, self.hierarchy, choices)
+        self.places = self.flow.places
+        self.closures = Closures(self.flow)
+        self.traits = Traits(self.flow)
+        self.borrows = Borrows(self.closures, self.traits, choices)
+        self.sharing = Sharing(self.borrows)
+        self.usage = self.borrows.usage
+        self.throwing = Throwing(self.closures, self.traits, choices)
+        self.integers = Integers(self.closures, choices)
+        self.threaded = any(
+            isinstance(node, b.Lock) or (isinstance(node, b.LibraryCall) and node.entry.owner.name in _THREADING)
+            for node in nodes
+        )
+        """What is shared must be safe to send to another thread."""

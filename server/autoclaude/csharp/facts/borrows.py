@@ -1,0 +1,195 @@
+"""The rules for what is moved, what is borrowed, and how each parameter is passed."""
+
+from functools import cache
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.choices import Choices
+from autoclaude.csharp.facts.closures import Closures
+from autoclaude.csharp.facts.liveness import last_reads
+from autoclaude.csharp.facts.outline import targets
+from autoclaude.csharp.facts.paths import Objects, Path
+from autoclaude.csharp.facts.shapes import is_value_type
+from autoclaude.csharp.facts.traits import Traits
+from autoclaude.csharp.facts.usage import Held, Mode, Usage
+from autoclaude.csharp.symbols import Method, Variable
+
+
+class Borrows:
+    def __init__(self, closures: Closures, traits: Traits, choices: Choices) -> None:
+        self.closures, self.traits, self.choices = closures, traits, choices
+        self.flow, self.outline, self.hierarchy = closures.flow, closures.outline, closures.hierarchy
+        self.objects = Objects(self.flow)
+        self.last_reads = last_reads(self.outline)
+        self.is_fluent = cache(self._is_fluent)
+        self._twins = cache(self._find_twins)
+        self._fixed_mode = cache(self._find_fixed_mode)
+        self.start_again()
+
+    def start_again(self) -> None:
+        """Forgets what rests on which objects are shared, or on which locals borrow."""
+        unborrowable = self.usage.unborrowable if hasattr(self, "usage") else set()
+        self.usage: Usage = Usage(unborrowable=unborrowable)
+        self.held: dict[Variable, Held] = {}
+        self.paths: dict[b.Expr, Path] = {}
+        self.late_changes: set[Path] = set()
+        """What iterators and tasks change, whenever they get to run."""
+        self.grew = False
+
+    def mode(self, parameter: Variable) -> Mode:
+        twins = self._twins(parameter)
+        written = any(twin in self.usage.written for twin in twins)
+        fixed = self._fixed_mode(parameter)
+        if fixed is not None:
+            return fixed
+        if parameter is self.outline.this[self.outline.owners[parameter]]:
+            return "mut" if written else "ref"
+        if any(twin in self.usage.owned for twin in twins) or (written and is_value_type(parameter.type.unwrapped)):
+            return "own" if self.flow.places.of(parameter).category != "view" else "mut"
+        return "mut" if written else "ref"
+
+    def _find_fixed_mode(self, parameter: Variable) -> Mode | None:
+        method, shape = self.outline.owners[parameter], self.flow.places.of(parameter)
+        twins = self._twins(parameter)
+        if parameter.modifier in ("ref", "out"):
+            return "mut"
+        if parameter not in method.parameters or shape.category == "view":
+            return None
+        if method.kind == "lambda" or parameter in self.closures.lent or self.traits.is_copy(shape):
+            return "own"
+        if method.kind in ("operator", "conversion") or method.role in ("equals", "compare_to"):
+            return "own" if self.outline.assigned[parameter] else "ref"
+        generic = len(twins) > 1 and any(twin.type.kind == "parameter" for twin in twins)
+        replaced = any(self.outline.assigned[twin] or twin in self.closures.boxed for twin in twins)
+        chosen = self.choices.parameter_type(method, parameter.name)
+        pinned = self.choices.pinned(method).get("modes", {}).get(parameter.name)
+        if generic or replaced or shape.type.kind == "delegate" or pinned == "own" or (chosen and "&" not in chosen):
+            return "own"
+        return "mut" if pinned == "mut" and not shape.shared else None
+
+    def _find_twins(self, parameter: Variable) -> list[Variable]:
+        """The same parameter of each method that must have the same signature."""
+        method = self.outline.owners[parameter]
+        peers = self.hierarchy.peers(method)
+        if parameter not in method.parameters:
+            return [self.outline.this[peer] for peer in peers] if parameter.name == "this" else [parameter]
+        return [peer.parameters[method.parameters.index(parameter)] for peer in peers]
+
+    def moves(self, node: b.Expr) -> bool:
+        """Whether this read takes the variable's value. A parameter that could give it up is then taken by value."""
+        while isinstance(node, b.Convert) and node.kind in ("stand_in", "unwrap", "wrap", "upcast"):
+            node = node.operand
+        if not isinstance(node, b.Local) or node not in self.last_reads:
+            return False
+        variable, shape = node.variable, self.flow.places.of(node.variable)
+        if variable in self.usage.borrowing or variable in self.closures.boxed or shape.category == "view":
+            return False
+        owner = self.outline.owners[variable]
+        if variable not in owner.parameters or self.closures.outlives_call(owner):
+            return True
+        parent = self.outline.parents[node]
+        looped = isinstance(parent, b.ForEach | b.LibraryCall) and shape.category == "sequence"
+        if not (shape.type.kind == "string" or shape.shared or looped or _is_enumeration(parent)):
+            self.usage.owned.add(variable)
+        return self.mode(variable) == "own"
+
+    def is_own(self, variable: Variable, method: Method) -> bool:
+        """Its value ends with the function, unless it is moved on."""
+        inside = self.outline.owners[variable] is method or self.outline.owners[variable] in self.closures.inline
+        if variable.kind != "parameter":
+            return inside and variable not in self.closures.boxed
+        return inside and self.mode(variable) == "own"
+
+    def may_borrow(self, variable: Variable, value: b.Expr, path: Path, elementwise: bool) -> bool:
+        shape = self.flow.places.of(variable)
+        if shape.category == "view":
+            return path.root is not None
+        if variable in self.usage.unborrowable or self.outline.assigned[variable] or variable in self.closures.boxed:
+            return False
+        settled = path.settled()
+        if settled.root is None and settled.cell is None:
+            return False
+        if isinstance(value, b.Local) and value in self.last_reads and value.variable not in self.usage.borrowing:
+            owner = self.outline.owners[value.variable]
+            if value.variable not in owner.parameters or self.mode(value.variable) == "own":
+                return False
+        if elementwise:
+            return True
+        guarded = settled.cell is not None or settled.root in self.closures.boxed
+        plain = shape.category in ("mutable", "declared", "parameter", "string") and not self.traits.is_copy(shape)
+        exact = isinstance(value, b.Local | b.FieldRef | b.Element | b.LibraryCall | b.TupleItem | b.This | b.Call)
+        present = variable.kind == "temporary" or not shape.optional
+        return plain and exact and present and not guarded and not shape.shared
+
+    def lender(self, loop: b.ForEach) -> b.Expr | None:
+        """The collection whose elements the loop can borrow in turn."""
+        source = loop.source
+        if isinstance(source, b.LibraryCall) and source.entry.name == "Values" and "this" in source.holes:
+            return source.holes["this"] if source.entry.rust == "$this.values().cloned()" else None
+        source = source.operand if isinstance(source, b.Convert) and source.kind == "enumerate" else source
+        shape = self.flow.shapes[source]
+        if shape.category == "sequence" and (shape.group.lazy or not isinstance(source, b.Local | b.FieldRef)):
+            return None
+        return source if shape.library is not None and shape.library.item_refs else None
+
+    def _is_fluent(self, method: Method) -> bool:
+        """It returns its own receiver, and so can return a borrow."""
+        returns = [node for node in self.outline.nodes.get(method, ()) if isinstance(node, b.Return)]
+        plain = not (method.virtual or method.implements or method.parent or method.static)
+        if not (returns and plain and method.result.symbol is method.owner and method.owner.kind == "class"):
+            return False
+        return self.hierarchy.styles[method.owner] == "struct" and all(self._is_receiver(r.value, method) for r in returns)
+
+    def _is_receiver(self, value: b.Expr | None, method: Method) -> bool:
+        if isinstance(value, b.Call) and value.method is not method and value.method.start != method.start:
+            direct = all(
+                isinstance(node.value, b.This) for node in self.outline.nodes[value.method] if isinstance(node, b.Return)
+            )
+            return direct and self.is_fluent(value.method) and self._is_receiver(value.receiver, method)
+        return isinstance(value, b.This)
+
+    def takes_handle(self, method: Method) -> bool:
+        """Its receiver is the `Rc` itself, because it hands `this` on."""
+        if method.static or not self.hierarchy.families[method.owner].root.shared or method.owner.kind == "struct":
+            return False
+        peers = self.hierarchy.peers(method)
+        return self.is_fluent(method) or any(self.outline.this[peer] in self.usage.handed_out for peer in peers)
+
+    def is_fresh(self, value: b.Expr | None, seen: frozenset[Variable] = frozenset()) -> bool:
+        """Nothing else refers to the object."""
+        if isinstance(value, b.Local):
+            return value.variable in seen or (value in self.last_reads and self.holds_fresh(value.variable, seen))
+        if isinstance(value, b.Sequence):
+            return self.is_fresh(value.result, seen)
+        if isinstance(value, b.Conditional | b.SwitchValue):
+            branches = [a.value for a in value.arms] if isinstance(value, b.SwitchValue) else [value.then, value.otherwise]
+            return all(self.is_fresh(branch, seen) for branch in branches)
+        path = self.paths.get(value) if value else None
+        return isinstance(value, b.Literal | b.Throw) or (path is not None and path.fresh and not path.steps)
+
+    def holds_fresh(self, variable: Variable, seen: frozenset[Variable] = frozenset()) -> bool:
+        stores = self.outline.assigned[variable]
+        values = [store.value if isinstance(store, b.Assign) else None for store in stores]
+        values += [self.outline.values[variable]] if variable in self.outline.values else []
+        return bool(values) and variable.kind != "parameter" and all(self.is_fresh(v, seen | {variable}) for v in values)
+
+    def is_assigned(self, node: b.Expr) -> bool:
+        parent = self.outline.parents.get(node)
+        while isinstance(parent, b.TupleOf):
+            parent = self.outline.parents.get(parent)
+        return isinstance(parent, b.Assign) and node in targets(parent.target)
+
+    def changes_a_copy(self, receiver: b.Expr) -> bool:
+        """C# copies a struct out of a list, a readonly field or a loop variable before it calls a method on it."""
+        symbol = receiver.type.symbol
+        if symbol is None or symbol.kind != "struct":
+            return False
+        if isinstance(receiver, b.FieldRef):
+            constructing = self.outline.homes[receiver].kind == "constructor"
+            return receiver.field.kind == "property" or (receiver.field.readonly and not constructing)
+        return isinstance(receiver, b.LibraryCall) or (
+            isinstance(receiver, b.Local) and receiver.variable in self.usage.borrowing
+        )
+
+
+def _is_enumeration(node: b.Node) -> bool:
+    return isinstance(node, b.Convert) and node.kind == "enumerate"

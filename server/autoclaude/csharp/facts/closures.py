@@ -1,0 +1,228 @@
+"""Which code outlives the call that made it: stored closures, iterators, deferred queries and started tasks."""
+
+from functools import cached_property
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.flow import Flow
+from autoclaude.csharp.facts.outline import callee, targets
+from autoclaude.csharp.symbols import Field, Method, Variable
+
+# These keep the delegates that they are given.
+_KEEPERS = frozenset({"Thread", "Task", "Lazy", "Comparer", "PriorityQueue", "Regex.MatchEvaluator"})
+
+
+class Closures:
+    def __init__(self, flow: Flow) -> None:
+        self.flow, self.outline, self.hierarchy = flow, flow.outline, flow.hierarchy
+        outline = self.outline
+        self.started = {method for method in outline.nodes if method.is_async and self._is_started(method)}
+        """Async functions that give a running task, rather than a future which their callers await at once."""
+        self.deferred: dict[b.Expr, list[Variable]] = {}
+        """Stored queries that run each time they are enumerated, with the variables that they keep."""
+        self.eager: list[b.Expr] = []
+        """Queries that leave their function, and are run there."""
+        self._find_lazy_sequences()
+        self.lent = {v for v in outline.owners if v.type.kind == "delegate" and self._may_be_lent(v)}
+        """Delegate variables that are only called, and so need no `Rc`."""
+        self.escaping: set[Method] = set()
+        self._find_escaping()
+        self.boxed = {v for method in self.escaping for v in outline.captures[method] if self._is_replaced(v)}
+        """Variables that a closure and its surroundings both see change."""
+
+    def outlives_call(self, method: Method) -> bool:
+        return method.is_iterator or method in self.started
+
+    def kept_by(self, method: Method) -> list[Variable]:
+        """What the body of an iterator or a started task takes with it."""
+        bodies = [n for n in b.walk(method.body)] if method.body else []
+        used = {self.outline.variable(node) for node in bodies}
+        used.update(v for n in bodies if isinstance(n, b.Call) for v in self.outline.captures.get(n.method, ()))
+        candidates = [self.outline.this[method], *method.parameters, *self.outline.captures.get(method, ())]
+        return [variable for variable in dict.fromkeys(candidates) if variable in used]
+
+    def _is_replaced(self, variable: Variable) -> bool:
+        if self.outline.assigned[variable]:
+            return True
+        symbol = variable.type.symbol
+        changeable = variable.type.kind == "tuple" or (symbol is not None and symbol.kind == "struct")
+        stores = (self.outline.enclosing(use) for use in self.outline.uses[variable])
+        return changeable and any(
+            isinstance(parent, b.Assign) and root_of(parent.target) is variable for path in stores for parent in path
+        )
+
+    def _is_started(self, method: Method) -> bool:
+        calls = self.outline.calls[method]
+        awaited = all(isinstance(self.outline.parents[call], b.Await) for call in calls)
+        recursive = any(self.outline.homes[call] is method for call in calls)
+        dispatched = method.virtual or bool(method.implements)
+        return not method.is_iterator and (method.kind == "lambda" or dispatched or recursive or not awaited)
+
+    def _may_be_lent(self, variable: Variable) -> bool:
+        shape, owner = self.flow.places.of(variable), self.outline.owners[variable]
+        if shape.optional or shape.group.multicast or self.outline.assigned[variable] or variable.modifier:
+            return False
+        if variable.kind == "parameter":
+            return owner.kind != "lambda" and not self.outlives_call(owner)
+        value = self.outline.values.get(variable)
+        if not isinstance(value, b.Lambda) or value.method.is_async:
+            return False
+        captures = self.outline.captures[value.method]
+        at_home = all(self.outline.homes[use].kind != "local" for use in self.outline.uses[variable])
+        return at_home and all(not self.outline.assigned[v] and self._is_plain_value(v) for v in captures)
+
+    def _is_plain_value(self, variable: Variable) -> bool:
+        return variable in self.outline.values and variable.type.kind in ("primitive", "string", "delegate")
+
+    def _find_escaping(self) -> None:
+        outline = self.outline
+        inside_queries = {n.method for query in self.deferred for n in b.walk(query) if isinstance(n, b.Lambda)}
+        while True:
+            self.escaping = {m for m, node in outline.lambdas.items() if m.is_async or not self._only_called(node)}
+            self.escaping |= inside_queries | {m for m in outline.captures if self.outlives_call(m)}
+            kept = {v for method in self.escaping for v in outline.captures[method]}
+            kept.update(v for variables in self.deferred.values() for v in variables)
+            lent = {v for v in self.lent - kept if all(map(self._only_called, outline.uses[v])) and self._peers_lend(v)}
+            if lent == self.lent:
+                break
+            self.lent = lent
+        self.inline = inside_queries | (outline.lambdas.keys() - self.escaping)
+        """Lambdas that borrow what they capture."""
+
+    def _peers_lend(self, variable: Variable) -> bool:
+        owner = self.outline.owners[variable]
+        if variable not in owner.parameters:
+            return True
+        position = owner.parameters.index(variable)
+        return all(peer.parameters[position] in self.lent for peer in self.hierarchy.peers(owner))
+
+    def _only_called(self, delegate: b.Expr) -> bool:
+        match self.outline.parents.get(delegate):
+            case b.Invoke(target):
+                return target is delegate
+            case b.LibraryCall(holes, entry):
+                name = next(name for name, value in holes.items() if value is delegate)
+                return entry.owner.name not in _KEEPERS and f"${name}(" in entry.rust
+            case b.Call() | b.New() as call if delegate in call.arguments:
+                return callee(call).parameters[call.arguments.index(delegate)] in self.lent
+            case b.Declare(variable):
+                return isinstance(delegate, b.Lambda) and variable in self.lent
+            case b.Taught():
+                return True
+        return False
+
+    def _find_lazy_sequences(self) -> None:
+        outline, shapes = self.outline, self.flow.shapes
+        for method in outline.nodes:
+            result = self.flow.places.of(method)
+            if method.is_iterator and result.category == "sequence":
+                result.group.lazy = True
+        queries = [n for n in outline.everything() if isinstance(n, b.LibraryCall) and self._is_stored_query(n)]
+        pending = [query for query in queries if query.type.name == "IEnumerable"]
+        while lazy := [query for query in pending if self._must_wait(query)]:
+            for query in lazy:
+                shapes[query].group.lazy = True
+                used = (outline.variable(node) for node in b.walk(query))
+                called = (v for n in b.walk(query) if isinstance(n, b.Call) for v in outline.captures.get(n.method, ()))
+                inner = {n.method for n in b.walk(query) if isinstance(n, b.Lambda)}
+                outside = (v for v in [*used, *called] if v and v.constant is None and outline.owners[v] not in inner)
+                self.deferred[query] = list(dict.fromkeys(outside))
+                pending.remove(query)
+        self.eager = [q for q in pending if isinstance(outline.parents.get(q), b.Return) and _lambdas_in(q)]
+
+    def _is_stored_query(self, node: b.LibraryCall) -> bool:
+        shape = self.flow.shapes.get(node)
+        if shape is None or shape.category != "sequence" or node.entry.kind == "indexer":
+            return False
+        parent = self.outline.parents.get(node)
+        if isinstance(parent, b.Return) and (made := self.outline.lambdas.get(self.outline.homes[node])):
+            return not isinstance(self.outline.parents.get(made), b.LibraryCall)
+        return not isinstance(parent, b.LibraryCall | b.ForEach | b.Spread | b.Convert | b.Intrinsic)
+
+    def _must_wait(self, query: b.LibraryCall) -> bool:
+        shapes = self.flow.shapes
+        sources = [node for node in b.walk(query, into_functions=False) if node is not query and node in shapes]
+        if any(shapes[s].category == "sequence" and shapes[s].group.lazy for s in sources):
+            return True
+        if any(self._has_effects(method) for method in _lambdas_in(query)):
+            return True
+        parent = self.outline.parents.get(query)
+        local = parent.variable if isinstance(parent, b.Declare) else None
+        if isinstance(parent, b.Assign) and isinstance(parent.target, b.Local):
+            local = parent.target.variable
+        return local is not None and self._changes_while_live(query, local)
+
+    def _changes_while_live(self, query: b.Expr, local: Variable) -> bool:
+        read: set[Variable | Field | None] = {self.outline.variable(node) for node in b.walk(query)}
+        read.update(node.field for node in b.walk(query) if isinstance(node, b.FieldRef))
+        read -= {None, local}
+        uses = [place for use in self.outline.uses[local] for place in [use, *self.outline.enclosing(use)]]
+        loops = (n for n in uses if isinstance(n, b.Loop | b.ForEach) and n.start > query.start)
+        end = max((node.end for node in [*self.outline.uses[local], *loops]), default=0)
+        between = (n for n in self.outline.nodes[self.outline.homes[query]] if query.end <= n.start < end)
+        return any(not read.isdisjoint(self._changed_by(node)) for node in between)
+
+    def _changed_by(self, node: b.Node) -> set[Variable | Field | None]:
+        places: list[b.Expr] = []
+        match node:
+            case b.Assign(target) | b.ByRef(target):
+                places = targets(target)
+            case b.LibraryCall(holes, entry):
+                places = [holes[name] for name in entry.mutates if name in holes]
+            case b.Call(_, method) if method in self._changing:
+                return {*self._changing[method], *(root_of(operand) for operand in b.children(node))}
+        return {*map(root_of, places), *(place.field for place in places if isinstance(place, b.FieldRef))}
+
+    @cached_property
+    def _changing(self) -> dict[Method, set[Variable | Field | None]]:
+        """The functions with effects beyond their own variables, and the fields and variables that they change."""
+        found: dict[Method, set[Variable | Field | None]] = {}
+        self.__dict__["_changing"] = found
+        changed = True
+        while changed:
+            changed = False
+            for method, nodes in self.outline.nodes.items():
+                effects = {place for node in nodes for place in self._outside_effects(node, method)}
+                if method.kind != "constructor" and not effects <= found.get(method, set()):
+                    for peer in self.hierarchy.peers(method):
+                        found.setdefault(peer, set()).update(effects)
+                    changed = True
+        return found
+
+    def _outside_effects(self, node: b.Node, method: Method) -> set[Variable | Field | None]:
+        if isinstance(node, b.LibraryCall) and node.entry.effect:
+            return {None}
+        if isinstance(node, b.Call):
+            changed = self._changing.get(node.method, set())
+            return {place for place in changed if not isinstance(place, Variable) or node.method.kind == "local"}
+        by_value = isinstance(node, b.Assign) and isinstance(node.target, b.Local)
+        return {
+            place
+            for place in self._changed_by(node)
+            if place is not None
+            and not (
+                isinstance(place, Variable)
+                and self.outline.owners.get(place) is method
+                and (place.kind != "parameter" or by_value)
+            )
+        }
+
+    def _has_effects(self, method: Method) -> bool:
+        return method in self._changing or any(isinstance(node, b.Throw) for node in self.outline.nodes[method])
+
+
+def _lambdas_in(query: b.Expr) -> list[Method]:
+    return [node.method for node in b.walk(query) if isinstance(node, b.Lambda)]
+
+
+def root_of(place: b.Node | None) -> Variable | Field | None:
+    """The variable or static field that a place is reached from."""
+    match place:
+        case b.Local(variable):
+            return variable
+        case b.FieldRef(None | b.This(), field):
+            return field
+        case b.FieldRef(source) | b.Element(source) | b.TupleItem(source) | b.Slice(source) | b.Convert(source):
+            return root_of(source)
+        case b.LibraryCall(holes):
+            return root_of(holes.get("this"))
+    return None

@@ -1,0 +1,178 @@
+"""Which `int`s are indexes that cannot be negative, and which arithmetic relies on wrapping around."""
+
+import re
+from collections import defaultdict
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.constants import fold
+from autoclaude.csharp.facts.choices import Choices
+from autoclaude.csharp.facts.closures import Closures
+from autoclaude.csharp.facts.counting import Count, counted_loop
+from autoclaude.csharp.facts.outline import callee, targets, top_of
+from autoclaude.csharp.symbols import Field, Method, Variable
+from autoclaude.csharp.types import INT
+
+Slot = Variable | Field | Method
+_RUST_INTEGER = re.compile(r"[iu](8|16|32|64|128|size)")
+_HASHING = re.compile(r"hash|checksum|crc|seed|rand|rng|lcg|fnv|djb|mix|scrambl|digest|murmur", re.IGNORECASE)
+# The multipliers of the well-known string hashes.
+_HASH_FACTORS = frozenset({17, 23, 29, 31, 33, 37, 131, 257, 397, 65599})
+_LARGE_FACTOR = 1 << 16
+
+
+class Integers:
+    def __init__(self, closures: Closures, choices: Choices) -> None:
+        self.outline, self.choices = closures.outline, choices
+        self.flow, self.boxed = closures.flow, closures.boxed
+        self.counts: dict[b.Loop, Count] = {}
+        self._values: dict[Slot, list[b.Expr | None]] = defaultdict(list)
+        """What each place is given. None is a value that is not known."""
+        self._collect()
+        self._natural: set[Slot] = {slot for slot in self._values if self._is_candidate(slot)}
+        while negative := {s for s in self._natural if not all(self.is_natural(v, s) for v in self._values[s])}:
+            self._natural -= negative
+        self.types: dict[Slot, str] = dict.fromkeys(self._used_as_indexes(), "usize")
+        """The places whose Rust integer type is not that of their C# type."""
+        self._apply_choices()
+
+    def wraps(self, node: b.Binary | b.Unary) -> bool:
+        if node.checked is not None:
+            return not node.checked
+        method = self.outline.homes[node]
+        if self.choices.conventions.get("overflow") == "wrap" or top_of(method).role == "hash_code":
+            return True
+        whole: b.Expr = node
+        for parent in self.outline.enclosing(node):
+            if not isinstance(parent, b.Binary | b.Unary | b.Convert) or not parent.type.is_integer:
+                break
+            whole = parent
+        parent_node = self.outline.parents.get(whole)
+        named = [n for n in (top_of(method).name, _name_of(parent_node)) if _HASHING.search(n)]
+        if isinstance(parent_node, b.Assign) and isinstance(whole, b.Binary) and fold(whole.right) == 1:
+            return False
+        indexing = isinstance(parent_node, b.Element | b.LibraryCall)
+        terms = [term for term in b.walk(whole) if isinstance(term, b.Binary)]
+        return not indexing and (bool(named) or any(map(_looks_like_hashing, terms)) or _is_unsigned_mix(whole, terms))
+
+    def is_natural(self, value: b.Expr | None, current: Slot | None = None) -> bool:
+        """It cannot be negative."""
+        if value is None:
+            return False
+        constant = fold(value)
+        if isinstance(constant, int):
+            return constant >= 0
+        match value:
+            case b.Current():
+                return current is not None
+            case b.Local(slot) | b.FieldRef(_, slot):
+                return slot in self._natural
+            case b.LibraryCall(_, entry):
+                return entry.result.name == "usize"
+            case b.Binary(left, "+" | "*" | "/" | "%" | ">>", right) if value.type == INT:
+                wraps = value.operator in "+*" and self.wraps(value)
+                return not wraps and self.is_natural(left, current) and self.is_natural(right, current)
+            case b.Conditional(_, then, otherwise):
+                return self.is_natural(then, current) and self.is_natural(otherwise, current)
+            case b.Assign(target):
+                return self.is_natural(target)
+        return False
+
+    def _is_candidate(self, slot: Slot) -> bool:
+        if isinstance(slot, Method) or slot.type != INT or slot.constant is not None or slot in self.boxed:
+            return False
+        if isinstance(slot, Field):
+            return slot.access == "private" and not slot.owner.record
+        owner = self.outline.owners[slot]
+        if slot.kind != "parameter":
+            return slot in self.outline.values
+        dispatched = owner.virtual or bool(owner.implements) or owner.kind in ("lambda", "operator", "conversion")
+        hidden = owner.access == "private" or owner.kind == "local"
+        return hidden and not dispatched and not slot.modifier and bool(self.outline.calls[owner])
+
+    def _collect(self) -> None:
+        values = self._values
+        for field, initializer in self.outline.initializers.items():
+            values[field] += [field.initializer] if initializer else []
+        steps: set[b.Node] = set()
+        for node in self.outline.everything():
+            match node:
+                case b.Loop() if count := counted_loop(node, self.outline):
+                    self.counts[node] = count
+                    if count.descending:
+                        steps |= {count.step, node.setup[0]}
+                        values[count.variable].append(count.limit)
+                case b.Declare(variable, value) if value is not None and node not in steps:
+                    values[variable].append(value)
+                case b.Store(field, value):
+                    values[field].append(value)
+                case b.Assign(target) | b.ByRef(target) if node not in steps:
+                    known = node.value if isinstance(node, b.Assign) and not isinstance(target, b.TupleOf) else None
+                    for slot in filter(None, map(_slot_of, targets(target))):
+                        values[slot].append(known)
+                case b.Call() | b.New():
+                    for parameter, argument in zip(callee(node).parameters, node.arguments, strict=False):
+                        values[parameter].append(argument)
+
+    def _used_as_indexes(self) -> set[Slot]:
+        pending: list[b.Node] = []
+        for node in self.outline.everything():
+            if isinstance(node, b.Element | b.Slice | b.NewArray):
+                pending += node.sizes if isinstance(node, b.NewArray) else b.children(node)[1:]
+            elif isinstance(node, b.LibraryCall):
+                pending += [node.holes[p.name] for p in node.entry.parameters if p.type.name == "usize" and not p.constant]
+        limits = {count.variable: count.limit for count in self.counts.values()}
+        found: set[Slot] = set()
+        while pending:
+            value = pending.pop()
+            slot = _slot_of(value.target if isinstance(value, b.Assign) else value)
+            if isinstance(value, b.Binary) and value.operator in "+-*/%":
+                pending += [value.left, value.right]
+            elif slot in self._natural and slot not in found and slot is not None:
+                found.add(slot)
+                pending += [*filter(None, self._values[slot]), *([limits[slot]] if slot in limits else [])]
+        return found
+
+    def _apply_choices(self) -> None:
+        chosen: dict[Slot, str | None] = {}
+        for method in self.outline.tops:
+            pinned = self.choices.pinned(method).get("integers")
+            for parameter in method.parameters:
+                if pinned is not None and parameter.name not in pinned:
+                    self.types.pop(parameter, None)
+                name = self.choices.parameter_type(method, parameter.name) or (pinned or {}).get(parameter.name)
+                chosen[parameter] = name
+            chosen[method] = self.choices.result_type(method)
+        for symbol in self.flow.hierarchy.types:
+            pinned = self.choices.pin(symbol).get("integers")
+            for field in symbol.fields:
+                if pinned is not None and field.name not in pinned:
+                    self.types.pop(field, None)
+                chosen[field] = self.choices.field_type(field) or (pinned or {}).get(field.name)
+        for slot, name in chosen.items():
+            if name and _RUST_INTEGER.fullmatch(name) and self.flow.places.of(slot).type.is_integer:
+                self.types[slot] = name
+
+
+def _slot_of(node: b.Node | None) -> Variable | Field | None:
+    return node.variable if isinstance(node, b.Local) else node.field if isinstance(node, b.FieldRef) else None
+
+
+def _name_of(store: b.Node | None) -> str:
+    slot = store.variable if isinstance(store, b.Declare) else _slot_of(getattr(store, "target", None))
+    return slot.name if slot else ""
+
+
+def _looks_like_hashing(term: b.Binary) -> bool:
+    if term.operator == "*":
+        factors = [fold(term.left), fold(term.right)]
+        large = any(isinstance(f, int) and abs(f) > _LARGE_FACTOR and f % 10 for f in factors)
+        return large and None in factors
+    operands = (term.left, term.right)
+    products = [part for part in operands if isinstance(part, b.Binary) and part.operator == "*"]
+    scaled = any(fold(side) in _HASH_FACTORS for product in products for side in (product.left, product.right))
+    shifted = any(isinstance(part, b.Binary) and part.operator == "<<" for part in operands)
+    return (term.operator in "+^" and scaled) or (term.operator in "+-" and shifted and fold(term.right) is None)
+
+
+def _is_unsigned_mix(whole: b.Expr, terms: list[b.Binary]) -> bool:
+    return whole.type.name in ("uint", "ulong") and any(term.operator in ("^", ">>", "<<") for term in terms)

@@ -1,0 +1,155 @@
+"""Finds the reads that cannot be null because of a test or an assignment before them."""
+
+from collections.abc import Hashable
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.outline import never_completes, targets
+
+Key = tuple[Hashable, ...]
+Known = frozenset[Key]
+_NEVER_NULL = (b.New, b.NewArray, b.Collection, b.Format, b.Lambda, b.This, b.NewException)
+
+
+def narrowed_reads(body: b.Block) -> set[b.Expr]:
+    narrowing = _Narrowing()
+    narrowing.visit(body, frozenset())
+    return narrowing.found
+
+
+def place_key(node: b.Node | None) -> Key | None:
+    match node:
+        case b.Local(variable) | b.Literal(variable):
+            return (variable,)
+        case b.This():
+            return ("this",)
+        case b.FieldRef(None, field):
+            return (field,)
+        case b.FieldRef(receiver, field):
+            return (*key, field) if (key := place_key(receiver)) else None
+        case b.Element(source, [index]):
+            outer, inner = place_key(source), place_key(index)
+            return (*outer, *inner) if outer and inner else None
+    return None
+
+
+def matches_null(pattern: b.Pattern) -> bool:
+    match pattern:
+        case b.Not(inner):
+            return not matches_null(inner)
+        case b.Combined(operator, patterns):
+            return (all if operator == "and" else any)(map(matches_null, patterns))
+    return isinstance(pattern, b.Null | b.Anything)
+
+
+class _Narrowing:
+    def __init__(self) -> None:
+        self.found: set[b.Expr] = set()
+
+    def visit(self, node: b.Node | None, known: Known) -> Known:
+        match node:
+            case None:
+                return known
+            case b.If(condition, then, otherwise) | b.Conditional(condition, then, otherwise):
+                yes, no = self.test(condition, known)
+                yes, no = self.visit(then, yes), self.visit(otherwise, no)
+                return no if _leaves(then) else yes if _leaves(otherwise) else yes & no
+            case b.Binary(_, "&&" | "||"):
+                yes, no = self.test(node, known)
+                return yes & no
+            case b.Loop(setup, condition, body, steps):
+                for statement in setup:
+                    known = self.visit(statement, known)
+                known = _surviving(known, node)
+                inside = self.test(condition, known)[0] if condition else known
+                self.visit(body, known if node.tests_last else inside)
+                for step in steps:
+                    self.visit(step, _surviving(inside, body))
+                return known
+            case b.Coalesce(left, b.Throw() as throw):
+                return self.visit(throw, self.visit(left, known)) | _keys(left)
+            case b.Lambda() | b.LocalFunction():
+                self.visit(node.method.body, frozenset())
+                return known
+            case b.ForEach() | b.Try() | b.Switch() | b.SwitchValue() | b.Coalesce() | b.IfPresent():
+                known = _surviving(known, node)
+                for child in b.children(node):
+                    self.visit(child, known)
+                return known
+            case b.Declare(variable, value):
+                known = self.visit(value, known)
+                return known | {(variable,)} if self._present(value) else known
+            case b.Assign(target, value):
+                for child in b.children(target):
+                    known = self.visit(child, known)
+                known = _surviving(self.visit(value, known), node)
+                return known | _keys(target) if self._present(value) else known
+            case b.ByRef():
+                return _surviving(known, node)
+        for child in b.children(node):
+            known = self.visit(child, known)
+        if isinstance(node, b.Expr) and place_key(node) in known:
+            self.found.add(node)
+        return known
+
+    def test(self, condition: b.Expr, known: Known) -> tuple[Known, Known]:
+        """What is known where it holds, and where it does not."""
+        match condition:
+            case b.Unary("!", operand):
+                yes, no = self.test(operand, known)
+                return no, yes
+            case b.Binary(left, "&&", right):
+                first, failed = self.test(left, known)
+                yes, no = self.test(right, first)
+                return yes, no & failed
+            case b.Binary(left, "||", right):
+                passed, first = self.test(left, known)
+                yes, no = self.test(right, first)
+                return yes & passed, no
+        after = self.visit(condition, known)
+        match condition:
+            case b.Is(subject, pattern):
+                # The test itself sees the place as it is, since a call may have changed it.
+                self.found.discard(subject)
+                present = after | _keys(subject.target if isinstance(subject, b.Assign) else subject)
+                return (after, present) if matches_null(pattern) else (present, after)
+            case b.LibraryCall(holes, entry) if entry.name.startswith("IsNullOr"):
+                return after, after | _keys(next(iter(holes.values())))
+            case b.LibraryCall(holes) | b.Call(_, _, holes):
+                values = holes.values() if isinstance(holes, dict) else holes
+                outs = [key for v in values if isinstance(v, b.ByRef) and v.out for key in _keys(v.target)]
+                return (after.union(outs) if isinstance(condition, b.LibraryCall) and _fills(condition) else after), after
+        return after, after
+
+    def _present(self, value: b.Expr | None) -> bool:
+        match value:
+            case b.Literal(constant):
+                return constant is not None
+            case b.Coalesce(_, right) | b.Assign(_, right) | b.Sequence(_, right):
+                return isinstance(right, b.Throw) or self._present(right)
+            case b.Convert(operand, kind):
+                return kind == "wrap" or (kind != "try_cast" and self._present(operand))
+            case b.LibraryCall(_, entry) if entry.kind == "constructor":
+                return True
+        return isinstance(value, _NEVER_NULL) or value in self.found
+
+
+def _fills(call: b.LibraryCall) -> bool:
+    """Its `out` values are not null when it succeeds, which does not hold for a collection's own elements."""
+    return not call.entry.owner.arguments
+
+
+def _leaves(node: b.Node | None) -> bool:
+    return isinstance(node, b.Throw) or never_completes(node)
+
+
+def _keys(node: b.Expr) -> Known:
+    key = None if isinstance(node, b.Literal) else place_key(node)
+    return frozenset([key] if key else [])
+
+
+def _surviving(known: Known, node: b.Node) -> Known:
+    if not known:
+        return known
+    stores = (n.target for n in b.walk(node) if isinstance(n, b.Assign | b.ByRef))
+    changed = {key[-1] for store in stores for target in targets(store) if (key := place_key(target))}
+    return frozenset(key for key in known if changed.isdisjoint(key))

@@ -1,0 +1,57 @@
+"""Decides which places are `Option`, from where null starts, how values flow, and where null is looked for."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from autoclaude.csharp.facts.shapes import Nullness, Shape, is_value_type
+
+
+class Nulls:
+    """A null that the code spells out spreads wherever it flows.
+
+    One that C# only implies (an unset field, a new array's elements) spreads only towards a test for it. Elsewhere
+    the place gets an empty value if its type has one, and is unwrapped when it is read if not.
+    """
+
+    def __init__(self) -> None:
+        self._flows: list[tuple[Nullness, Nullness]] = []
+        self._explicit: list[Nullness] = []
+        self._implied: list[tuple[Nullness, bool]] = []
+        self._tested: list[Nullness] = []
+
+    def flow(self, source: Shape, target: Shape) -> None:
+        if not is_value_type(target.type):
+            self._flows.extend((null, target.null) for null in (source.null, source.outer_null) if null)
+
+    def explicit(self, shape: Shape) -> Shape:
+        self._explicit.append(shape.null)
+        return shape
+
+    def implied(self, shape: Shape, has_empty: bool) -> None:
+        if not is_value_type(shape.type):
+            self._implied.append((shape.null, has_empty))
+
+    def tested(self, shape: Shape) -> None:
+        self._tested.append(shape.null)
+
+    def solve(self) -> None:
+        forwards: dict[Nullness, list[Nullness]] = defaultdict(list)
+        backwards: dict[Nullness, list[Nullness]] = defaultdict(list)
+        for source, target in self._flows:
+            forwards[source.root].append(target.root)
+            backwards[target.root].append(source.root)
+        wanted = _reach(self._tested, backwards)
+        origins = [null.root for null, has_empty in self._implied if not has_empty or null.root in wanted]
+        towards_tests = {null: [t for t in following if t in wanted] for null, following in forwards.items()}
+        for null in _reach(self._explicit, forwards) | _reach(origins, towards_tests):
+            null.optional = True
+
+
+def _reach(starts: Iterable[Nullness], edges: Mapping[Nullness, list[Nullness]]) -> set[Nullness]:
+    found = {null.root for null in starts}
+    pending = list(found)
+    while pending:
+        fresh = set(edges.get(pending.pop(), ())) - found
+        found |= fresh
+        pending.extend(fresh)
+    return found

@@ -1,0 +1,160 @@
+"""An index of the program's code: its functions, who calls whom, and what each closure captures."""
+
+from collections import defaultdict
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.symbols import Field, Method, Program, Variable
+
+
+class Outline:
+    def __init__(self, program: Program) -> None:
+        self.initializers = {f: _initializer(f) for t in program.types for f in t.fields if f.initializer is not None}
+        self.tops = [*(m for t in program.types for m in t.methods), *self.initializers.values()]
+        """The members' own functions, with one for each static initialiser."""
+        self.nodes: dict[Method, list[b.Node]] = {}
+        """Of every function, without those of the functions inside it."""
+        self.parents: dict[b.Node, b.Node] = {}
+        self.owners: dict[Variable, Method] = {}
+        self.declarations: dict[Variable, b.Node] = {}
+        self.this: dict[Method, Variable] = {}
+        self.uses: dict[Variable, list[b.Expr]] = defaultdict(list)
+        self.calls: dict[Method, list[b.Call | b.New]] = defaultdict(list)
+        self.assigned: dict[Variable, list[b.Node]] = defaultdict(list)
+        """The assignments and `ref` arguments that replace a variable's value."""
+        self.values: dict[Variable, b.Expr] = {}
+        """What a local is declared with."""
+        self.homes: dict[b.Node, Method] = {}
+        self.lambdas: dict[Method, b.Lambda] = {}
+        for method in self.tops:
+            self._index(method, Variable(name="this", type=method.owner.type, kind="parameter"))
+        self.captures = self._captures()
+
+    def everything(self) -> list[b.Node]:
+        return [node for nodes in self.nodes.values() for node in nodes]
+
+    def variable(self, node: b.Node) -> Variable | None:
+        if isinstance(node, b.This):
+            return self.this[self.homes[node]]
+        return node.variable if isinstance(node, b.Local) else None
+
+    def enclosing(self, node: b.Node) -> list[b.Node]:
+        """From the parent outwards, as far as the function's body."""
+        found = []
+        while (parent := self.parents.get(node)) is not None and not isinstance(parent, b.Lambda | b.LocalFunction):
+            found.append(parent)
+            node = parent
+        return found
+
+    def _index(self, method: Method, this: Variable) -> None:
+        self.this[method] = this
+        self.owners.setdefault(this, method)
+        self.owners.update(dict.fromkeys(method.parameters, method))
+        nodes = self.nodes[method] = []
+        stack: list[b.Node] = list(filter(None, [method.body, method.chain]))
+        while stack:
+            node = stack.pop()
+            nodes.append(node)
+            self.homes[node] = method
+            self._record(node, method)
+            inside = b.children(node)
+            self.parents.update(dict.fromkeys(inside, node))
+            if isinstance(node, b.Lambda | b.LocalFunction):
+                node.method.parent = method
+                self._index(node.method, this)
+            else:
+                stack.extend(reversed(inside))
+
+    def _record(self, node: b.Node, method: Method) -> None:
+        if (declared := declared_by(node)) is not None:
+            self.owners[declared] = method
+            self.declarations[declared] = node
+        if (used := self.variable(node)) is not None and isinstance(node, b.Expr):
+            self.uses[used].append(node)
+        match node:
+            case b.Declare(variable, value) if value is not None:
+                self.values[variable] = value
+            case b.Call() | b.New():
+                self.calls[callee(node)].append(node)
+            case b.Lambda(inner):
+                self.lambdas[inner] = node
+            case b.Assign(target) | b.ByRef(target):
+                for place in targets(target):
+                    if isinstance(place, b.Local) and not place.declares:
+                        self.assigned[place.variable].append(node)
+
+    def _captures(self) -> dict[Method, list[Variable]]:
+        inner = [method for method in self.nodes if method.parent is not None]
+        found: dict[Method, dict[Variable, None]] = {method: {} for method in inner}
+        changed = True
+        while changed:
+            changed = False
+            for method in inner:
+                before = len(found[method])
+                for node in self.nodes[method]:
+                    other = node.method if isinstance(node, b.Lambda | b.Call) else None
+                    for variable in list(found[other]) if other in found else [self.variable(node)]:
+                        if variable and variable.constant is None and self.owners.get(variable) is not method:
+                            found[method][variable] = None
+                changed |= len(found[method]) != before
+        return {method: list(variables) for method, variables in found.items()}
+
+
+def callee(node: b.Call | b.New) -> Method:
+    return node.method if isinstance(node, b.Call) else node.constructor
+
+
+def top_of(method: Method) -> Method:
+    return method if method.parent is None else top_of(method.parent)
+
+
+def targets(target: b.Expr) -> list[b.Expr]:
+    return [t for item in target.items for t in targets(item)] if isinstance(target, b.TupleOf) else [target]
+
+
+def declared_by(node: b.Node) -> Variable | None:
+    if isinstance(node, b.Declare | b.Anything | b.OfType | b.Catch | b.IfPresent):
+        return node.variable
+    return node.variable if isinstance(node, b.Local) and node.declares else None
+
+
+def never_completes(node: b.Node | None) -> bool:
+    """Control cannot reach its end."""
+    match node:
+        case b.Return() | b.Break() | b.Continue() | b.Evaluate(b.Throw()):
+            return True
+        case b.Block(statements):
+            return any(map(never_completes, statements))
+        case b.If(_, then, otherwise):
+            return never_completes(then) and never_completes(otherwise)
+        case b.Try(body, catches):
+            return never_completes(body) and all(never_completes(catch.body) for catch in catches)
+        case b.Lock(_, body):
+            return never_completes(body)
+        case b.Loop(_, None, body):
+            return not breaks(body)
+        case b.Switch(_, sections):
+            total = any(isinstance(c.pattern, b.Anything) and c.guard is None for s in sections for c in s.cases)
+            return total and not any(breaks(section.body) for section in sections)
+    return False
+
+
+def breaks(node: b.Node) -> list[b.Break]:
+    """Those that leave the loop or switch around the node."""
+    if isinstance(node, b.Break):
+        return [node]
+    if isinstance(node, b.Loop | b.ForEach | b.Switch | b.Expr | b.LocalFunction):
+        return []
+    return [found for child in b.children(node) for found in breaks(child)]
+
+
+def _initializer(field: Field) -> Method:
+    return Method(
+        name=field.name,
+        owner=field.owner,
+        path=field.path,
+        member=field.member,
+        static=True,
+        synthesized=True,
+        result=field.type,
+        body=b.Block([b.Return(field.initializer)]),
+    )

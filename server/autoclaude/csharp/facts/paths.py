@@ -1,0 +1,152 @@
+"""Access paths: the way from a variable to a place, and the objects that it passes through."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from itertools import takewhile
+
+from autoclaude.catalogue.model import Entry
+from autoclaude.csharp.facts.flow import Flow
+from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
+from autoclaude.csharp.facts.places import generic_of
+from autoclaude.csharp.facts.shapes import Group, Shape
+from autoclaude.csharp.symbols import Field, Method, TypeSymbol, Variable
+
+Groups = frozenset[Group]
+Cell = Field | Group | Variable
+"""What has a `RefCell`, or the like, of its own: a shared object's field, a shared collection, a static, a capture."""
+NO_GROUPS: Groups = frozenset()
+_IN_PLACE = re.compile(r"\$this(\[[^\]]*\]|\.\w+)+")
+
+
+@dataclass(frozen=True)
+class Step:
+    """Into an object of these groups (none for a struct or a tuple), to a field or else to any element."""
+
+    groups: Groups
+    field: Field | None = None
+
+    @property
+    def shared(self) -> bool:
+        return bool(self.groups) and all(group.shared for group in self.groups)
+
+
+@dataclass(frozen=True)
+class Path:
+    root: Variable | Field | None
+    steps: tuple[Step, ...] = ()
+    fresh: bool = False
+    """The root is an object that was just made."""
+
+    def then(self, *steps: Step) -> Path:
+        # Recursion would make the path endless, and a step says nothing new the second time.
+        return Path(self.root, tuple(dict.fromkeys((*self.steps, *steps))), self.fresh)
+
+    def settled(self) -> Path:
+        """From its last shared object on: how that object was reached makes no difference to a change in it."""
+        for index in reversed(range(len(self.steps))):
+            if self.steps[index].shared:
+                return Path(None, self.steps[index:])
+        return self
+
+    @property
+    def cell(self) -> Field | Group | None:
+        """Of a settled path."""
+        if isinstance(self.root, Field):
+            return self.root
+        if self.root is None and self.steps and self.steps[0].shared:
+            return self.steps[0].field or next(iter(self.steps[0].groups))
+        return None
+
+    def overlaps(self, other: Path) -> bool:
+        """Rust would not let one of two settled paths be changed while the other is borrowed."""
+        if self.cell is not None or other.cell is not None:
+            return self.cell is other.cell
+        pairs = takewhile(lambda pair: pair[0].field and pair[1].field, zip(self.steps, other.steps, strict=False))
+        return self.root is not None and self.root is other.root and all(a.field is c.field for a, c in pairs)
+
+
+def gives_place(entry: Entry) -> bool:
+    """Its result is a part of its receiver that can be changed there."""
+    return entry.rust_mut is not None or _IN_PLACE.fullmatch(entry.rust) is not None
+
+
+class Objects:
+    """The groups of the objects that a value is, or holds."""
+
+    def __init__(self, flow: Flow) -> None:
+        self.places, self.hierarchy = flow.places, flow.hierarchy
+        self._reach: dict[TypeSymbol, Groups] = {}
+        self._instances: dict[tuple[object, str], list[Shape]] = {}
+
+    def identity(self, shape: Shape, scope: Method) -> Groups:
+        symbol = shape.type.symbol
+        if shape.type.kind == "parameter":
+            return NO_GROUPS.union(*(self.identity(actual, scope) for actual in self._actuals(shape, scope)))
+        if symbol is not None and self.hierarchy.styles[symbol] == "enum":
+            variants = self.hierarchy.descendants[symbol]
+            return frozenset(self.hierarchy.families[variant].root for variant in variants if variant.kind == "class")
+        mutable = shape.category == "mutable" or (symbol is not None and symbol.kind in ("class", "interface"))
+        return frozenset([shape.group]) if mutable else NO_GROUPS
+
+    def copied(self, shape: Shape, scope: Method) -> Groups:
+        """The outermost objects that cloning the value would duplicate."""
+        symbol = shape.type.symbol
+        if shape.type.kind == "parameter":
+            parts = self._actuals(shape, scope)
+        elif symbol is not None and symbol.kind == "struct":
+            parts = [*map(self.places.of, instance_fields(symbol)), *shape.arguments]
+            parts = [part for part in parts if part.type.symbol is not symbol and part.type.kind != "parameter"]
+        elif shape.type.kind == "tuple" or shape.category in ("sequence", "immutable", "view"):
+            parts = list(shape.arguments)
+        else:
+            return frozenset(group for group in self.identity(shape, scope) if not group.shared)
+        return NO_GROUPS.union(*(self.copied(part, scope) for part in parts))
+
+    def contents(self, shape: Shape, scope: Method) -> Groups:
+        """What a shallow copy, which C# would make too, would duplicate beyond the object itself."""
+        symbol = shape.type.symbol
+        owners = [*class_chain(symbol), *self.hierarchy.descendants[symbol]] if symbol else []
+        parts = [self.places.of(field) for owner in owners for field in instance_fields(owner)]
+        concrete = (part for part in parts if part.type.kind != "parameter")
+        return NO_GROUPS.union(*(self.copied(part, scope) for part in [*concrete, *shape.arguments]))
+
+    def reach(self, shape: Shape, scope: Method) -> Groups | None:
+        """All that the value may hold. None if it may hold anything."""
+        found = NO_GROUPS
+        for part in shape.parts():
+            if part.type.kind in ("delegate", "object", "unknown", "mapped") or (part.flow and part.group.lazy):
+                return None
+            for actual in self._actuals(part, scope) if part.type.kind == "parameter" else [part]:
+                found = found.union(*(self._held(inner) for inner in actual.parts()))
+        return found
+
+    def _held(self, shape: Shape) -> Groups:
+        symbol = shape.type.symbol
+        if symbol is None:
+            return frozenset([shape.group]) if shape.category == "mutable" else NO_GROUPS
+        if symbol not in self._reach:
+            symbols, groups = [symbol], set()
+            for current in symbols:
+                groups.add(self.hierarchy.families[current].root)
+                parts = [part for field in instance_fields(current) for part in self.places.of(field).parts()]
+                groups.update(part.group for part in parts if part.category == "mutable")
+                related = [*class_chain(current), *self.hierarchy.descendants[current], *(p.type.symbol for p in parts)]
+                symbols.extend(other for other in dict.fromkeys(related) if other and other not in symbols)
+            self._reach[symbol] = frozenset(groups)
+        return self._reach[symbol]
+
+    def _actuals(self, shape: Shape, scope: Method) -> list[Shape]:
+        """The concrete types that a type parameter stands for anywhere."""
+        generic = generic_of(shape.type.name, scope)
+        if generic not in self._instances:
+            generics, found = [generic], []
+            for current in generics:
+                for actual, outer in self.places.instances[current]:
+                    if actual.type.kind != "parameter":
+                        found.append(actual)
+                    elif generic_of(actual.type.name, outer) not in generics:
+                        generics.append(generic_of(actual.type.name, outer))
+            self._instances[generic] = [s for s in found if all(p.type.kind != "parameter" for p in s.parts())]
+        return self._instances[generic]

@@ -1,0 +1,124 @@
+"""Shapes: C# types with the unknowns that the analyses solve for, such as null and sharing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from autoclaude.catalogue.loader import load, type_key
+from autoclaude.catalogue.model import LibraryType
+from autoclaude.csharp.symbols import Method
+from autoclaude.csharp.types import Type
+
+
+class Joinable:
+    """A member of a union-find set. Facts are read from, and written to, its `root`."""
+
+    _parent: Self | None = None
+
+    @property
+    def root(self) -> Self:
+        node = self
+        while node._parent is not None:
+            node._parent = node._parent._parent or node._parent
+            node = node._parent
+        return node
+
+    def join(self, other: Self) -> None:
+        mine, theirs = self.root, other.root
+        if mine is not theirs:
+            theirs._parent = mine
+
+
+class Nullness(Joinable):
+    """Whether a place holds an `Option`."""
+
+    optional = False
+
+
+class Group(Joinable):
+    """Values that flow into each other, and so have one Rust form: a class family, or some collections or delegates."""
+
+    shared: str | None = None
+    """Why its objects are behind `Rc`, if they are."""
+    ordered = False
+    lazy = False
+    multicast = False
+    fallible = False
+
+    def __init__(self, label: str) -> None:
+        self.label = label
+        self.lambdas: list[Method] = []
+
+
+@dataclass(eq=False)
+class Shape:
+    """`Nullable<T>` has the shape of `T`, and is optional."""
+
+    type: Type
+    arguments: tuple[Shape, ...] = ()
+    null: Nullness = field(default_factory=Nullness)
+    flow: Group | None = None
+    outer_null: Nullness | None = None
+    """Where this stands for a type parameter: the nullness of the generic place."""
+
+    @property
+    def optional(self) -> bool:
+        if self.flow is not None and self.flow.root.multicast:
+            return False  # A list of handlers is empty where C# has null.
+        return self.null.root.optional or (self.outer_null is not None and self.outer_null.root.optional)
+
+    @property
+    def group(self) -> Group:
+        assert self.flow is not None
+        return self.flow.root
+
+    @property
+    def shared(self) -> bool:
+        symbol = self.type.symbol
+        return self.flow is not None and self.group.shared is not None and (symbol is None or symbol.kind != "struct")
+
+    @property
+    def library(self) -> LibraryType | None:
+        return library_type(self.type)
+
+    @property
+    def category(self) -> str:
+        """The catalogue's kind for a library type or an array, else the type's own kind."""
+        library = self.library if self.type.kind in ("library", "array") else None
+        return library.kind if library else self.type.kind
+
+    def parts(self) -> Iterator[Shape]:
+        yield self
+        for argument in self.arguments:
+            yield from argument.parts()
+
+    def instantiate(self, site: Mapping[str, Shape]) -> Shape:
+        if self.type.kind == "parameter" and self.type.name in site:
+            actual = site[self.type.name]
+            return Shape(actual.type, actual.arguments, actual.null, actual.flow, self.null)
+        if not site or not self.arguments:
+            return self
+        arguments = tuple(argument.instantiate(site) for argument in self.arguments)
+        types = {name: shape.type for name, shape in site.items()}
+        return Shape(self.type.substitute(types), arguments, self.null, self.flow)
+
+    def present(self) -> Shape:
+        """The same value, with a nullness of its own."""
+        return Shape(self.type, self.arguments, Nullness(), self.flow)
+
+
+def library_type(type_: Type) -> LibraryType | None:
+    if type_.kind not in ("library", "array", "string"):
+        return None
+    return load().types.get(type_key(type_.name, len(type_.arguments)))
+
+
+def is_value_type(type_: Type) -> bool:
+    if type_.symbol is not None:
+        return type_.symbol.kind in ("struct", "enum")
+    library = library_type(type_)
+    if type_.kind == "library" and library is not None:
+        return library.kind in ("copy", "view") or type_.name == "BigInteger"
+    return type_.kind == "primitive" or (type_.kind == "tuple" and type_.name != "anonymous")

@@ -1,0 +1,217 @@
+"""Which functions return `Result`, and which of the library's failures are error values rather than panics."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.constants import fold
+from autoclaude.csharp.exceptions import BASES
+from autoclaude.csharp.facts.choices import Choices
+from autoclaude.csharp.facts.closures import Closures
+from autoclaude.csharp.facts.hierarchy import class_chain
+from autoclaude.csharp.facts.outline import callee
+from autoclaude.csharp.facts.shapes import is_value_type
+from autoclaude.csharp.facts.traits import Traits
+from autoclaude.csharp.symbols import Method
+from autoclaude.csharp.types import Type
+
+Thrown = set[str]
+"""Exception types by name."""
+# Rust's traits for these cannot return an error.
+_INFALLIBLE_ROLES = ("main", "to_string", "equals", "hash_code", "compare_to", "get_enumerator")
+
+
+class Throwing:
+    def __init__(self, closures: Closures, traits: Traits, choices: Choices) -> None:
+        self.closures, self.traits, self.choices = closures, traits, choices
+        self.flow, self.outline, self.hierarchy = closures.flow, closures.outline, closures.hierarchy
+        self._bases: dict[str, str | None] = dict(BASES)
+        for symbol in self.hierarchy.types:
+            if self.hierarchy.styles[symbol] == "exception" and class_chain(symbol)[0].base is not None:
+                self._bases[symbol.name] = symbol.base.name if symbol.base else None
+        self._callees = {n: found for n in self.outline.everything() if (found := self._find_callees(n))}
+        self._late = [m for m in self.outline.nodes if m.is_iterator or m in self._inside_queries()]
+        self.caught: dict[Method, Thrown] = defaultdict(set)
+        """What some caller would catch."""
+        self._spread_catches()
+        self.failing = {node for node in self.outline.everything() if self._is_caught(node, self._failures(node))}
+        """The library calls and operators whose failure is an error value."""
+        self.thrown: dict[Method, Thrown] = defaultdict(set)
+        self._spread_throws()
+        self.fallible: set[Method] = set()
+        self._choose_results()
+        self.tasks_fail = any(self.thrown[method] for method in closures.started)
+
+    def is_a(self, name: str, base: str) -> bool:
+        current: str | None = name
+        while current is not None and current != base:
+            current = self._bases.get(current)
+        return current is not None or base == "Exception"
+
+    def unwinds(self, node: b.Node) -> bool:
+        """It runs code that can only throw by unwinding, and the program catches that."""
+        if isinstance(node, b.Lambda | b.Await):
+            return False
+        methods = [m for m in self._runs(node) if m not in self.fallible and m not in self.closures.started]
+        return self._is_caught(node, {name for method in methods for name in self.thrown[method]})
+
+    def is_caught(self, node: b.Node) -> bool:
+        """Some `catch` may be active when it runs."""
+        return bool(self._catches_around(node))
+
+    def _inside_queries(self) -> set[Method]:
+        if "_queries" not in self.__dict__:
+            queries = self.closures.deferred
+            self._queries = {n.method for query in queries for n in b.walk(query) if isinstance(n, b.Lambda)}
+        return self._queries
+
+    def _find_callees(self, node: b.Node) -> list[Method]:
+        match node:
+            case b.Call() | b.New():
+                return [] if callee(node).is_iterator else self.hierarchy.peers(callee(node))
+            case b.Invoke(target) if target.type.kind == "delegate":
+                return self.flow.shapes[target].group.lambdas
+            case b.Intrinsic("dispose", [target]) if target.type.symbol is not None:
+                method = self.hierarchy.role(target.type.symbol, "dispose")
+                return self.hierarchy.peers(method) if method else []
+            case b.Await(task) if not (isinstance(task, b.Call) and task.method.is_async):
+                return list(self.closures.started)
+        return []
+
+    def _runs(self, node: b.Node) -> list[Method]:
+        """The functions that evaluating the node itself may run. A query runs where its result is asked for."""
+        shapes = self.flow.shapes
+        if isinstance(node, b.LibraryCall) and shapes[node].category != "sequence":
+            return self._query_code(node)
+        if isinstance(node, b.ForEach):
+            return self._query_code(node.source)
+        if isinstance(node, b.LibraryCall) and node not in self.closures.deferred:
+            parent = self.outline.parents.get(node)
+            return [] if isinstance(parent, b.LibraryCall | b.ForEach | b.Convert) else self._query_code(node)
+        return self._callees.get(node, [])
+
+    def _query_code(self, node: b.Expr) -> list[Method]:
+        shape = self.flow.shapes[node]
+        if isinstance(node, b.Lambda):
+            return [node.method]
+        if shape.type.kind == "delegate":
+            return shape.group.lambdas
+        if isinstance(node, b.LibraryCall | b.Convert):
+            inner = (c for c in b.children(node) if isinstance(c, b.Expr))
+            shapes = self.flow.shapes
+            return [m for c in inner if shapes[c].category in ("sequence", "delegate") for m in self._query_code(c)]
+        lazy = shape.category == "sequence" and shape.group.lazy
+        return self._late if lazy or shape.type.name == "IEnumerator" else []
+
+    def _catches_around(self, node: b.Node) -> Thrown:
+        found = set(self.caught[self.outline.homes[node]])
+        for attempt in self._attempts_around(node):
+            found.update(catch.variable.type.name for catch in attempt.catches)
+        return found
+
+    def _attempts_around(self, node: b.Node) -> list[b.Try]:
+        path = [node, *self.outline.enclosing(node)]
+        return [p for child, p in zip(path, path[1:], strict=False) if isinstance(p, b.Try) and p.body is child]
+
+    def _is_caught(self, node: b.Node, names: Iterable[str]) -> bool:
+        names = list(names)
+        catches = self._catches_around(node) if names else set()
+        if names == ["NullReferenceException"]:
+            return names[0] in catches
+        return any(self.is_a(name, catch) or self.is_a(catch, name) for name in names for catch in catches)
+
+    def _spread_catches(self) -> None:
+        if not any(isinstance(node, b.Catch) for node in self.outline.everything()):
+            return
+        runs = [(node, methods) for node in self.outline.everything() if (methods := self._runs(node))]
+        changed = True
+        while changed:
+            changed = False
+            for node, methods in runs:
+                catches = self._catches_around(node)
+                for method in methods:
+                    changed |= not catches <= self.caught[method]
+                    self.caught[method] |= catches
+
+    def _failures(self, node: b.Node) -> list[str]:
+        """What .NET itself may throw there."""
+        match node:
+            case b.LibraryCall() if self.traits.entries[node].fallible:
+                return list(self.traits.entries[node].throws)
+            case b.Binary(_, "/" | "%", right) if node.type.unwrapped.is_integer:
+                return [] if fold(right) else ["DivideByZeroException"]
+            case b.Binary(_, "+" | "-" | "*", _, True) | b.Unary("-", _, True) | b.Convert(_, "numeric", True):
+                return ["OverflowException"] if node.type.unwrapped.is_integer else []
+            case b.Element():
+                return ["IndexOutOfRangeException"]
+            case b.Convert(_, "downcast"):
+                return ["InvalidCastException"]
+            case b.Convert(_, "unwrap") if node.operand not in self.flow.narrowed:
+                return ["InvalidOperationException"]
+            case b.Intrinsic("enum_parse"):
+                return ["ArgumentException"]
+            case b.Expr() if node in self.flow.shapes and self.flow.shapes[node].optional and self._is_dereferenced(node):
+                return [] if is_value_type(node.type.unwrapped) else ["NullReferenceException"]
+        return []
+
+    def _is_dereferenced(self, node: b.Expr) -> bool:
+        match self.outline.parents.get(node):
+            case b.FieldRef(receiver) | b.Call(receiver) | b.Element(receiver) | b.Invoke(receiver):
+                return receiver is node
+            case b.LibraryCall(holes):
+                return holes.get("this") is node
+        return False
+
+    def _throws(self, node: b.Node) -> Thrown:
+        found: Thrown = set(self._failures(node)) if node in self.failing else set()
+        if isinstance(node, b.Throw):
+            catch = next((p for p in self.outline.enclosing(node) if isinstance(p, b.Catch)), None)
+            thrown: Type | None = _exact(node.value).type if node.value else catch.variable.type if catch else None
+            found.add(thrown.name if thrown else "Exception")
+        for method in self._runs(node):
+            awaited = isinstance(node, b.Await) or isinstance(self.outline.parents.get(node), b.Await)
+            if method not in self.closures.started or awaited:
+                found |= self.thrown[method]
+        return found
+
+    def _spread_throws(self) -> None:
+        sources = [n for n in self.outline.everything() if isinstance(n, b.Throw) or n in self.failing or self._runs(n)]
+        changed = True
+        while changed:
+            changed = False
+            for node in sources:
+                thrown, method = self._throws(node), self.outline.homes[node]
+                for attempt in self._attempts_around(node) if thrown else ():
+                    total = [catch.variable.type.name for catch in attempt.catches if catch.filter is None]
+                    thrown = {name for name in thrown if not any(self.is_a(name, catch) for catch in total)}
+                changed |= not thrown <= self.thrown[method]
+                self.thrown[method] |= thrown
+
+    def _choose_results(self) -> None:
+        for method in self.outline.nodes:
+            peers = self.hierarchy.peers(method)
+            wanted = self.choices.pinned(method).get("fallible") or any(self.thrown[peer] for peer in peers)
+            if wanted and all(map(self._can_fail, peers)):
+                self.fallible.add(method)
+        for method, node in self.outline.lambdas.items():
+            if method in self.fallible and not method.is_async:
+                self.flow.shapes[node].group.fallible = True
+        for method, node in self.outline.lambdas.items():
+            if self.flow.shapes[node].group.fallible and self._can_fail(method) and not method.is_async:
+                self.fallible.add(method)
+
+    def _can_fail(self, method: Method) -> bool:
+        if method.is_iterator or method.role in _INFALLIBLE_ROLES or method.kind == "static_constructor":
+            return False
+        if method in self.outline.initializers.values() or self.choices.for_member(method, "errors") == "panic":
+            return False
+        made = self.outline.lambdas.get(method)
+        parent = self.outline.parents.get(made) if made else None
+        if isinstance(parent, b.LibraryCall) and not method.is_async:
+            name = next(name for name, hole in parent.holes.items() if hole is made)
+            return f"${name}(" not in parent.entry.rust
+        return True
+
+
+def _exact(value: b.Expr) -> b.Expr:
+    return _exact(value.operand) if isinstance(value, b.Convert) and value.kind == "upcast" else value

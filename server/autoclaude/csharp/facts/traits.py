@@ -1,0 +1,246 @@
+"""Which Rust traits each type has, which it must be given, and the bounds that type parameters need."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from autoclaude.catalogue.model import Entry
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.flow import Flow
+from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
+from autoclaude.csharp.facts.places import Generic, generic_of, site_of
+from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.csharp.symbols import Method, TypeSymbol
+from autoclaude.csharp.types import Type
+
+Scope = TypeSymbol | Method
+_IMPLIED: Mapping[str, tuple[str, ...]] = {"Eq": ("PartialEq",), "PartialOrd": ("PartialEq",), "Ord": ("Eq", "PartialOrd")}
+_EQUALITY = ("PartialEq", "Eq", "Hash")
+_OF_INTRINSIC = {"equals": "PartialEq", "compare_to": "PartialOrd", "hash_code": "Hash"}
+_OF_CONSTRAINT = {"IComparable": "PartialOrd", "IEquatable": "PartialEq"}
+
+
+class Traits:
+    def __init__(self, flow: Flow) -> None:
+        self.flow, self.places, self.hierarchy = flow, flow.places, flow.hierarchy
+        self.needed: dict[TypeSymbol, set[str]] = defaultdict(set)
+        self.bounds: dict[Generic, set[str]] = defaultdict(set)
+        self.casts: dict[TypeSymbol, dict[TypeSymbol, None]] = defaultdict(dict)
+        """For each polymorphic type, the types that its values are cast to."""
+        self.entries: dict[b.LibraryCall, Entry] = {}
+        self._copies: dict[TypeSymbol, bool] = {}
+        for symbol in self.hierarchy.types:
+            self._declaration(symbol)
+        for method, nodes in flow.outline.nodes.items():
+            self._constraints(method)
+            for slot in (method, *method.parameters):
+                self._well_formed(self.places.of(slot), method)
+            for node in nodes:
+                self._node(node, method)
+
+    def is_copy(self, shape: Shape) -> bool:
+        symbol = shape.type.symbol
+        if symbol is None:
+            simple = shape.type.kind in ("primitive", "void", "null", "tuple") or shape.category == "copy"
+            return simple and all(map(self.is_copy, shape.arguments))
+        if symbol not in self._copies:
+            self._copies[symbol] = False
+            plain = symbol.kind in ("struct", "enum") and not symbol.type_parameters
+            self._copies[symbol] = plain and all(self.is_copy(self.places.of(f)) for f in instance_fields(symbol))
+        return self._copies[symbol]
+
+    def compares_by_value(self, symbol: TypeSymbol) -> bool:
+        closed = self.hierarchy.styles[symbol] == "enum"
+        return closed or symbol.record or symbol.kind == "struct" or bool(self.hierarchy.role(symbol, "equals"))
+
+    def parts(self, symbol: TypeSymbol) -> list[Shape]:
+        """What a derived trait rests on."""
+        if self.hierarchy.styles[symbol] == "enum":
+            return [self.places.fresh(variant.type) for variant in self.hierarchy.descendants[symbol]]
+        return [self.places.of(field) for owner in class_chain(symbol) for field in instance_fields(owner)]
+
+    def has(self, shape: Shape, trait: str, seen: frozenset[TypeSymbol] = frozenset()) -> bool:
+        """Whether the type has the trait, or can be given it."""
+        kind, symbol, library = shape.type.kind, shape.type.symbol, shape.library
+        if kind == "primitive":
+            return not (shape.type.is_float and trait in ("Eq", "Hash", "Ord"))
+        if kind in ("string", "void"):
+            return True
+        if kind == "parameter":
+            return trait in ("PartialEq", "PartialOrd", "Clone")
+        if symbol is not None:
+            return symbol in seen or self._declared_has(shape, symbol, trait, seen | {symbol})
+        structural = kind == "tuple" or (shape.category == "mutable" and trait == "PartialEq" and not shape.shared)
+        own = structural or (library is not None and trait in library.traits) or (kind == "exception" and trait == "Debug")
+        lazy = shape.category == "sequence" and shape.group.lazy
+        return own and not lazy and all(self.has(argument, trait, seen) for argument in shape.arguments)
+
+    def _declared_has(self, shape: Shape, symbol: TypeSymbol, trait: str, seen: frozenset[TypeSymbol]) -> bool:
+        style = self.hierarchy.styles[symbol]
+        if style == "cases":
+            return True
+        if trait == "Debug":
+            # Shared objects may hold each other in a cycle, which a derived Debug would follow for ever.
+            printable = style in ("struct", "enum") and not shape.shared and not symbol.type_parameters
+            return printable and all(self.has(part, trait, seen) for part in self.parts(symbol))
+        if trait in ("PartialOrd", "Ord"):
+            return self.hierarchy.role(symbol, "compare_to") is not None
+        if trait in _EQUALITY and self.compares_by_value(symbol) and not self.hierarchy.role(symbol, "equals"):
+            return all(self.has(part, trait, seen) for part in self.parts(symbol))
+        return trait in _EQUALITY
+
+    def require(self, shape: Shape, trait: str, scope: Scope) -> None:
+        for implied in _IMPLIED.get(trait, ()):
+            self.require(shape, implied, scope)
+        symbol = shape.type.symbol
+        if shape.type.kind == "parameter":
+            generic = generic_of(shape.type.name, scope)
+            if trait not in self.bounds[generic]:
+                self.bounds[generic].add(trait)
+                for argument, outer in self.places.instances[generic]:
+                    self.require(argument, trait, outer)
+                self._share_bound(generic, trait)
+        elif symbol is None or trait == "'static":
+            for argument in shape.arguments:
+                self.require(argument, trait, scope)
+        elif trait not in self.needed[symbol]:
+            self.needed[symbol].add(trait)
+            self._provide(shape, symbol, trait)
+
+    def _share_bound(self, generic: Generic, trait: str) -> None:
+        owner, name = generic
+        for peer in self.hierarchy.peers(owner) if isinstance(owner, Method) else ():
+            self.bounds[peer, name].add(trait)
+
+    def _provide(self, shape: Shape, symbol: TypeSymbol, trait: str) -> None:
+        hierarchy = self.hierarchy
+        if hierarchy.styles[symbol] in ("cases", "exception"):
+            return
+        if trait in ("Text", "Object"):
+            for related in hierarchy.descendants[symbol]:
+                self.require(self.places.fresh(related.type), trait, related)
+            if trait == "Object":
+                self.require(shape, "Text", symbol)
+            elif symbol.record and not hierarchy.role(symbol, "to_string"):
+                self._require_all(self.parts(symbol), trait, symbol)
+        elif trait in _EQUALITY and not hierarchy.role(symbol, "equals"):
+            if self.compares_by_value(symbol):
+                for related in hierarchy.descendants[symbol]:
+                    self.require(self.places.fresh(related.type), trait, related)
+                self._require_all(self.parts(symbol), trait, symbol)
+            elif not hierarchy.role(symbol, "compare_to"):
+                self.share(shape, "compared by identity")
+        elif trait == "Default" and symbol.kind == "struct":
+            self._require_all((part for part in self.parts(symbol) if not part.optional), trait, symbol)
+
+    def _require_all(self, shapes: Iterable[Shape], trait: str, scope: Scope) -> None:
+        for shape in shapes:
+            self.require(shape, trait, scope)
+
+    def share(self, shape: Shape, reason: str) -> None:
+        symbol = shape.type.symbol
+        if symbol is not None and self.hierarchy.styles[symbol] == "enum":
+            for variant in self.hierarchy.descendants[symbol]:
+                self.share(self.places.fresh(variant.type), reason)
+        elif shape.category == "mutable" or (symbol is not None and symbol.kind in ("class", "interface")):
+            shape.group.shared = shape.group.shared or reason
+
+    def _declaration(self, symbol: TypeSymbol) -> None:
+        self._constraints(symbol)
+        for field in symbol.fields:
+            self._well_formed(self.places.of(field), symbol)
+            if field.static and field.constant is None:
+                self._require_all(self.places.fresh(symbol.type).arguments, "'static", symbol)
+        own = self.places.fresh(symbol.type)
+        if self.hierarchy.ancestors[symbol] or self.hierarchy.descendants[symbol]:
+            self._require_all(own.arguments, "'static", symbol)
+        for role, trait in (("equals", "PartialEq"), ("compare_to", "PartialOrd"), ("hash_code", "Hash")):
+            if any(method.role == role for method in symbol.methods) and self.hierarchy.styles[symbol] == "struct":
+                self.require(own, trait, symbol)
+
+    def _constraints(self, scope: Scope) -> None:
+        for parameter in scope.type_parameters:
+            shape = self.places.fresh(Type("parameter", parameter.name))
+            for constraint in parameter.constraints:
+                if constraint.name in _OF_CONSTRAINT:
+                    self.require(shape, _OF_CONSTRAINT[constraint.name], scope)
+                elif constraint.symbol is not None:
+                    self.needed[constraint.symbol].add("constraint")
+            if "new" in parameter.keywords:
+                self.require(shape, "Default", scope)
+
+    def _well_formed(self, shape: Shape, scope: Scope) -> None:
+        for part in shape.parts():
+            if part.library is not None:
+                self._bounds(part.library.bounds, site_of(part), scope)
+            kept = part.type.kind == "delegate" or part.type.name in ("IEnumerator", "Task", "IOrderedEnumerable")
+            if kept or (part.category == "sequence" and part.group.lazy):
+                self._require_all(part.arguments, "'static", scope)
+
+    def _bounds(self, bounds: Mapping[str, tuple[str, ...]], site: Mapping[str, Shape], scope: Scope) -> None:
+        for name, traits in bounds.items():
+            for trait in traits if name in site else ():
+                self.require(site[name], trait, scope)
+
+    def _node(self, node: b.Node, scope: Method) -> None:
+        shapes = self.flow.shapes
+        match node:
+            case b.Placeholder(value):
+                self.require(shapes[value], "Text", scope)
+            case b.Binary(left, "==" | "!=", right) if left.type.kind not in ("primitive", "string", "delegate"):
+                symbol = left.type.symbol
+                if (symbol and not symbol.record) or shapes[left].category == "mutable":
+                    self._identity(shapes[left], shapes[right])
+                else:
+                    self.require(shapes[left], "PartialEq", scope)
+            case b.Intrinsic("same", [left, right]) if not isinstance(left, b.This) or scope.role != "equals":
+                self._identity(shapes[left], shapes[right])
+            case b.Intrinsic(name, [first, *_]) if name in _OF_INTRINSIC:
+                self.require(shapes[first], _OF_INTRINSIC[name], scope)
+            case b.Intrinsic("type_name", [first]):
+                self.require(shapes[first], "type_name", scope)
+            case b.LibraryCall():
+                self._library_call(node, scope)
+            case b.Convert(operand, "upcast") if node.type.kind == "object":
+                self.require(shapes[operand], "Object", scope)
+                self.require(shapes[operand], "'static", scope)
+                if operand.type.symbol is not None and not operand.type.symbol.record:
+                    self.share(shapes[operand], "held as an object")
+            case b.Convert(operand, "downcast" | "try_cast"):
+                self._cast(shapes[operand], shapes[node])
+            case b.OfType(variable):
+                self._cast(shapes[node], self.places.of(variable))
+            case b.This() if self.hierarchy.styles[scope.owner] == "trait":
+                parent = self.flow.outline.parents.get(node)
+                if not (isinstance(parent, b.Call | b.FieldRef) and parent.receiver is node):
+                    self.casts[scope.owner][scope.owner] = None
+            case b.Declare(variable):
+                self._well_formed(self.places.of(variable), scope)
+            case b.Lambda() | b.Yield():
+                for variable in [self.flow.outline.this[scope], *scope.parameters] if scope.is_iterator else ():
+                    self.require(self.places.of(variable), "'static", scope)
+
+    def _identity(self, *shapes: Shape) -> None:
+        for shape in shapes:
+            self.share(shape, "compared by identity")
+
+    def _cast(self, source: Shape, target: Shape) -> None:
+        mine, theirs = source.type.symbol, target.type.symbol
+        if mine and theirs and mine is not theirs and theirs not in self.hierarchy.ancestors[mine]:
+            self.casts[mine][theirs] = None
+
+    def _library_call(self, node: b.LibraryCall, scope: Method) -> None:
+        site = self.flow.sites[node]
+        fitting = (
+            entry
+            for entry in node.variants
+            if all(self._offers(site[name], trait) for name, traits in entry.when.items() for trait in traits)
+        )
+        entry = self.entries[node] = next(fitting, node.entry)
+        self._bounds(entry.bounds, site, scope)
+        self._bounds(entry.when, site, scope)
+        self._well_formed(self.flow.shapes[node], scope)
+
+    def _offers(self, shape: Shape, trait: str) -> bool:
+        if trait == "Text":
+            return all(part.type.kind in ("primitive", "string", "tuple") or part.type.is_enum for part in shape.parts())
+        return self.has(shape, trait)

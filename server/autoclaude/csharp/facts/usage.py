@@ -1,0 +1,85 @@
+"""What is known so far of how values are used. The effects of each function add to it until nothing changes."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Literal
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.paths import Path
+from autoclaude.csharp.facts.shapes import Group
+from autoclaude.csharp.symbols import Method, Variable
+
+Mode = Literal["own", "ref", "mut"]
+Held = frozenset[Group | Variable]
+"""The groups of the live objects that a value holds copies of; a parameter stands for whatever its argument holds."""
+NOTHING: Held = frozenset()
+
+
+@dataclass(frozen=True)
+class Access:
+    path: Path
+    """Settled."""
+    borrows: bool = True
+    """Rust's borrow checker sees it here, rather than only inside a callee."""
+    writes: bool = False
+    changes: bool = False
+    """It changes an object, unlike a move or the mere `&mut` for a call."""
+    via: frozenset[Variable] = frozenset()
+    """The borrowing locals that it goes through."""
+
+
+@dataclass
+class Summary:
+    """What a caller needs to know of a function."""
+
+    changes: set[Path] = field(default_factory=set)
+    returns: set[Group | Variable] = field(default_factory=set)
+    stores: set[Variable] = field(default_factory=set)
+    """The parameters that it keeps somewhere."""
+    copies: set[Variable] = field(default_factory=set)
+    """The borrowed parameters that it copies whole."""
+    stale: bool = False
+    """It may return an object that it did not just make."""
+
+    def size(self) -> int:
+        return len(self.changes) + len(self.returns) + len(self.stores) + len(self.copies) + self.stale
+
+
+@dataclass(frozen=True)
+class Copy:
+    """Copies that exist during a stretch of a function's accesses or, with no stretch, for good."""
+
+    held: Held
+    method: Method
+    stretch: tuple[int, int] | None = None
+
+
+@dataclass
+class Trace:
+    """One function's accesses, in order, with those of the lambdas that run inside it."""
+
+    accesses: list[Access] = field(default_factory=list)
+    copies: list[Copy] = field(default_factory=list)
+    changes: list[tuple[int, Path]] = field(default_factory=list)
+    """With the objects left out that nothing else can refer to."""
+    spans: dict[b.Node, tuple[int, int]] = field(default_factory=dict)
+    overlaps: set[Variable | b.Expr] = field(default_factory=set)
+    """The locals and arguments that turned out to be impossible to borrow."""
+
+
+@dataclass
+class Usage:
+    summaries: dict[Method, Summary] = field(default_factory=lambda: defaultdict(Summary))
+    traces: dict[Method, Trace] = field(default_factory=dict)
+    owned: set[Variable] = field(default_factory=set)
+    """The parameters that are taken by value."""
+    written: set[Variable] = field(default_factory=set)
+    """The variables that need `mut`, or `&mut`."""
+    borrowing: set[Variable] = field(default_factory=set)
+    """The locals that borrow a place rather than copy it."""
+    unborrowable: set[Variable | b.Expr] = field(default_factory=set)
+    handed_out: set[Variable] = field(default_factory=set)
+    """Each `this` that is used as a value."""
+
+    def size(self) -> int:
+        return len(self.owned) + len(self.written) + len(self.handed_out)
