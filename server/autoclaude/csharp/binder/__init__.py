@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Collection, Mapping
 
-from autoclaude.csharp.binder import bodies, declarations, inheritance, signatures, typenames
+from autoclaude.csharp.binder import bodies, declarations, inheritance, remarks, signatures, typenames
 from autoclaude.csharp.binder.catalog import library_index
 from autoclaude.csharp.binder.registry import Registry
 from autoclaude.csharp.binder.shapes import ancestry
@@ -30,4 +30,5 @@ def bind(files: Mapping[str, Parsed], mapped: Collection[str] = ()) -> Program:
     inheritance.link(registry, ordered)
     for symbol in registry.details:
         bodies.bind_type(registry, symbol)
+    remarks.gather_strays(registry)
     return Program(list(registry.details))

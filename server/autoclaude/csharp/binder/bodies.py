@@ -129,11 +129,10 @@ def _bind_method(registry: Registry, method: Method) -> None:
     if method.body is None:
         return
     if source and not method.synthesized:
-        parsed = source.scope.parsed
         blocks = [
             each for each in walk(method.body) if isinstance(each, Block) and each.end and not _is_bare_lambda(each)
         ]
-        remarks.weave(parsed, method.body, blocks, *_comment_spans(method, source))
+        remarks.weave(source.scope, method.body, blocks, *_comment_spans(method, source))
     method.body.start, method.body.end = method.body.start or method.start, method.body.end or method.end
     _spread_places(method.body)
     if method.chain:

@@ -16,7 +16,7 @@ from autoclaude.csharp.binder.cst import part
 from autoclaude.csharp.binder.meanings import Argument, Candidate, Dotted, Group, Match
 from autoclaude.csharp.binder.pending import settled
 from autoclaude.csharp.binder.registry import Extension
-from autoclaude.csharp.binder.shapes import is_sequence, same
+from autoclaude.csharp.binder.shapes import ancestry, is_sequence, same
 from autoclaude.csharp.bound import Expr, Invoke, Unknown
 from autoclaude.csharp.symbols import Method, TypeSymbol
 from autoclaude.csharp.types import UNKNOWN, Type, sequence_of
@@ -178,8 +178,11 @@ def _tiers(cx: Context, group: Group) -> Iterator[_Tier]:
         yield _Tier(
             [candidates.of_method(cx.registry, method) for method in usable], takes_receiver=receiver is not None
         )
-    if receiver and not is_sequence(receiver.type) and (element := relations.element_of(cx, receiver.type)):
-        yield _Tier(candidates.of_library(cx, sequence_of(element), group.name, "method"))
+    if receiver and (element := relations.element_of(cx, receiver.type)):
+        # In `squares.Concat(shapes)` the elements are taken as their base.
+        bases = [each for each in ancestry(element)[1:] if each.symbol and not cx.is_value(element)]
+        for each in bases if is_sequence(receiver.type) else (element, *bases):
+            yield _Tier(candidates.of_library(cx, sequence_of(each), group.name, "method"))
     if receiver and receiver.type.name == "[]":
         yield _Tier(candidates.of_library(cx, Type("library", "Span", receiver.type.arguments), group.name, "method"))
 

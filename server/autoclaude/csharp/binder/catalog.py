@@ -101,7 +101,7 @@ class LibraryIndex:
             case "ValueTask", ([] | [_]):
                 return Type("library", "Task", arguments, written=name)
             case "IEnumerable", []:
-                return sequence_of(OBJECT)
+                return replace(sequence_of(OBJECT), written=name)
         return None
 
     def type(self, name: TypeName) -> Type:

@@ -17,6 +17,7 @@ from autoclaude.csharp.binder.shapes import (
     FLOAT,
     UNTYPED,
     awaited,
+    is_comparison,
     is_number,
     is_sequence,
     is_vague,
@@ -237,7 +238,7 @@ def _enumerate(cx: Context, source: Type, target: Type) -> Step | None:
         return own
     if is_vague(element):
         return _unknown(target)
-    if not _is_covariant(cx, element, wanted):
+    if not _is_covariant(cx, element, wanted) and target.written != "IEnumerable":
         return None
     return _then(own, lambda items: select(cx, items, lambda item: convert(cx, item, wanted)))
 
@@ -248,9 +249,7 @@ def select(cx: Context, items: Expr, change: Step) -> Expr:
 
 
 def _upcast(cx: Context, source: Type, target: Type) -> Step | None:
-    if target.written == "IComparer" and Type("library", "IComparer", target.arguments[:1]) in relations.supertypes(
-        cx, source
-    ):
+    if is_comparison(target) and Type("library", "IComparer", target.arguments[:1]) in relations.supertypes(cx, source):
         return lambda comparer: lambdas.from_comparer(cx, comparer, target)
     if source.kind in ("declared", "parameter", "exception"):
         if not any(same(each, target) for each in relations.supertypes(cx, source)):

@@ -63,7 +63,7 @@ def place(declaration: Declaration, scope: Scope, node: Node, member: Member | N
     """Records where something is declared."""
     declaration.path, declaration.member = scope.path, member
     declaration.start, declaration.end = node.byte_range
-    declaration.comments += remarks.around(scope.parsed, node)
+    declaration.comments += remarks.around(scope, node)
     scope.registry.declared_at[declaration] = Source(node, scope)
 
 
@@ -147,7 +147,7 @@ def _declare_type(scope: Scope, node: Node) -> None:
     details = registry.details[symbol]
     inside = replace(scope.with_parameters(symbol.type_parameters), owner=symbol)
     if details.parts:
-        symbol.comments += remarks.around(scope.parsed, node)
+        symbol.comments += remarks.around(scope, node)
     else:
         symbol.static = False
         place(symbol, inside, node, registry.outlines[scope.path].get(node.id))

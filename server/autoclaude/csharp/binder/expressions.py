@@ -36,7 +36,7 @@ _Binder = Callable[[Context, Node], Expr]
 _SIZES = {"bool": 1, "char": 2, "float": 4, "double": 8, "decimal": 16} | {
     name: bits // 8 for name, (bits, _) in INTEGERS.items()
 }
-_GAPS = {"ref_expression": "ref", "range_expression": "Range", "typeof_expression": "typeof"}
+_GAPS = {"range_expression": "Range", "typeof_expression": "typeof"}
 
 
 def operand(cx: Context, node: Node) -> Expr:
@@ -108,6 +108,11 @@ def _sizeof(cx: Context, node: Node) -> Expr:
     return integer(size) if size else gap("sizeof", type=INT)
 
 
+def _reference(cx: Context, node: Node) -> Expr:
+    target = value(cx, node.children[-1])
+    return gap("ref", target, type=target.type)
+
+
 def _checked(cx: Context, node: Node) -> Expr:
     return operand(replace(cx, checked=node.children[0].type == "checked"), operands_of(node)[0])
 
@@ -158,6 +163,7 @@ def _binders() -> Mapping[str, _Binder]:
         "prefix_unary_expression": arithmetic.prefix_expression,
         "query_expression": queries.query,
         "real_literal": literals.real_literal,
+        "ref_expression": _reference,
         "sizeof_expression": _sizeof,
         "switch_expression": branching.switch_value,
         "throw_expression": throwing.throw,

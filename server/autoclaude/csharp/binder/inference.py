@@ -7,7 +7,7 @@ from dataclasses import replace
 from autoclaude.csharp.binder import aggregates, relations
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.pending import Function
-from autoclaude.csharp.binder.shapes import is_sequence, is_vague, mentions, same_constructor
+from autoclaude.csharp.binder.shapes import is_comparison, is_sequence, is_vague, mentions, same_constructor
 from autoclaude.csharp.bound import Expr, Spread
 from autoclaude.csharp.types import UNKNOWN, VOID, Type
 
@@ -104,7 +104,7 @@ class _Inference:
                 self._bound(actual, element, bounds)
             return
         for view in relations.supertypes(self.cx, given):
-            if view.name == "IComparer" and wanted.written == "IComparer":
+            if view.name == "IComparer" and is_comparison(wanted):
                 self._bound(view.arguments[0], wanted.arguments[0], self.upper)
             elif same_constructor(view, wanted):
                 self._descend(view, wanted, bounds)

@@ -141,3 +141,5 @@ class Registry:
         self.backing: dict[Method, Field] = {}
         """What `field` means in an accessor."""
         self.evaluated: set[Field] = set()
+        self.claimed: dict[str, set[tuple[int, int]]] = {}
+        """The comments of each file that have found their place."""

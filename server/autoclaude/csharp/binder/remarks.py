@@ -7,7 +7,9 @@ from bisect import bisect_left
 
 from tree_sitter import Node
 
+from autoclaude.csharp.binder.registry import Registry, Scope, Source
 from autoclaude.csharp.bound import Block, Comment, Statement
+from autoclaude.csharp.symbols import Declaration, Field, Method
 from autoclaude.syntax.parsing import Parsed
 
 _BLANK_LINE = re.compile(rb"\n[ \t]*\n")
@@ -22,8 +24,17 @@ def line_end(parsed: Parsed, offset: int) -> int:
     return len(parsed.source) if found < 0 else found
 
 
-def around(parsed: Parsed, node: Node) -> list[str]:
+def _claim(scope: Scope, start: int, end: int) -> list[tuple[int, int]]:
+    """The comments between two offsets that nothing else has taken."""
+    taken = scope.registry.claimed.setdefault(scope.path, set())
+    spans = [span for span in _between(scope.parsed, start, end) if span not in taken]
+    taken.update(spans)
+    return spans
+
+
+def around(scope: Scope, node: Node) -> list[str]:
     """The comments before a declaration, and after it on its last line."""
+    parsed = scope.parsed
     if not parsed.comments:
         return []
     previous, following = node.prev_sibling, node.next_sibling
@@ -37,15 +48,16 @@ def around(parsed: Parsed, node: Node) -> list[str]:
     end = line_end(parsed, node.end_byte)
     if following and following.is_named and following.start_byte < end:
         end = node.end_byte
-    elif following and following.type in ("}", ")"):
-        end = following.start_byte
-    spans = (*_between(parsed, start, node.start_byte), *_between(parsed, node.end_byte, end))
+    elif following:
+        end = min(end, following.start_byte)
+    spans = (*_claim(scope, start, node.start_byte), *_claim(scope, node.end_byte, end))
     return [parsed.between(*span) for span in spans]
 
 
-def weave(parsed: Parsed, body: Block, blocks: list[Block], start: int, end: int) -> None:
+def weave(scope: Scope, body: Block, blocks: list[Block], start: int, end: int) -> None:
     """Puts each comment between two offsets into the smallest of the blocks that is around it."""
-    for span in _between(parsed, start, end):
+    parsed = scope.parsed
+    for span in _claim(scope, start, end):
         holders = (block for block in blocks if block.start <= span[0] < block.end)
         _insert(parsed, min(holders, key=lambda block: block.end - block.start, default=body), *span)
     for block in blocks:
@@ -72,3 +84,26 @@ def _keep_blank_lines(parsed: Parsed, block: Block) -> None:
             spaced.append(Comment("", start=found.end() - 1, end=found.end() - 1))
         spaced.append(statement)
     block.statements = spaced
+
+
+def gather_strays(registry: Registry) -> None:
+    """Gives the comments that are beside no declaration and in no body to the smallest declaration around them."""
+    places = [
+        (source.node, source.scope, each) for each, source in registry.declared_at.items() if _is_written(each, source)
+    ]
+    places += [(node, scope, symbol) for symbol, details in registry.details.items() for node, scope in details.parts]
+    for node, scope, declaration in sorted(places, key=lambda place: place[0].end_byte - place[0].start_byte):
+        whole = node.parent.parent if node.type == "accessor_declaration" and node.parent else node
+        declaration.comments += [scope.parsed.between(*span) for span in _claim(scope, *(whole or node).byte_range)]
+
+
+def _is_written(declaration: Declaration, source: Source) -> bool:
+    if isinstance(declaration, Method):
+        return not declaration.synthesized and declaration.kind != "local" and source.node.parent is not None
+    return isinstance(declaration, Field)
+
+
+def discard(scope: Scope, node: Node) -> None:
+    """For a declaration that has no counterpart."""
+    around(scope, node)
+    _claim(scope, *node.byte_range)

@@ -44,6 +44,10 @@ def comparer_of(element: Type) -> Type:
     return delegate_of((element, element), INT, "IComparer")
 
 
+def is_comparison(type_: Type) -> bool:
+    return type_.kind == "delegate" and type_.written in ("IComparer", "Comparison")
+
+
 def task_of(result: Type) -> Type:
     return Type("library", "Task", () if result == VOID else (result,))
 

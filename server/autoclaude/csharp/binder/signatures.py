@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
 from typing import Literal as OneOf
 
@@ -164,7 +163,7 @@ def _declare_fields(site: _Site, node: Node) -> None:
     scope, modifiers = site.scope, site.scope.modifiers(node)
     for declaration in children_of(node, "variable_declaration"):
         type_ = typenames.resolve(scope, part(declaration, "type"))
-        for index, declarator in enumerate(children_of(declaration, "variable_declarator")):
+        for declarator in children_of(declaration, "variable_declarator"):
             stored = Field(
                 name=scope.name(declarator.children[0]),
                 owner=site.symbol,
@@ -179,15 +178,13 @@ def _declare_fields(site: _Site, node: Node) -> None:
                 continue
             _add_field(site, stored, node, after(declarator, "="))
             site.details.add(stored.name, stored)
-            if index:
-                stored.comments = []
 
 
 def _declare_event(site: _Site, node: Node, stored: Field, value: Node | None) -> None:
     event = Property(stored.name, site.symbol, stored.type, site.scope.modifiers(node), event=True)
     if _is_abstract(site, event):
         event.getter, event.setter = (_accessor(site, event, node, node, word) for word in ("add", "remove"))
-        event.setter.comments = []
+
     else:
         event.storage, event.automatic = stored, True
         _add_field(site, stored, node, value)
@@ -243,9 +240,10 @@ def _declare_method(site: _Site, node: Node) -> None:
         name = "Finalize" if node.type == "destructor_declaration" else site.scope.name(part(node, "name"))
     if (
         specifier
-        and re.fullmatch(r"(.*\.)?IEnumera(ble|tor)\.", typenames.dotted(site.scope, specifier))
         and name == "GetEnumerator"
+        and typenames.resolve(site.scope, specifier.children[0]).written == "IEnumerable"
     ):
+        remarks.discard(site.scope, node)
         return
     method, scope = _new_method(site, name, modifiers)
     declarations.place(method, read_signature(method, scope, node), node, site.member_of(node))
@@ -273,7 +271,10 @@ def _declare_property(site: _Site, node: Node) -> None:
     is_stored = (
         node.type == "property_declaration"
         and not _is_abstract(site, declared)
-        and (not all(blocks) or any(_uses_field(scope, body) for body in blocks if body))
+        and (
+            not all(blocks)
+            or (any(_uses_field(scope, body) for body in blocks if body) and not _has_field_named_field(site))
+        )
     )
     if is_stored:
         declared.automatic = not any(blocks)
@@ -290,7 +291,7 @@ def _declare_property(site: _Site, node: Node) -> None:
     for index, (word, accessor) in enumerate({}.items() if declared.automatic else accessors.items()):
         method = _accessor(site, declared, node, accessor, word)
         if index == 0 and accessor != node and not is_stored:
-            method.comments[:0] = remarks.around(scope.parsed, node)
+            method.comments[:0] = remarks.around(scope, node)
         if word in ("get", "add"):
             declared.getter = method
         else:
@@ -298,6 +299,16 @@ def _declare_property(site: _Site, node: Node) -> None:
     if declared.automatic and accessors.keys() & {"set", "init"}:
         declared.modifiers.add("settable")
     _publish(site, node, "this" if is_indexer else name, declared)
+
+
+def _has_field_named_field(site: _Site) -> bool:
+    """Then the code is older than the keyword."""
+    return any(
+        scope.name(declarator.children[0]) == "field"
+        for node, scope in site.details.parts
+        for declaration in children_of(child_of(node, "declaration_list"), "field_declaration")
+        for declarator in children_of(child_of(declaration, "variable_declaration"), "variable_declarator")
+    )
 
 
 def _uses_field(scope: Scope, body: Node) -> bool:
@@ -382,7 +393,7 @@ def _declare_primary(site: _Site, node: Node, listed: Node) -> None:
         )
         written = listed.named_descendant_for_byte_range(stored.start, stored.end)
         if written and written.parent and written.parent.type == "parameter":
-            stored.comments = remarks.around(site.scope.parsed, written.parent)
+            stored.comments = remarks.around(site.scope, written.parent)
         symbol.fields.insert(len(details.positional), stored)
         details.positional.append((parameter, stored))
         modifiers = {"public", "settable", *(["override"] if overrides else [])}

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from autoclaude.csharp.binder import arithmetic, calls, conversions, expressions, formats, overloads
 from autoclaude.csharp.binder.building import (
+    at,
     duplicate,
     gap,
     integer,
@@ -16,6 +17,7 @@ from autoclaude.csharp.binder.building import (
     nothing,
     reuse,
     sequence,
+    spill,
     string,
     tests_null,
 )
@@ -72,12 +74,17 @@ def create(cx: Context, type_: Type, arguments: list[Argument], derived: TypeSym
     for index, argument in enumerate(arguments):
         slot = match.slot(index)
         if not is_null(argument.value):
-            given[slot.name] = (
+            value = (
                 settled(argument.value) if slot.type == OBJECT else conversions.convert(cx, argument.value, slot.type)
             )
+            folded = fold(value) if slot.name == "paramName" else None
+            given[slot.name] = at(value, string(folded)) if isinstance(folded, str) else value
+    before: list[Statement] = []
+    if "paramName" in given and not derived and not is_pure(given["paramName"]):
+        given = {name: spill(value, before, name)() for name, value in given.items()}
     if derived and type_ == EXCEPTION:
         given.setdefault("message", string(f"Exception of type '{_runtime_name(derived)}' was thrown."))
-    return _exception(type_, given)
+    return sequence(before, _exception(type_, given))
 
 
 def _runtime_name(symbol: TypeSymbol) -> str:

@@ -14,7 +14,7 @@ from autoclaude.csharp.binder.cst import child_of, children_of, part
 from autoclaude.csharp.binder.faults import contained
 from autoclaude.csharp.binder.meanings import Dotted
 from autoclaude.csharp.binder.registry import Level, Named, Registry, Scope
-from autoclaude.csharp.binder.shapes import ancestry, array_of, base_of, delegate_of, is_sequence, plain, tuple_of
+from autoclaude.csharp.binder.shapes import ancestry, array_of, base_of, delegate_of, plain, tuple_of
 from autoclaude.csharp.symbols import TypeSymbol
 from autoclaude.csharp.types import INT, OBJECT, UNKNOWN, Type, nullable
 
@@ -34,16 +34,17 @@ def split(scope: Scope, node: Node) -> tuple[str, tuple[Type, ...]]:
 
 
 def is_implicit(scope: Scope, node: Node) -> bool:
-    return node.type == "implicit_type" or scope.parsed.text(node) in ("var", "scoped var")
+    return scope.parsed.text(node).split()[-1:] == ["var"]
 
 
 def resolve(scope: Scope, node: Node) -> Type:
     match node.type:
         case "predefined_type":
+            name = scope.name(node)
             return (
-                scope.registry.library.named(scope.name(node)) or UNKNOWN
-                if not _maps_decimal(scope, node)
-                else Type("mapped", "decimal")
+                Type("mapped", name)
+                if name == "decimal" and name in scope.registry.mapped
+                else KEYWORDS.get(name, UNKNOWN)
             )
         case "array_type":
             return _array(scope, node)
@@ -53,16 +54,10 @@ def resolve(scope: Scope, node: Node) -> Type:
             labels = [each.child_by_field_name("name") for each in node.named_children]
             items = [resolve(scope, part(each, "type")) for each in node.named_children]
             return tuple_of(items, [scope.name(label) if label else None for label in labels])
-        case "scoped_type":
-            return resolve(scope, part(node, "type"))
-        case "ref_type" if child_of(node, "readonly"):
+        case "scoped_type" | "ref_type":
             return resolve(scope, part(node, "type"))
     found = meaning(scope, node)
     return Type("unknown", found.text, found.arguments) if isinstance(found, Dotted) else found
-
-
-def _maps_decimal(scope: Scope, node: Node) -> bool:
-    return "decimal" in scope.registry.mapped and scope.name(node) == "decimal"
 
 
 def _array(scope: Scope, node: Node) -> Type:
@@ -241,8 +236,7 @@ def resolve_header(registry: Registry, symbol: TypeSymbol) -> None:
 def _base_type(scope: Scope, node: Node) -> Type:
     found = _as_base(resolve(scope, node))
     # The old `IEnumerable` says nothing of the elements.
-    is_untyped = is_sequence(found) and "<" not in scope.parsed.text(node)
-    return OBJECT if is_untyped else found
+    return OBJECT if found.written == "IEnumerable" else found
 
 
 def _add_base(symbol: TypeSymbol, base: Type, first: bool) -> None:
