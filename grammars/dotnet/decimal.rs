@@ -3,27 +3,27 @@
 use rust_decimal::Decimal;
 
 /// Arithmetic that keeps trailing zeros as .NET does: `0.00 + 5` is `5.00`, and `10 / 4` is `2.5`.
-pub trait DecimalMath {
-    fn plus(self, other: Decimal) -> Decimal;
+pub trait DecimalMath: Sized {
+    fn plus(self, other: Self) -> Self;
 
-    fn minus(self, other: Decimal) -> Decimal;
+    fn minus(self, other: Self) -> Self;
 
-    fn times(self, other: Decimal) -> Decimal;
+    fn times(self, other: Self) -> Self;
 
-    fn divided_by(self, other: Decimal) -> Decimal;
+    fn divided_by(self, other: Self) -> Self;
 
-    fn modulo(self, other: Decimal) -> Decimal;
+    fn modulo(self, other: Self) -> Self;
 
-    fn checked_plus(self, other: Decimal) -> Result<Decimal, Exception>;
+    fn checked_plus(self, other: Self) -> Result<Self, Exception>;
 
-    fn checked_times(self, other: Decimal) -> Result<Decimal, Exception>;
+    fn checked_times(self, other: Self) -> Result<Self, Exception>;
 
-    fn checked_divided_by(self, other: Decimal) -> Result<Decimal, Exception>;
+    fn checked_divided_by(self, other: Self) -> Result<Self, Exception>;
 
-    fn checked_modulo(self, other: Decimal) -> Result<Decimal, Exception>;
+    fn checked_modulo(self, other: Self) -> Result<Self, Exception>;
 
     /// The same value with at least this many decimals, as far as they fit.
-    fn with_decimals(self, decimals: u32) -> Decimal;
+    fn with_decimals(self, decimals: u32) -> Self;
 }
 
 impl DecimalMath for Decimal {

@@ -16,6 +16,7 @@ from autoclaude.rust.support import SupportLibrary, support_module
 from support.tools import require
 
 HELPERS = Path(__file__).parent / "helpers"
+BEHAVIOUR = Path(__file__).parent / "behaviour"
 
 
 def rust_of(area):
@@ -93,3 +94,12 @@ def test_helpers_give_the_answers_recorded_from_dotnet(cargo, tmp_path):
 
     cases = zip(recorded.split("\n"), answers, strict=True)
     assert [(case, answer) for case, answer in cases if case.rpartition("\t")[2] != answer] == []
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in BEHAVIOUR.glob("*.rs")))
+def test_rust_tests_pass_with_only_the_part_that_they_reach(cargo, tmp_path, name):
+    tests = (BEHAVIOUR / f"{name}.rs").read_text(encoding="utf-8")
+    support = support_module([tests])
+    write_sources(tmp_path, lib="#![deny(warnings)]\nmod dotnet;\nmod tests;\n", tests=tests, dotnet=support.text)
+
+    assert f"ok. {tests.count('#[test]')} passed" in cargo(tmp_path, support.crates, "test", "--quiet", "--lib")
