@@ -21,6 +21,8 @@ NAMESPACES = (
     "System.Globalization System.IO System.Linq System.Numerics System.Runtime.InteropServices System.Text "
     "System.Text.RegularExpressions System.Threading System.Threading.Tasks"
 )
+# These areas need assemblies from outside the SDK.
+FRAMEWORKS = {"asserts_mstest": "Microsoft.VisualStudio.TestTools.UnitTesting", "asserts_xunit": "Xunit"}
 # Each example runs in an empty folder of its own, with no input.
 RUNNER = """
 static class Runner {
@@ -46,7 +48,8 @@ static class Runner {
 class DotNet:
     """Compiles with csc itself, which needs no package feed."""
 
-    def __init__(self) -> None:
+    def __init__(self, assemblies: Sequence[Path] = ()) -> None:
+        self._assemblies = assemblies
         program = shutil.which("dotnet", path=os.environ.get("DOTNET_ROOT")) or shutil.which("dotnet")
         if program is None:
             raise AutoClaudeError("The .NET SDK was not found. Put dotnet on PATH, or set DOTNET_ROOT.")
@@ -57,7 +60,8 @@ class DotNet:
     def run(self, source: Path) -> None:
         """Builds the program and runs it, with its folder as the argument."""
         assembly = source.with_suffix(".dll")
-        references = (f"-r:{path}" for path in self._references.glob("*.dll"))
+        copies = [shutil.copy(path, source.parent) for path in self._assemblies]
+        references = (f"-r:{path}" for path in (*self._references.glob("*.dll"), *copies))
         self._call(self._compiler, "-nologo", "-warn:0", "-define:DEBUG", f"-out:{assembly}", *references, source)
         framework = {"name": "Microsoft.NETCore.App", "version": self._references.name.removeprefix("net") + ".0"}
         source.with_suffix(".runtimeconfig.json").write_text(json.dumps({"runtimeOptions": {"framework": framework}}))
@@ -77,9 +81,9 @@ class DotNet:
             raise AutoClaudeError((done.stdout + done.stderr).strip())
 
 
-def program_text(examples: Sequence[tuple[str, str]]) -> str:
+def program_text(examples: Sequence[tuple[str, str]], framework: str = "") -> str:
     """A method per example. `#line` makes the compiler's errors name the entry."""
-    lines = [f"using {namespace};" for namespace in NAMESPACES.split()]
+    lines = [f"using {namespace};" for namespace in f"{NAMESPACES} {framework}".split()]
     lines += [RUNNER, "static class Examples {"]
     for index, (entry_id, example) in enumerate(examples):
         result = "async Task" if re.search(r"\bawait\b", example) else "void"
@@ -93,7 +97,8 @@ def record(dotnet: DotNet, area: Area) -> None:
         raise AutoClaudeError("Add an example to:\n" + "\n".join(lacking))
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch, "examples.cs")
-        source.write_text(program_text([(entry.id, entry.example) for entry in area.entries]), encoding="utf-8")
+        examples = [(entry.id, entry.example) for entry in area.entries]
+        source.write_text(program_text(examples, FRAMEWORKS.get(area.name, "")), encoding="utf-8")
         try:
             dotnet.run(source)
         except AutoClaudeError as error:
@@ -114,14 +119,16 @@ def record(dotnet: DotNet, area: Area) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("areas", nargs="*", help="catalogue files, without .toml; all of them by default")
+    parser.add_argument("--reference", type=Path, action="append", default=[], help="a test framework's assembly")
+    options = parser.parse_args()
     known = sorted(path.stem for path in FOLDER.glob("*.toml"))
     status = 0
-    for name in parser.parse_args().areas or known:
+    for name in options.areas or [name for name in known if options.reference or name not in FRAMEWORKS]:
         if name not in known:
             parser.error(f"there is no area {name}; choose from {', '.join(known)}")
         try:
             area = read_area(FOLDER / f"{name}.toml")
-            record(DotNet(), area)
+            record(DotNet(options.reference), area)
             print(f"{name}: recorded {len(area.entries)} examples")
         except AutoClaudeError as error:
             print(f"{name}: not recorded\n{error}", file=sys.stderr)

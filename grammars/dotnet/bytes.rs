@@ -111,3 +111,9 @@ impl Format for uuid::Uuid {
         }
     }
 }
+
+/// Copies the bytes to the start of the destination and gives their count, unless they do not fit.
+pub fn write_if_fits(bytes: &[u8], destination: &mut [u8]) -> Option<usize> {
+    destination.get_mut(..bytes.len())?.copy_from_slice(bytes);
+    Some(bytes.len())
+}

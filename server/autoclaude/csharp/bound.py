@@ -181,6 +181,8 @@ class Collection(Expr):
     """
 
     items: list[Expr]
+    note: str | None = None
+    """That of the catalogue's constructor which it stands for."""
 
 
 @dataclass(eq=False)

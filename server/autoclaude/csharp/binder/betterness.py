@@ -8,7 +8,7 @@ from autoclaude.csharp.binder import aggregates, conversions
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.meanings import Match
 from autoclaude.csharp.binder.pending import Function
-from autoclaude.csharp.binder.shapes import awaited, is_sequence, same
+from autoclaude.csharp.binder.shapes import awaited, is_sequence, same, specificity
 from autoclaude.csharp.bound import Expr
 from autoclaude.csharp.symbols import Method
 from autoclaude.csharp.types import INTEGERS, OBJECT, UNKNOWN, VOID, Type
@@ -35,16 +35,12 @@ def _tie_breaks(cx: Context, match: Match) -> tuple[int, ...]:
         bool(declared.variables),
         match.expanded,
         -len(declared.slots) if match.expanded else omitted,
-        -sum(map(_specificity, written)),
+        -sum(map(specificity, written)),
         declared.generality,
         match.expanded and not cx.library.is_view(last),
         sum(bool(slot.type.written) and slot.type.kind == "library" for slot in declared.slots),
         any(slot.type.written == "ReadOnlySpan" for slot in declared.slots),
     )
-
-
-def _specificity(type_: Type) -> int:
-    return 0 if type_.kind == "parameter" else 1 + sum(map(_specificity, type_.arguments))
 
 
 def _compare_argument(cx: Context, first: Match, second: Match, index: int) -> int | None:

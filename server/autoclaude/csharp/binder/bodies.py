@@ -9,7 +9,7 @@ from functools import partial
 from tree_sitter import Node
 
 from autoclaude.csharp.binder import conversions, creation, expressions, flow, overloads, remarks, signatures, throwing
-from autoclaude.csharp.binder.building import assign, at, gap, integer, read, sequence
+from autoclaude.csharp.binder.building import assign, at, gap, integer, read, sequence, string
 from autoclaude.csharp.binder.context import Binding, Context
 from autoclaude.csharp.binder.cst import FUNCTIONS, child_of, children_of, operands_of, own_nodes, part
 from autoclaude.csharp.binder.faults import contained, or_gap, report
@@ -45,6 +45,9 @@ from autoclaude.csharp.constants import fold
 from autoclaude.csharp.symbols import Declaration, Field, Method, TypeSymbol, Variable
 from autoclaude.csharp.types import INT, STRING, VOID, Type
 from autoclaude.syntax.trees import descendants
+
+# These speak to the compiler or a tool, so their arguments are kept as text.
+_HINTS = frozenset({"AttributeUsage", "DebuggerBrowsable", "EditorBrowsable", "MethodImpl", "StructLayout"})
 
 
 def bind_type(registry: Registry, symbol: TypeSymbol) -> None:
@@ -300,16 +303,15 @@ def _bind_attributes(registry: Registry, owner: TypeSymbol, declaration: Declara
             for listed in children_of(holder, "attribute_list")
             for each in children_of(listed, "attribute")
         ):
+            word = re.sub(r"<.*", "", cx.text(part(attribute, "name"))).rpartition(".")[2].removesuffix("Attribute")
             positional, named = [], {}
             for argument in children_of(child_of(attribute, "attribute_argument_list"), "attribute_argument"):
-                value, name = (
-                    _finished(expressions.value(cx, argument.children[-1])),
-                    argument.child_by_field_name("name"),
-                )
+                written, name = argument.children[-1], argument.child_by_field_name("name")
+                value = at(written, string(cx.text(written))) if word in _HINTS else expressions.value(cx, written)
+                _spread_places(value)
                 if name:
                     named[cx.name(name)] = value
                 else:
                     positional.append(value)
-            word = re.sub(r"<.*", "", cx.text(part(attribute, "name"))).rpartition(".")[2]
-            declaration.attributes.append((word.removesuffix("Attribute"), positional))
+            declaration.attributes.append((word, positional))
             declaration.attribute_options.append(named)

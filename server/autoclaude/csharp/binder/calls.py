@@ -9,7 +9,18 @@ from typing import Literal as OneOf
 
 from tree_sitter import Node
 
-from autoclaude.csharp.binder import candidates, conversions, enums, intrinsics, lookup, overloads, queries, relations
+from autoclaude.csharp.binder import (
+    asserts,
+    candidates,
+    conversions,
+    enums,
+    intrinsics,
+    lookup,
+    matching,
+    overloads,
+    queries,
+    relations,
+)
 from autoclaude.csharp.binder.building import at, string
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.cst import part
@@ -37,7 +48,11 @@ def invocation(cx: Context, node: Node) -> Expr:
     function, listed = part(node, "function"), part(node, "arguments")
     if cx.text(function) == "nameof" and listed.named_child_count == 1:
         return string(re.findall(r"\w+", re.sub(r"<.*>", "", cx.text(listed)))[-1])
+    if function.type in ("is_expression", "is_pattern_expression"):
+        return matching.is_positional(cx, function, listed)
     callee = lookup.meaning(cx, function, called=True)
+    if isinstance(callee, Group) and asserts.is_assertion(callee) and (special := asserts.call(cx, callee, node)):
+        return special
     if isinstance(callee, Group) and (special := enums.call(cx, callee, listed)):
         return special
     arguments = overloads.arguments_in(cx, listed)

@@ -10,7 +10,7 @@ from autoclaude.csharp.binder.catalog import LibraryIndex
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.meanings import Candidate, Slot
 from autoclaude.csharp.binder.registry import Registry
-from autoclaude.csharp.binder.shapes import arguments_of, lineage_of, same_constructor
+from autoclaude.csharp.binder.shapes import arguments_of, lineage_of, same_constructor, specificity
 from autoclaude.csharp.symbols import Method
 from autoclaude.csharp.types import Type
 
@@ -38,7 +38,7 @@ def of_delegate(type_: Type) -> Candidate:
 
 def of_library(cx: Context, owner: Type, name: str, *kinds: str, static: bool = False) -> list[Candidate]:
     """The entries of this very type, without those of `IEnumerable<T>`."""
-    if owner.kind not in ("library", "primitive", "string", "array") and owner.name != "KeyValuePair":
+    if owner.kind not in ("library", "primitive", "string", "array", "exception") and owner.name != "KeyValuePair":
         return []
     found = []
     for entries in cx.library.overloads(owner.name, name):
@@ -75,7 +75,8 @@ def _of_entries(index: LibraryIndex, entries: tuple[Entry, ...], types: dict[str
         for each in entry.parameters
     )
     variables = tuple(each.name for each in own.values())
-    return Candidate(entries, slots, index.type(entry.result).substitute(known), types, variables, len(types))
+    generality = -specificity(index.type(entry.owner))
+    return Candidate(entries, slots, index.type(entry.result).substitute(known), types, variables, generality)
 
 
 def _hole(written: TypeName) -> str:

@@ -102,6 +102,8 @@ class LibraryIndex:
                 return Type("library", "Task", arguments, written=name)
             case "IEnumerable", []:
                 return replace(sequence_of(OBJECT), written=name)
+            case "IEnumerator", []:
+                return Type("library", name, (OBJECT,), written=name)
         return None
 
     def type(self, name: TypeName) -> Type:

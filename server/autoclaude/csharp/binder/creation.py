@@ -93,6 +93,7 @@ def _initialize(cx: Context, made: Expr, entries: list[Node]) -> Expr:
         and aggregates.has_literal(cx, made.type)
         and entries
     ) and (literal := _as_literal(cx, made.type, entries)):
+        literal.note = made.entry.note
         return literal
     while isinstance(made, New) and entries and (stored := _store(cx, made.type, entries[0])):
         made.stores.append(stored)
@@ -115,7 +116,7 @@ def _is_setting(entry: Node) -> bool:
     return entry.type == "assignment_expression"
 
 
-def _as_literal(cx: Context, type_: Type, entries: list[Node]) -> Expr | None:
+def _as_literal(cx: Context, type_: Type, entries: list[Node]) -> Collection | None:
     element = cx.library.element(type_) or UNKNOWN
     is_map = element.name == "KeyValuePair" and len(type_.arguments) == 2
     items: list[Expr] = []

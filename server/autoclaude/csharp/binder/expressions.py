@@ -11,6 +11,7 @@ from tree_sitter import Node
 from autoclaude.csharp.binder import (
     aggregates,
     arithmetic,
+    asserts,
     assignments,
     branching,
     calls,
@@ -119,6 +120,8 @@ def _checked(cx: Context, node: Node) -> Expr:
 
 def _await(cx: Context, node: Node) -> Expr:
     task = value(cx, node.children[-1])
+    if asserts.holds_its_await(task):
+        return task
     result = awaited(task.type)
     if result is None and task.type != UNKNOWN:
         return gap(f"await {task.type.name}", task)

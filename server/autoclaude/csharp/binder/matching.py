@@ -51,6 +51,12 @@ def is_expression(cx: Context, node: Node) -> Expr:
     return Is(subject, pattern(cx, node.children[-1], subject.type), type=BOOL)
 
 
+def is_positional(cx: Context, test: Node, listed: Node) -> Expr:
+    """The grammar reads `x is var (a, b)` as a call of `x is var`."""
+    subject = expressions.value(cx, test.children[0])
+    return Is(subject, at(listed, _read_as_call(cx, test.children[-1], listed, subject.type)), type=BOOL)
+
+
 def pattern(cx: Context, node: Node, subject: Type) -> Pattern:
     if node.type in ("and_pattern", "or_pattern", "negated_pattern"):
         return at(node, _disjunction(cx, _flatten(node), subject))
@@ -125,16 +131,17 @@ def _primary(cx: Context, node: Node, subject: Type) -> Pattern:
                 subject,
             )
         case "invocation_expression" if cx.text(part(node, "function")) != "nameof":
-            written, items = (
-                part(node, "function"),
-                [each.children[-1] for each in part(node, "arguments").named_children],
-            )
-            if cx.text(written) == "var":
-                return _positional(cx, temporary("value", plain(subject)), items, _designation, subject)
-            return _positional(cx, _variable(cx, None, cx.type(written)), items, pattern, subject)
+            return _read_as_call(cx, part(node, "function"), part(node, "arguments"), subject)
         case "predefined_type" | "array_type" | "nullable_type" | "tuple_type" | "generic_name":
             return OfType(_variable(cx, None, plain(cx.type(node))))
     return _constant(cx, node, subject)
+
+
+def _read_as_call(cx: Context, written: Node, listed: Node, subject: Type) -> Pattern:
+    items = [each.children[-1] for each in listed.named_children]
+    if cx.text(written) == "var":
+        return _positional(cx, temporary("value", plain(subject)), items, _designation, subject)
+    return _positional(cx, _variable(cx, None, cx.type(written)), items, pattern, subject)
 
 
 def _variable(cx: Context, name: Node | None, type_: Type) -> Variable:

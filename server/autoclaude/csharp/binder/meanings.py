@@ -76,7 +76,7 @@ class Candidate:
     variables: tuple[str, ...] = ()
     """Its own type parameters, primed so that they differ from the caller's."""
     generality: int = 0
-    """How many type parameters its owner has: `List<T>` is more general than `List<string>`."""
+    """Of its owner: `List<T>` is more general than `List<string>` and `List<(K, V)>`."""
 
     def given(self, inferred: Mapping[str, Type]) -> Candidate:
         if not self.variables:

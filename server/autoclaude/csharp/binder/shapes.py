@@ -97,6 +97,11 @@ def mentions(type_: Type, names: Container[str]) -> bool:
     return any(mentions(argument, names) for argument in type_.arguments)
 
 
+def specificity(type_: Type) -> int:
+    """How many of its parts are not type parameters."""
+    return 0 if type_.kind == "parameter" else 1 + sum(map(specificity, type_.arguments))
+
+
 def is_vague(type_: Type) -> bool:
     """Whether some part of it comes from an expression that could not be bound."""
     return type_ == UNKNOWN or any(map(is_vague, type_.arguments))

@@ -235,8 +235,8 @@ def resolve_header(registry: Registry, symbol: TypeSymbol) -> None:
 
 def _base_type(scope: Scope, node: Node) -> Type:
     found = _as_base(resolve(scope, node))
-    # The old `IEnumerable` says nothing of the elements.
-    return OBJECT if found.written == "IEnumerable" else found
+    # The old `IEnumerable` and `IEnumerator` say nothing of the elements.
+    return OBJECT if found.written in ("IEnumerable", "IEnumerator") else found
 
 
 def _add_base(symbol: TypeSymbol, base: Type, first: bool) -> None:
