@@ -14,8 +14,6 @@ from autoclaude.csharp.facts.throwing import Throwing
 from autoclaude.csharp.facts.traits import Traits
 from autoclaude.csharp.symbols import Program
 
-_THREADING = frozenset({"Thread", "Parallel"})
-
 
 class Facts:
     def __init__(self, program: Program, choices: Choices) -> None:
@@ -33,8 +31,8 @@ class Facts:
         self.usage = self.borrows.usage
         self.throwing = Throwing(self.closures, self.traits, choices)
         self.integers = Integers(self.closures, choices)
-        self.threaded = any(
-            isinstance(node, b.Lock) or (isinstance(node, b.LibraryCall) and node.entry.owner.name in _THREADING)
-            for node in nodes
-        )
-        """What is shared must be safe to send to another thread."""
+        made = (node.entry for node in nodes if isinstance(node, b.LibraryCall) and node.entry.kind == "constructor")
+        self.starts_threads = any(entry.owner.name == "Thread" for entry in made)
+        """Closures and objects must be safe to send to another thread."""
+        self.threaded = self.starts_threads or any(isinstance(node, b.Lock) for node in nodes)
+        """What is shared is behind `Arc` and locks."""

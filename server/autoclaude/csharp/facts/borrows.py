@@ -5,6 +5,7 @@ from functools import cache
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.closures import Closures
+from autoclaude.csharp.facts.construction import phases
 from autoclaude.csharp.facts.liveness import last_reads
 from autoclaude.csharp.facts.outline import targets
 from autoclaude.csharp.facts.paths import Objects, Path
@@ -20,6 +21,9 @@ class Borrows:
         self.flow, self.outline, self.hierarchy = closures.flow, closures.outline, closures.hierarchy
         self.objects = Objects(self.flow)
         self.last_reads = last_reads(self.outline)
+        early = (step for method in self.outline.tops if method.kind == "constructor" for step in phases(method)[0])
+        self.unborn = {node for step in early for node in b.walk(step) if isinstance(node, b.This)}
+        """Each `this` whose fields are still only variables of its constructor."""
         self.is_fluent = cache(self._is_fluent)
         self._twins = cache(self._find_twins)
         self._fixed_mode = cache(self._find_fixed_mode)
@@ -57,7 +61,7 @@ class Borrows:
         if method.kind == "lambda" or parameter in self.closures.lent or self.traits.is_copy(shape):
             return "own"
         if method.kind in ("operator", "conversion") or method.role in ("equals", "compare_to"):
-            return "own" if self.outline.assigned[parameter] else "ref"
+            return "own" if self.outline.assigned[parameter] or parameter in self.closures.boxed else "ref"
         generic = len(twins) > 1 and any(twin.type.kind == "parameter" for twin in twins)
         replaced = any(self.outline.assigned[twin] or twin in self.closures.boxed for twin in twins)
         chosen = self.choices.parameter_type(method, parameter.name)
@@ -91,6 +95,12 @@ class Borrows:
         if not (shape.type.kind == "string" or shape.shared or looped or _is_enumeration(parent)):
             self.usage.owned.add(variable)
         return self.mode(variable) == "own"
+
+    def is_last_read(self, node: b.Expr) -> bool:
+        return node in self.last_reads
+
+    def is_changed_through(self, view: Variable) -> bool:
+        return any(twin in self.usage.written for twin in self._twins(view)) and view.type.written != "ReadOnlySpan"
 
     def is_own(self, variable: Variable, method: Method) -> bool:
         """Its value ends with the function, unless it is moved on."""

@@ -29,6 +29,11 @@ class Choices:
             for name, table in _table(section, self.conventions.get(section, {})).items():
                 _check(f'{section}."{name}".', _table(f'{section}."{name}"', table), allowed)
 
+    @property
+    def error_type(self) -> str | None:
+        """The Rust type that functions fail with, if it is not the `dotnet` module's."""
+        return _text(self.conventions.get("error_type"))
+
     def for_type(self, symbol: TypeSymbol, key: str) -> Any:
         types = self.conventions.get("types", {})
         table = types.get(symbol.full_name) or types.get(symbol.name) or {}

@@ -7,8 +7,6 @@ from autoclaude.csharp.facts.flow import Flow
 from autoclaude.csharp.facts.outline import callee, targets
 from autoclaude.csharp.symbols import Field, Method, Variable
 
-# These keep the delegates that they are given.
-_KEEPERS = frozenset({"Thread", "Task", "Lazy", "Comparer", "PriorityQueue", "Regex.MatchEvaluator"})
 
 
 class Closures:
@@ -31,6 +29,18 @@ class Closures:
 
     def outlives_call(self, method: Method) -> bool:
         return method.is_iterator or method in self.started
+
+    def acts(self, node: b.Node) -> bool:
+        """The node itself may have an effect outside the function's own variables."""
+        if isinstance(node, b.Call | b.New):
+            return callee(node) in self._changing
+        return isinstance(node, b.Invoke | b.Await | b.Taught) or (isinstance(node, b.LibraryCall) and node.entry.effect)
+
+    def runs_code(self, sequence: b.Expr) -> bool:
+        """It matters when each of its items is asked for."""
+        shapes = (self.flow.shapes.get(node) for node in b.walk(sequence, into_functions=False))
+        lazy = any(shape is not None and shape.category == "sequence" and shape.group.lazy for shape in shapes)
+        return lazy or any(map(self._has_effects, _lambdas_in(sequence)))
 
     def kept_by(self, method: Method) -> list[Variable]:
         """What the body of an iterator or a started task takes with it."""
@@ -101,7 +111,7 @@ class Closures:
                 return target is delegate
             case b.LibraryCall(holes, entry):
                 name = next(name for name, value in holes.items() if value is delegate)
-                return entry.owner.name not in _KEEPERS and f"${name}(" in entry.rust
+                return "move |" not in entry.rust and f"${name}(" in entry.rust
             case b.Call() | b.New() as call if delegate in call.arguments:
                 return callee(call).parameters[call.arguments.index(delegate)] in self.lent
             case b.Declare(variable):
@@ -182,7 +192,9 @@ class Closures:
             changed = False
             for method, nodes in self.outline.nodes.items():
                 effects = {place for node in nodes for place in self._outside_effects(node, method)}
-                if method.kind != "constructor" and not effects <= found.get(method, set()):
+                if method.kind == "constructor":
+                    effects = {place for place in effects if not isinstance(place, Field) or place.static}
+                if not effects <= found.get(method, set()):
                     for peer in self.hierarchy.peers(method):
                         found.setdefault(peer, set()).update(effects)
                     changed = True
@@ -191,9 +203,11 @@ class Closures:
     def _outside_effects(self, node: b.Node, method: Method) -> set[Variable | Field | None]:
         if isinstance(node, b.LibraryCall) and node.entry.effect:
             return {None}
-        if isinstance(node, b.Call):
-            changed = self._changing.get(node.method, set())
-            return {place for place in changed if not isinstance(place, Variable) or node.method.kind == "local"}
+        if isinstance(node, b.Invoke):
+            return {None}
+        if isinstance(node, b.Call | b.New):
+            changed = self._changing.get(callee(node), set())
+            return {place for place in changed if not isinstance(place, Variable) or callee(node).kind == "local"}
         by_value = isinstance(node, b.Assign) and isinstance(node.target, b.Local)
         return {
             place

@@ -3,7 +3,7 @@
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
 from autoclaude.csharp.facts.idioms import code_of
-from autoclaude.csharp.facts.outline import Outline, targets
+from autoclaude.csharp.facts.outline import Outline, never_completes, targets
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 
 
@@ -17,9 +17,34 @@ def chained_constructor(constructor: Method) -> Method | None:
     return chain.method if isinstance(chain, b.Call) and chain.method.owner is constructor.owner else None
 
 
-def always_set(constructor: Method) -> set[Field]:
+def phases(constructor: Method) -> tuple[list[b.Statement], list[b.Statement]]:
+    """The statements that only touch its own fields, and the rest, which need the object to exist."""
+    steps = constructor.body.statements if constructor.body else []
+    if chained_constructor(constructor) is not None:
+        return [], steps if code_of(constructor.body) else []
+    split = next((at for at, step in enumerate(steps) if _needs_object(step, constructor.owner)), len(steps))
+    return steps[:split], steps[split:]
+
+
+def _needs_object(node: b.Node, owner: TypeSymbol, in_function: bool = False) -> bool:
+    match node:
+        case b.FieldRef(b.This(), field) if field.owner is owner and not in_function:
+            return False
+        case b.This():
+            return True
+        case b.Return() if not in_function:
+            return True
+        case b.Call(_, method) if method.kind == "local" and method.body is not None and not in_function:
+            return _needs_object(method.body, owner, in_function=True) or any(_needs_object(c, owner) for c in b.children(node))
+    inner = in_function or isinstance(node, b.Lambda | b.LocalFunction)
+    return any(_needs_object(child, owner, inner) for child in b.children(node))
+
+
+def always_set(constructor: Method, early: bool = False) -> set[Field]:
+    """`early` counts only what is set before the object must exist."""
     chained = chained_constructor(constructor)
-    return _set_by(constructor.body) | (always_set(chained) if chained and chained is not constructor else set())
+    own = _set_by(b.Block(phases(constructor)[0]) if early else constructor.body)
+    return own | (always_set(chained, early) if chained and chained is not constructor else set())
 
 
 def set_by_initializers(field: Field, outline: Outline) -> bool:
@@ -58,7 +83,8 @@ def _set_by(block: b.Block | None) -> set[Field]:
                     found |= {t.field for t in stores if isinstance(t, b.FieldRef) and isinstance(t.receiver, b.This)}
                     value = value.value
             case b.If(_, then, otherwise):
-                found |= _set_by(then) & _set_by(otherwise)
+                branches = [_set_by(branch) for branch in (then, otherwise) if not never_completes(branch)]
+                found |= set.intersection(*branches) if branches else set()
             case b.Block():
                 found |= _set_by(statement)
     return found

@@ -115,7 +115,8 @@ class Effects:
             case b.FieldRef(None, field):
                 return Place(Path(field))
             case b.FieldRef(receiver, field) if receiver is not None:
-                return self._inside(receiver, Step(self._identity(receiver), field))
+                unborn = receiver in self.borrows.unborn
+                return self._inside(receiver, Step(NO_GROUPS if unborn else self._identity(receiver), field))
             case b.Element(source) | b.TupleItem(source):
                 return self._inside(source, Step(self._identity(source)), b.children(node)[1:])
             case b.Slice(source) | b.Convert(source, "view") if self.flow.shapes[node].category == "view":

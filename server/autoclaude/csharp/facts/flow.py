@@ -29,6 +29,8 @@ class Flow:
         self.sites: dict[b.Expr, Site] = {}
         self.required: set[Field] = set()
         """Fields that only object initialisers set. They become parameters of the constructors."""
+        self.defaulted: set[TypeSymbol] = set()
+        """The enums of which some place is left at zero."""
         self.narrowed = {read for top in outline.tops if top.body for read in narrowed_reads(top.body)}
         self._ordered: list[Shape] = []
         self._multicast: list[Shape] = []
@@ -59,7 +61,7 @@ class Flow:
             if not (field.static or is_value_type(field.type) or places.has_empty(shape)):
                 if set_by_initializers(field, self.outline) and not self.hierarchy.descendants[symbol]:
                     self.required.add(field)
-                elif not all(field in always_set(c) for c in constructors(symbol) if self.outline.calls[c]):
+                elif not all(field in always_set(c, early=True) for c in constructors(symbol) if self.outline.calls[c]):
                     self.nulls.implied(shape, has_empty=False)
         for method in symbol.methods:
             self._declare_method(method, choices)
@@ -83,8 +85,16 @@ class Flow:
         for other in filter(None, [method.overrides, *method.implements]):
             site = site_of(places.as_base(self._self_shape(method.owner), other.owner))
             for mine, theirs in zip(method.parameters, other.parameters, strict=False):
-                places.unify(places.of(mine), places.of(theirs).instantiate(site))
-            places.unify(self._result(method, {}), self._result(other, site))
+                self._agree(places.of(mine), places.of(theirs).instantiate(site))
+            self._agree(self._result(method, {}), self._result(other, site))
+
+    def _agree(self, mine: Shape, theirs: Shape) -> None:
+        if theirs.outer_null is None:
+            self.places.unify(mine, theirs)
+        else:
+            # Where the base has `T?`, it is the place that may be null, and not every `T`.
+            mine.null.join(theirs.outer_null if theirs.type.annotated or mine.type.annotated else theirs.null)
+            self.places.match(mine, theirs)
 
     def _self_shape(self, symbol: TypeSymbol) -> Shape:
         return self.places.fresh(symbol.type)
@@ -274,7 +284,9 @@ class Flow:
     def _leave_default(self, shape: Shape) -> None:
         self.nulls.implied(shape, self.places.has_empty(shape))
         symbol = shape.type.symbol
-        if symbol is not None and symbol.kind == "struct":
+        if symbol is not None and symbol.kind == "enum":
+            self.defaulted.add(symbol)
+        elif symbol is not None and symbol.kind == "struct":
             for field in instance_fields(symbol):
                 self._leave_default(self.places.of(field))
         elif shape.type.kind == "tuple":

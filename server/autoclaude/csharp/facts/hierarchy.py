@@ -95,7 +95,7 @@ class Hierarchy:
         )
         if wanted is not None:
             return possible and wanted == "enum"
-        return possible and (not methods or all(variant.record for variant in variants))
+        return possible and (not methods or any(m.type_parameters for m in methods) or all(v.record for v in variants))
 
 
 def base_class(symbol: TypeSymbol) -> TypeSymbol | None:

@@ -1,12 +1,16 @@
 """Rewrites C# idioms into the equivalent forms that have a plainer Rust."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import fields, replace
 from typing import Any
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.shapes import is_value_type
-from autoclaude.csharp.symbols import Method, Program, TypeSymbol
+from autoclaude.csharp.symbols import Field, Method, Program, TypeSymbol, Variable
+from autoclaude.csharp.types import Type
+
+_LOCK = Type("library", "Lock")
 
 
 def rewrite_idioms(program: Program) -> None:
@@ -16,6 +20,33 @@ def rewrite_idioms(program: Program) -> None:
         for method in symbol.methods:
             if method.body is not None:
                 _rewrite(method.body, _simplify)
+    _retype_gates(program)
+
+
+def _retype_gates(program: Program) -> None:
+    """A `new object()` that is only ever locked is a `Lock`."""
+    roots = [code for s in program.types for code in (*(m.body for m in s.methods), *(f.initializer for f in s.fields)) if code]
+    nodes = [node for root in roots for node in b.walk(root)]
+    gates = {node.gate for node in nodes if isinstance(node, b.Lock)}
+    values: dict[Field | Variable, list[b.Expr | None]] = defaultdict(list)
+    for field in (field for symbol in program.types for field in symbol.fields if field.initializer):
+        values[field].append(field.initializer)
+    for node in nodes if gates else ():
+        if isinstance(node, b.Declare):
+            values[node.variable].append(node.value)
+        elif isinstance(node, b.Assign) and (slot := _slot(node.target)) is not None:
+            values[slot].append(node.value)
+            gates.add(node.target)
+    for slot in {found for gate in gates if (found := _slot(gate)) is not None and found.type.kind == "object"}:
+        uses = [node for node in nodes if isinstance(node, b.Expr) and _slot(node) is slot]
+        made = [value for value in values[slot] if isinstance(value, b.Intrinsic) and value.name == "new_object"]
+        if made and made == values[slot] and gates.issuperset(uses):
+            for typed in (slot, *uses, *made):
+                typed.type = _LOCK
+
+
+def _slot(node: b.Node) -> Field | Variable | None:
+    return node.variable if isinstance(node, b.Local) else node.field if isinstance(node, b.FieldRef) else None
 
 
 def code_of(block: b.Block | None) -> list[b.Statement]:
@@ -78,10 +109,10 @@ def _exposed_field(call: b.Call) -> b.Expr | None:
         return None
     match code_of(getter.body):
         case [b.Return(b.FieldRef(b.This()) as read)]:
-            read.field.access = getter.access if getter.access == "public" else read.field.access
+            read.field.access = "public" if getter.access == "public" else read.field.access
             return replace(read, receiver=call.receiver, start=call.start, end=call.end)
         case [b.Return(b.Convert(b.FieldRef(b.This()) as read, "stand_in" | "enumerate") as conversion)]:
-            read.field.access = getter.access if getter.access == "public" else read.field.access
+            read.field.access = "public" if getter.access == "public" else read.field.access
             return replace(conversion, operand=replace(read, receiver=call.receiver, start=call.start, end=call.end))
     return None
 

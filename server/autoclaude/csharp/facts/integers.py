@@ -54,6 +54,11 @@ class Integers:
         terms = [term for term in b.walk(whole) if isinstance(term, b.Binary)]
         return not indexing and (bool(named) or any(map(_looks_like_hashing, terms)) or _is_unsigned_mix(whole, terms))
 
+    def is_usize(self, value: b.Expr) -> bool:
+        slot = _slot_of(value)
+        sized = isinstance(value, b.LibraryCall) and value.entry.result.name == "usize"
+        return sized or (slot is not None and self.types.get(slot) == "usize")
+
     def is_natural(self, value: b.Expr | None, current: Slot | None = None) -> bool:
         """It cannot be negative."""
         if value is None:

@@ -43,8 +43,10 @@ class Nulls:
         wanted = _reach(self._tested, backwards)
         origins = [null.root for null, has_empty in self._implied if not has_empty or null.root in wanted]
         towards_tests = {null: [t for t in following if t in wanted] for null, following in forwards.items()}
-        for null in _reach(self._explicit, forwards) | _reach(origins, towards_tests):
-            null.optional = True
+        for null in _reach(origins, towards_tests):
+            null.optional, null.reason = True, "it starts out null"
+        for null in _reach(self._explicit, forwards):
+            null.optional, null.reason = True, "null can flow into it"
 
 
 def _reach(starts: Iterable[Nullness], edges: Mapping[Nullness, list[Nullness]]) -> set[Nullness]:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from autoclaude.csharp import bound as b
-from autoclaude.csharp.symbols import Field, Method, Program, Variable
+from autoclaude.csharp.symbols import Declaration, Field, Method, Program, Variable
 
 
 class Outline:
@@ -25,9 +25,17 @@ class Outline:
         """What a local is declared with."""
         self.homes: dict[b.Node, Method] = {}
         self.lambdas: dict[Method, b.Lambda] = {}
+        self.users: dict[Declaration, set[str]] = defaultdict(set)
+        """The files whose code names each field and method."""
         for method in self.tops:
             self._index(method, Variable(name="this", type=method.owner.type, kind="parameter"))
         self.captures = self._captures()
+        self.reads_parameter_names = any(isinstance(n, b.Intrinsic) and n.name == "parameter_name" for n in self.everything())
+
+    def variables_of(self, method: Method) -> list[Variable]:
+        """With those of the functions inside it."""
+        declared = filter(None, map(declared_by, b.walk(method.body))) if method.body else ()
+        return [*method.parameters, *declared]
 
     def everything(self) -> list[b.Node]:
         return [node for nodes in self.nodes.values() for node in nodes]
@@ -75,6 +83,9 @@ class Outline:
                 self.values[variable] = value
             case b.Call() | b.New():
                 self.calls[callee(node)].append(node)
+                self.users[callee(node)].add(top_of(method).path)
+            case b.FieldRef(field=field) | b.Store(field):
+                self.users[field].add(top_of(method).path)
             case b.Lambda(inner):
                 self.lambdas[inner] = node
             case b.Assign(target) | b.ByRef(target):

@@ -100,6 +100,18 @@ class Places:
         parents = (self.as_base(parent.instantiate(site_of(shape)), base) for parent in self.bases(symbol))
         return next(filter(None, parents), None)
 
+    def field_in(self, owner: Shape | None, field: Field) -> Shape:
+        return self.of(field).instantiate(site_of(owner))
+
+    def optional(self, shape: Shape) -> Shape:
+        """For use once nulls are solved: the same value, in an `Option`."""
+        result = shape.present()
+        result.null.optional = True
+        return result
+
+    def array_of(self, element: Shape) -> Shape:
+        return Shape(Type("array", "[]", (element.type,)), (element,), flow=Group("array"))
+
     def has_empty(self, shape: Shape) -> bool:
         """Whether Rust has a value that can stand for a null which nobody looks for."""
         library = shape.library

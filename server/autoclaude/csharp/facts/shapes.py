@@ -35,6 +35,7 @@ class Nullness(Joinable):
     """Whether a place holds an `Option`."""
 
     optional = False
+    reason = ""
 
 
 class Group(Joinable):

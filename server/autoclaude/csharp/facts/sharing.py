@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.borrows import Borrows
+from autoclaude.csharp.facts.construction import phases
 from autoclaude.csharp.facts.effects import Effects
 from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
 from autoclaude.csharp.facts.outline import declared_by, top_of
@@ -38,6 +39,10 @@ class Sharing:
             borrows.start_again()
         changes = (a for trace in borrows.usage.traces.values() for a in trace.accesses if a.changes)
         self.cells: set[Cell] = {a.path.cell for a in changes if a.path.cell is not None} | self.closures.boxed
+        for node in self.outline.everything():
+            if isinstance(node, b.New) and borrows.flow.shapes[node].shared and phases(node.constructor)[1]:
+                # The constructor hands back an `Rc`, which the initialiser must still change.
+                self.cells.update(store.field for store in node.stores if store.field not in borrows.flow.required)
 
     def accesses(self, node: b.Node) -> list[Access]:
         method = self.outline.homes.get(node)

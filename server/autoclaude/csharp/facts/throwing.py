@@ -18,7 +18,7 @@ from autoclaude.csharp.types import Type
 Thrown = set[str]
 """Exception types by name."""
 # Rust's traits for these cannot return an error.
-_INFALLIBLE_ROLES = ("main", "to_string", "equals", "hash_code", "compare_to", "get_enumerator")
+_INFALLIBLE_ROLES = ("main", "test", "to_string", "equals", "hash_code", "compare_to", "get_enumerator")
 
 
 class Throwing:
@@ -54,6 +54,23 @@ class Throwing:
             return False
         methods = [m for m in self._runs(node) if m not in self.fallible and m not in self.closures.started]
         return self._is_caught(node, {name for method in methods for name in self.thrown[method]})
+
+    def may_throw(self, node: b.Node) -> bool:
+        """Of the node itself, without its parts."""
+        return bool(self._throws(node))
+
+    def escapes(self, attempt: b.Try) -> bool:
+        """An exception may leave its body or its handlers."""
+        inside = (node for part in (attempt.body, *attempt.catches) for node in b.walk(part, into_functions=False))
+        return any(self._uncaught(node, attempt) for node in inside)
+
+    def _uncaught(self, node: b.Node, limit: b.Try | None = None) -> Thrown:
+        thrown = self._throws(node)
+        for attempt in self._attempts_around(node) if thrown else ():
+            if limit is None or attempt is limit or limit in self.outline.enclosing(attempt):
+                total = [catch.variable.type.name for catch in attempt.catches if catch.filter is None]
+                thrown = {name for name in thrown if not any(self.is_a(name, catch) for catch in total)}
+        return thrown
 
     def is_caught(self, node: b.Node) -> bool:
         """Some `catch` may be active when it runs."""
@@ -150,11 +167,11 @@ class Throwing:
                 return ["InvalidOperationException"]
             case b.Intrinsic("enum_parse"):
                 return ["ArgumentException"]
-            case b.Expr() if node in self.flow.shapes and self.flow.shapes[node].optional and self._is_dereferenced(node):
+            case b.Expr() if node in self.flow.shapes and self.flow.shapes[node].optional and self.is_dereferenced(node):
                 return [] if is_value_type(node.type.unwrapped) else ["NullReferenceException"]
         return []
 
-    def _is_dereferenced(self, node: b.Expr) -> bool:
+    def is_dereferenced(self, node: b.Expr) -> bool:
         match self.outline.parents.get(node):
             case b.FieldRef(receiver) | b.Call(receiver) | b.Element(receiver) | b.Invoke(receiver):
                 return receiver is node
@@ -180,10 +197,7 @@ class Throwing:
         while changed:
             changed = False
             for node in sources:
-                thrown, method = self._throws(node), self.outline.homes[node]
-                for attempt in self._attempts_around(node) if thrown else ():
-                    total = [catch.variable.type.name for catch in attempt.catches if catch.filter is None]
-                    thrown = {name for name in thrown if not any(self.is_a(name, catch) for catch in total)}
+                thrown, method = self._uncaught(node), self.outline.homes[node]
                 changed |= not thrown <= self.thrown[method]
                 self.thrown[method] |= thrown
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from autoclaude.catalogue.model import Entry
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.flow import Flow
 from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
 from autoclaude.csharp.facts.places import Generic, generic_of, site_of
@@ -13,7 +14,7 @@ from autoclaude.csharp.symbols import Method, TypeSymbol
 from autoclaude.csharp.types import Type
 
 Scope = TypeSymbol | Method
-_IMPLIED: Mapping[str, tuple[str, ...]] = {"Eq": ("PartialEq",), "PartialOrd": ("PartialEq",), "Ord": ("Eq", "PartialOrd")}
+_IMPLIED: Mapping[str, tuple[str, ...]] = {"Eq": ("PartialEq",), "PartialOrd": ("PartialEq",), "Ord": ("Eq", "PartialOrd"), "Text": ("Display",)}
 _EQUALITY = ("PartialEq", "Eq", "Hash")
 _OF_INTRINSIC = {"equals": "PartialEq", "compare_to": "PartialOrd", "hash_code": "Hash"}
 _OF_CONSTRAINT = {"IComparable": "PartialOrd", "IEquatable": "PartialEq"}
@@ -26,16 +27,27 @@ class Traits:
         self.bounds: dict[Generic, set[str]] = defaultdict(set)
         self.casts: dict[TypeSymbol, dict[TypeSymbol, None]] = defaultdict(dict)
         """For each polymorphic type, the types that its values are cast to."""
+        self.viewed: set[TypeSymbol] = set()
+        """The shared families that are cast from a plain `&self` too."""
+        self.open_enums = {s for s in self.hierarchy.types if any(name == "Flags" for name, _ in s.attributes)}
+        """Those whose values need not be cases."""
+        self._objects: dict[str, Shape] = {}
         self.entries: dict[b.LibraryCall, Entry] = {}
         self._copies: dict[TypeSymbol, bool] = {}
         for symbol in self.hierarchy.types:
             self._declaration(symbol)
+        self._object_casts: list[Shape] = []
+        self.open_enums.update(symbol for symbol in flow.defaulted if 0 not in _values(symbol))
         for method, nodes in flow.outline.nodes.items():
             self._constraints(method)
             for slot in (method, *method.parameters):
                 self._well_formed(self.places.of(slot), method)
             for node in nodes:
                 self._node(node, method)
+                self._enum_use(node)
+        for target in self._object_casts:
+            for form in self.boxed_forms(target):
+                self._cast(form, target)
 
     def is_copy(self, shape: Shape) -> bool:
         symbol = shape.type.symbol
@@ -47,6 +59,29 @@ class Traits:
             plain = symbol.kind in ("struct", "enum") and not symbol.type_parameters
             self._copies[symbol] = plain and all(self.is_copy(self.places.of(f)) for f in instance_fields(symbol))
         return self._copies[symbol]
+
+    def is_comparable_as_object(self, shape: Shape) -> bool:
+        symbol = shape.type.symbol
+        by_value = self.compares_by_value(symbol) or symbol.kind == "enum" if symbol else shape.category != "mutable"
+        return by_value
+
+    def bounds_of(self, parameter: Shape, scope: Scope) -> set[str]:
+        return self.bounds[generic_of(parameter.type.name, scope)]
+
+    def can_cast(self, source: TypeSymbol, target: TypeSymbol) -> bool:
+        return target in self.casts[source]
+
+    def boxed_forms(self, target: Shape) -> list[Shape]:
+        """The types that are made into objects anywhere, and that may turn out to be the target."""
+        wanted = target.type.symbol
+        if wanted is None or target.arguments:
+            return []
+        related = {wanted, *self.hierarchy.ancestors[wanted], *self.hierarchy.descendants[wanted]}
+        return [shape for shape in self._objects.values() if shape.type.symbol in related]
+
+    def enum_of(self, node: b.Intrinsic) -> Shape | None:
+        shapes = [self.flow.shapes[part] for part in (node, *node.arguments)]
+        return next((part for shape in shapes for part in shape.parts() if part.type.is_enum), None)
 
     def compares_by_value(self, symbol: TypeSymbol) -> bool:
         closed = self.hierarchy.styles[symbol] == "enum"
@@ -92,7 +127,10 @@ class Traits:
         for implied in _IMPLIED.get(trait, ()):
             self.require(shape, implied, scope)
         symbol = shape.type.symbol
-        if shape.type.kind == "parameter":
+        if trait in _EQUALITY and shape.category == "mutable":
+            self.share(shape, "compared by identity")
+        elif shape.type.kind == "parameter":
+            trait = "Text" if trait in ("Display", "Object") else trait
             generic = generic_of(shape.type.name, scope)
             if trait not in self.bounds[generic]:
                 self.bounds[generic].add(trait)
@@ -115,13 +153,12 @@ class Traits:
         hierarchy = self.hierarchy
         if hierarchy.styles[symbol] in ("cases", "exception"):
             return
-        if trait in ("Text", "Object"):
+        if trait == "Display":
             for related in hierarchy.descendants[symbol]:
                 self.require(self.places.fresh(related.type), trait, related)
-            if trait == "Object":
-                self.require(shape, "Text", symbol)
-            elif symbol.record and not hierarchy.role(symbol, "to_string"):
-                self._require_all(self.parts(symbol), trait, symbol)
+            if symbol.record and not hierarchy.role(symbol, "to_string"):
+                getters = (m for m in symbol.methods if m.kind == "getter" and m.access == "public" and not m.static)
+                self._require_all([*self.parts(symbol), *map(self.places.of, getters)], trait, symbol)
         elif trait in _EQUALITY and not hierarchy.role(symbol, "equals"):
             if self.compares_by_value(symbol):
                 for related in hierarchy.descendants[symbol]:
@@ -151,6 +188,8 @@ class Traits:
             if field.static and field.constant is None:
                 self._require_all(self.places.fresh(symbol.type).arguments, "'static", symbol)
         own = self.places.fresh(symbol.type)
+        if any(method.role == "to_string" for method in symbol.methods):
+            self.require(own, "Display", symbol)
         if self.hierarchy.ancestors[symbol] or self.hierarchy.descendants[symbol]:
             self._require_all(own.arguments, "'static", symbol)
         for role, trait in (("equals", "PartialEq"), ("compare_to", "PartialOrd"), ("hash_code", "Hash")):
@@ -185,7 +224,7 @@ class Traits:
         shapes = self.flow.shapes
         match node:
             case b.Placeholder(value):
-                self.require(shapes[value], "Text", scope)
+                self.require(shapes[value], "Display", scope)
             case b.Binary(left, "==" | "!=", right) if left.type.kind not in ("primitive", "string", "delegate"):
                 symbol = left.type.symbol
                 if (symbol and not symbol.record) or shapes[left].category == "mutable":
@@ -196,23 +235,31 @@ class Traits:
                 self._identity(shapes[left], shapes[right])
             case b.Intrinsic(name, [first, *_]) if name in _OF_INTRINSIC:
                 self.require(shapes[first], _OF_INTRINSIC[name], scope)
+            case b.With(source) | b.Intrinsic("clone", [source]):
+                self.require(shapes[source], "Clone", scope)
             case b.Intrinsic("type_name", [first]):
                 self.require(shapes[first], "type_name", scope)
             case b.LibraryCall():
                 self._library_call(node, scope)
             case b.Convert(operand, "upcast") if node.type.kind == "object":
-                self.require(shapes[operand], "Object", scope)
+                self._objects.setdefault(str(operand.type.unwrapped), shapes[operand].present())
+                self.require(shapes[operand], "Display", scope)
+                if self.is_comparable_as_object(shapes[operand]):
+                    self.require(shapes[operand], "PartialEq", scope)
                 self.require(shapes[operand], "'static", scope)
                 if operand.type.symbol is not None and not operand.type.symbol.record:
                     self.share(shapes[operand], "held as an object")
             case b.Convert(operand, "downcast" | "try_cast"):
                 self._cast(shapes[operand], shapes[node])
             case b.OfType(variable):
+                if shapes[node].type.kind == "parameter" and shapes[node].type != variable.type:
+                    self.require(shapes[node], "'static", scope)
                 self._cast(shapes[node], self.places.of(variable))
             case b.This() if self.hierarchy.styles[scope.owner] == "trait":
                 parent = self.flow.outline.parents.get(node)
-                if not (isinstance(parent, b.Call | b.FieldRef) and parent.receiver is node):
+                if scope.parent or scope.is_iterator or scope.is_async or not (isinstance(parent, b.Call | b.FieldRef) and parent.receiver is node):
                     self.casts[scope.owner][scope.owner] = None
+                    self.viewed.add(scope.owner)
             case b.Declare(variable):
                 self._well_formed(self.places.of(variable), scope)
             case b.Lambda() | b.Yield():
@@ -225,8 +272,26 @@ class Traits:
 
     def _cast(self, source: Shape, target: Shape) -> None:
         mine, theirs = source.type.symbol, target.type.symbol
-        if mine and theirs and mine is not theirs and theirs not in self.hierarchy.ancestors[mine]:
-            self.casts[mine][theirs] = None
+        if source.type.kind == "object":
+            self._object_casts.append(target)
+        elif mine and theirs and mine is not theirs and theirs not in self.hierarchy.ancestors[mine]:
+            if len(theirs.type_parameters) <= len(mine.type_parameters):
+                self.casts[mine][theirs] = None
+
+    def _enum_use(self, node: b.Node) -> None:
+        match node:
+            case b.Binary(_, "&" | "|" | "^") | b.Unary("~") if (symbol := node.type.unwrapped.symbol) is not None:
+                self.open_enums.add(symbol)
+            case b.Literal() | b.Convert(_, "numeric") if node.type.is_enum and node.type.symbol is not None:
+                value = fold(node)
+                if value is None and isinstance(node, b.Convert):
+                    self.needed[node.type.symbol].add("from_number")
+                elif value is not None and value not in _values(node.type.symbol):
+                    self.open_enums.add(node.type.symbol)
+            case b.Intrinsic(name) if (name.startswith("enum_") or name == "has_flag") and (shape := self.enum_of(node)):
+                assert shape.type.symbol is not None
+                self.needed[shape.type.symbol].update(["cases"] * (name != "has_flag"), ["from_number"] * ("parse" in name))
+                self.open_enums.update([shape.type.symbol] if name in ("enum_defined", "has_flag") else [])
 
     def _library_call(self, node: b.LibraryCall, scope: Method) -> None:
         site = self.flow.sites[node]
@@ -244,3 +309,7 @@ class Traits:
         if trait == "Text":
             return all(part.type.kind in ("primitive", "string", "tuple") or part.type.is_enum for part in shape.parts())
         return self.has(shape, trait)
+
+
+def _values(enum: TypeSymbol) -> set[object]:
+    return {fold(field.constant) for field in enum.fields if field.constant is not None}

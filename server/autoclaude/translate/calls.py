@@ -1,0 +1,177 @@
+"""Calls of the workspace's own functions."""
+
+from functools import partial
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.places import Site
+from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.csharp.symbols import Method, Variable
+from autoclaude.rust import tree as rs
+from autoclaude.translate import assignments, build, coercion, dispatch, errors, expressions, functions, lambdas, locals_, operator_traits, ordering, places, signatures
+from autoclaude.translate.build import method as method_call
+from autoclaude.translate.ordering import Operand
+from autoclaude.translate.report import Unsupported
+from autoclaude.translate.scope import Scope
+from autoclaude.translate.values import Value, behind, made
+
+
+def call(cx: Scope, node: b.Call, mutable: bool = False) -> Value:
+    method, shape = node.method, cx.shape(node)
+    if (operated := operator_traits.applied(cx, node)) is not None:
+        return operated
+    after: list[rs.Node] = []
+    operands = arguments(cx, method, node.arguments, after)
+    if node.receiver is None or method.static or method.kind == "local":
+        extra = functions.captured_arguments(cx, method) if method.kind == "local" else []
+        for operand in operands if extra else ():
+            operand.early = operand.early or (not operand.borrow and ordering.has_effects(cx, operand.node))
+        code = build.call(path(cx, method, node), *ordering.in_order(cx, operands), *extra)
+    else:
+        code = _on_receiver(cx, node, node.receiver, operands)
+    if method.is_async and method not in cx.facts.closures.started and not method.is_iterator:
+        return Value(code, shape)
+    code = completed(cx, method, code, node, after)
+    if cx.facts.borrows.is_fluent(method):
+        return behind(code, shape)
+    if shape.category == "view":
+        return Value(code, shape)
+    return made(code, shape).but(integer=cx.facts.integers.types.get(method, ""))
+
+
+def completed(cx: Scope, method: Method, code: rs.Expr, node: b.Expr, after: list[rs.Node]) -> rs.Expr:
+    """With its error passed on, and the places of its `ref` arguments updated."""
+    if after:
+        code = cx.spill(code, "result")
+        cx.prelude.extend(after)
+    fails = method in cx.facts.throwing.fallible and method not in cx.facts.closures.started
+    return errors.propagate(cx, code, node) if fails else code
+
+
+def path(cx: Scope, method: Method, node: b.Call | b.New) -> str:
+    types, site = cx.types, cx.flow.sites.get(node, {})
+    if method.kind == "local":
+        return cx.name(method) + _turbofish(cx, method, site)
+    if method.virtual and method.static:
+        raise Unsupported("static abstract member")
+    name, owner = cx.names.members[method], method.owner
+    if cx.names.is_free(method):
+        return types.path(method, name) + _turbofish(cx, method, site)
+    cx.report.mentioned[method] = None
+    inferred = {part.type.name for parameter in method.parameters for part in cx.places.of(parameter).parts()}
+    hidden = any(parameter.name not in inferred and parameter.name in site for parameter in owner.type_parameters)
+    stated = types.arguments((site[p.name] for p in owner.type_parameters), turbofish=True) if hidden else ""
+    is_own = cx.in_impl and owner is cx.top.owner and not owner.type_parameters
+    return f"{'Self' if is_own else types.struct(owner) + stated}::{name}{_turbofish(cx, method, site)}"
+
+
+def _turbofish(cx: Scope, method: Method, site: Site) -> str:
+    stated = [p for p in method.parameters if p.type.kind != "delegate"]
+    inferred = {part.type.name for parameter in stated for part in cx.places.of(parameter).parts()}
+    results = {cx.places.of(p).arguments[-1].type.name for p in method.parameters if p.type.kind == "delegate"}
+    if all(parameter.name in inferred | results for parameter in method.type_parameters):
+        return ""
+    names = [parameter.name for parameter in functions.type_parameters(cx, method)]
+    return cx.types.arguments((site.get(name) or cx.types.parameter(name) for name in names), turbofish=True)
+
+
+def _on_receiver(cx: Scope, node: b.Call, receiver: b.Expr, operands: list[Operand]) -> rs.Expr:
+    method = node.method
+    kind = signatures.receiver(cx, method)
+    copies = kind == "&mut self" and cx.facts.borrows.changes_a_copy(receiver) or receiver in cx.facts.usage.unborrowable
+    found: list[Value] = []
+
+    def make() -> rs.Expr:
+        mutable = kind == "&mut self" and not copies
+        value = coercion.present(cx, expressions.lower(cx, receiver, mutable), mutable)
+        if copies:
+            value = Value(rs.Block((), coercion.taken(cx, value.but(movable=False))), value.shape) if cx.is_copy(value.shape) else Value(coercion.taken(cx, value), value.shape)
+            value = value.but(code=cx.spill(value.code, "copy", mutable=kind == "&mut self"), form="place")
+        found.append(value)
+        return value.code
+
+    first = Operand(receiver, make, "receiver" if kind == "&mut self" else "ref")
+    code, *rest = ordering.in_order(cx, [first, *operands])
+    return dispatch.invoke(cx, found[0].but(code=code), method, rest, node.through_base, _turbofish(cx, method, cx.flow.sites[node]))
+
+
+def call_role(cx: Scope, value: Value, role: str, *given: rs.Expr) -> rs.Expr:
+    """Calls the method that fulfils a library contract."""
+    symbol = value.shape.type.symbol
+    method = cx.hierarchy.role(symbol, role) if symbol else None
+    if method is None:
+        raise Unsupported(f"{role} of {value.shape.type.name}")
+    return dispatch.invoke(cx, value, method, list(given))
+
+
+def arguments(cx: Scope, method: Method, given: list[b.Expr], after: list[rs.Node]) -> list[Operand]:
+    return [_argument(cx, parameter, node, after) for parameter, node in zip(method.parameters, given, strict=True)]
+
+
+def _argument(cx: Scope, parameter: Variable, node: b.Expr, after: list[rs.Node]) -> Operand:
+    passed, target = signatures.passing(cx, parameter), cx.target(node)
+    if isinstance(node, b.ByRef):
+        return Operand(node, partial(by_reference, cx, node, target, after), "mut")
+    if passed.how in ("closure", "dyn"):
+        return Operand(node, partial(expressions.or_gap, cx, node, partial(lambdas.lent, cx, node, target, passed.how == "dyn")))
+    if passed.how == "own":
+        return Operand(node, partial(expressions.owned, cx, node, target, cx.facts.integers.types.get(parameter, "")))
+    mutable, declared = passed.how == "mut", cx.places.of(parameter)
+    # `&T` is a reference to a `String`, never a `&str`.
+    exact = declared.type.kind == "parameter"
+    if exact and declared.optional:
+        return Operand(node, lambda: method_call(expressions.owned(cx, node, target), "as_ref"), "ref")
+    if passed.bare:
+        return Operand(node, partial(expressions.or_gap, cx, node, partial(_bare, cx, node, target)), "ref")
+    if node in cx.facts.usage.unborrowable:
+        return Operand(node, partial(_copy, cx, node, target, mutable, exact))
+    return Operand(node, partial(expressions.lent, cx, node, target, mutable, exact), "mut" if mutable else "ref")
+
+
+def _bare(cx: Scope, node: b.Expr, target: Shape) -> rs.Expr:
+    value = expressions.lower(cx, node)
+    if target.optional and value.optional:
+        return build.NONE if value.is_null else method_call(coercion.borrowed_option(cx, value).code, "map", rs.Name("AsRef::as_ref"))
+    value = coercion.present(cx, value)
+    code = build.ref(value.code) if value.bare else method_call(value.code, "as_ref")
+    return build.call("Some", code) if target.optional else code
+
+
+def _copy(cx: Scope, node: b.Expr, target: Shape, mutable: bool, exact: bool) -> rs.Expr:
+    """For an argument that cannot be borrowed together with the others."""
+    name = cx.spill(expressions.owned(cx, node, target), ordering.hint_of(node), mutable)
+    return coercion.lend(cx, Value(name, target, "place", optional=target.optional), target, mutable, exact)
+
+
+def by_reference(cx: Scope, node: b.ByRef, target: Shape, after: list[rs.Node]) -> rs.Expr:
+    """A place that Rust cannot lend is copied out, and `after` takes the statement that copies it back."""
+    place = node.target
+    if isinstance(place, b.Discard):
+        return rs.Unary("&mut", expressions.default(cx, target))
+    if isinstance(place, b.Local) and place.declares:
+        locals_.declare_early(cx, place.variable)
+    if places.cell_of(cx, place) is None and node not in cx.facts.usage.unborrowable:
+        value = expressions.lower(cx, place, mutable=True)
+        if value.optional == target.optional and not value.integer and value.form == "place":
+            return build.ref(value.code, mutable=True)
+    start = expressions.default(cx, target) if node.out else coercion.own(cx, expressions.lower(cx, place).but(movable=False), target)
+    name = cx.spill(start, ordering.hint_of(place), mutable=True)
+    with cx.apart() as prelude:
+        undeclared = b.Local(place.variable, type=place.type) if isinstance(place, b.Local) else place
+        cx.flow.shapes.setdefault(undeclared, cx.shape(place))
+        prelude.append(assignments.store(cx, undeclared, lambda integer: coercion.own(cx, made(name, target), cx.shape(place), integer)))
+    after.extend(prelude)
+    return rs.Unary("&mut", name)
+
+
+def awaited(cx: Scope, node: b.Await) -> Value:
+    task, shape = node.task, cx.shape(node)
+    if isinstance(task, b.Call) and task.method.is_async and task.method not in cx.facts.closures.started:
+        code = rs.Field(expressions.lower(cx, task).code, "await")
+        return made(completed(cx, task.method, code, node, []), shape)
+    if task.type.name != "Task":
+        raise Unsupported(f"await of {task.type.name}")
+    code = expressions.owned(cx, task, cx.shape(task).present())
+    if cx.guards:
+        code = cx.spill(code, "task")
+        cx.guards.clear()
+    return made(errors.propagate(cx, rs.Field(code, "await"), node), shape)

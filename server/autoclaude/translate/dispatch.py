@@ -1,0 +1,75 @@
+"""Where each method stands among structs and traits, and how a call reaches it.
+
+A virtual method has one slot, in the trait of the type that first declares it. An override in a class that has no
+subclasses fills that slot itself. Any other body is a provided method under a name of its own, and slots forward to it.
+"""
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.symbols import Method, TypeSymbol
+from autoclaude.rust import tree as rs
+from autoclaude.translate import build, coercion, signatures
+from autoclaude.translate.report import Unsupported
+from autoclaude.translate.scope import Scope
+from autoclaude.translate.values import Value
+
+
+def slots(cx: Scope, method: Method) -> list[Method]:
+    """The declarations in traits that it gives a body to, the main one first."""
+    found = [cx.hierarchy.origin(method)]
+    current: Method | None = method
+    while current is not None:
+        found += map(cx.hierarchy.origin, current.implements)
+        current = current.overrides
+    return [slot for slot in dict.fromkeys(found) if cx.hierarchy.styles[slot.owner] == "trait" and slot.role != "to_string"]
+
+
+def trait_of(cx: Scope, method: Method) -> TypeSymbol | None:
+    """The trait through which it is called, if it is not called as an inherent method."""
+    if cx.hierarchy.styles[method.owner] == "trait" and (method.body is not None or not slots(cx, method)):
+        return slots(cx, method)[0].owner if slots(cx, method) else method.owner
+    return next((slot.owner for slot in slots(cx, method)), None)
+
+
+def has_own_name(cx: Scope, method: Method) -> bool:
+    """Its body stands apart from its slot."""
+    if cx.hierarchy.styles[method.owner] != "trait" or method.body is None or method.static:
+        return False
+    return method.role == "to_string" or cx.hierarchy.origin(method) is not method or _is_called_as_base(cx.outline.calls, method)
+
+
+def _is_called_as_base(calls: dict[Method, list[b.Call | b.New]], method: Method) -> bool:
+    return method.virtual and any(isinstance(call, b.Call) and call.through_base for call in calls.get(method, ()))
+
+
+def own_name(cx: Scope, method: Method) -> str:
+    return f"{cx.names.lower(method.owner)}_{cx.names.members[method].removeprefix('r#')}"
+
+
+def invoke(cx: Scope, receiver: Value, method: Method, arguments: list[rs.Expr], exactly: bool = False, turbofish: str = "") -> rs.Expr:
+    """`exactly` calls this very body, whatever overrides it."""
+    cx.report.mentioned[method] = None
+    name, kind = cx.names.members[method], signatures.receiver(cx, method)
+    style = cx.hierarchy.styles[method.owner]
+    if style == "exception":
+        if len(cx.hierarchy.peers(method)) > 1:
+            raise Unsupported("virtual member of an exception")
+        return build.call(f"{cx.types.struct(method.owner)}::{name}", build.ref(receiver.code), *arguments)
+    if method.type_parameters and style == "trait" and cx.types.is_dynamic(receiver.shape):
+        raise Unsupported("generic method of an interface or base class")
+    trait = trait_of(cx, method)
+    symbol = receiver.shape.type.symbol
+    lacks_slot = symbol is not None and trait is not symbol and trait not in cx.hierarchy.ancestors[symbol]
+    if (exactly or lacks_slot) and has_own_name(cx, method):
+        name, trait = own_name(cx, method), method.owner
+    if trait is not None and (not cx.types.is_dynamic(receiver.shape) or receiver.bare or receiver.shape.type.symbol is cx.top.owner):
+        cx.types.bring_trait(trait)
+    code = receiver.code
+    if "handle" in kind and (receiver.bare or not cx.types.is_handle(receiver.shape)):
+        code = build.call(f"{cx.types.handle}::new", coercion.taken(cx, receiver)) if receiver.shape.type.kind != "parameter" else build.call(f"{cx.types.handle}::new", coercion.cloned(code))
+    elif kind == "handle":
+        code = coercion.taken(cx, receiver)
+    if trait is not None and len(slots(cx, method)) > 1 and not exactly and not cx.types.is_dynamic(receiver.shape):
+        pointer = cx.types.is_handle(receiver.shape) and not receiver.bare
+        this = code if kind == "handle" else build.method(code, "as_ref") if pointer else build.ref(code, kind == "&mut self")
+        return build.call(f"{cx.types.path(trait, cx.names.trait(trait))}::{name}", this, *arguments)
+    return build.method(code, name + turbofish, *arguments)

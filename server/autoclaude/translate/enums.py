@@ -1,0 +1,168 @@
+"""C# enums: a Rust enum, or `bitflags` where values without a name occur."""
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.constants import fold
+from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.csharp.symbols import Field, TypeSymbol
+from autoclaude.csharp.types import INT
+from autoclaude.rust import tree as rs
+from autoclaude.rust.identifiers import screaming
+from autoclaude.rust.literals import string_literal
+from autoclaude.translate import build, coercion, errors, expressions, library, operators, signatures
+from autoclaude.translate.build import call, method
+from autoclaude.translate.report import Part, Unsupported
+from autoclaude.translate.scope import Scope
+from autoclaude.translate.values import Value
+
+
+def _symbol(shape: Shape) -> TypeSymbol:
+    assert shape.type.symbol is not None
+    return shape.type.symbol
+
+
+def _number(case_: Field) -> int:
+    value = fold(case_.constant) if case_.constant else None
+    return value if isinstance(value, int) else 0
+
+
+def _distinct(symbol: TypeSymbol) -> dict[int, Field]:
+    """The first case of each value."""
+    found: dict[int, Field] = {}
+    for field in symbol.fields:
+        found.setdefault(_number(field), field)
+    return found
+
+
+def is_flags(cx: Scope, shape: Shape) -> bool:
+    return shape.type.symbol in cx.facts.traits.open_enums
+
+
+def count(shape: Shape) -> int:
+    return len(_distinct(_symbol(shape)))
+
+
+def underlying(cx: Scope, shape: Shape) -> Shape:
+    return cx.places.fresh(_symbol(shape).base or INT)
+
+
+def _name(cx: Scope, field: Field) -> str:
+    if field.owner in cx.facts.traits.open_enums:
+        return screaming(field.name)
+    return cx.names.members[_distinct(field.owner)[_number(field)]]
+
+
+def case(cx: Scope, field: Field) -> rs.Expr:
+    return rs.Name(f"{cx.types.struct(field.owner)}::{_name(cx, field)}")
+
+
+def pattern_of(cx: Scope, shape: Shape, value: int) -> str | None:
+    field = _distinct(_symbol(shape)).get(value)
+    return f"{cx.types.struct(field.owner)}::{_name(cx, field)}" if field else None
+
+
+def of_constant(cx: Scope, shape: Shape, value: int) -> rs.Expr:
+    named = pattern_of(cx, shape, value)
+    return rs.Name(named) if named else from_number(cx, shape, build.integer(value))
+
+
+def from_number(cx: Scope, shape: Shape, code: rs.Expr) -> rs.Expr:
+    return call(f"{cx.types.bare(shape)}::{'from_bits_retain' if is_flags(cx, shape) else 'from'}", code)
+
+
+def to_number(cx: Scope, value: Value) -> Value:
+    shape = underlying(cx, value.shape)
+    return Value(method(value.code, "bits") if is_flags(cx, value.shape) else rs.Cast(value.code, cx.types.bare(shape)), shape)
+
+
+def intrinsic(cx: Scope, node: b.Intrinsic) -> Value:
+    shape = cx.shape(node)
+    if node.name == "has_flag":
+        value, flag = operators.pair(cx, *node.arguments)
+        return Value(method(value.code, "contains", flag.code), shape)
+    subject = cx.facts.traits.enum_of(node)
+    if subject is None or subject.type.symbol is None:
+        raise Unsupported(node.name)
+    cases = rs.Name(f"{cx.types.bare(subject)}::CASES")
+    if node.name == "enum_values":
+        return Value(method(cases, "to_vec"), shape, bare=True)
+    if node.name == "enum_defined":
+        return Value(method(cases, "contains", build.ref(coercion.own(cx, expressions.operand(cx, node.arguments[0])))), shape)
+    number = build.closure("case", rs.Cast(to_number(cx, Value(rs.Name("case"), subject)).code, "i64"))
+    text = coercion.as_text(cx, expressions.lower(cx, node.arguments[0]))
+    parsed = call("dotnet::parse_enum", text, cases, number, build.TRUE if node.ignores_case else build.FALSE)
+    made = build.closure("number", from_number(cx, subject, rs.Cast(rs.Name("number"), cx.types.bare(underlying(cx, subject)))))
+    parsed = method(parsed, "map", made)
+    if node.name == "enum_parse":
+        return Value(errors.propagate(cx, parsed, node, loud=node not in cx.facts.throwing.failing), shape)
+    out = node.arguments[1]
+    assert isinstance(out, b.ByRef)
+    return Value(library.fill_outs(cx, method(parsed, "ok"), [out]), shape)
+
+
+def declare(cx: Scope, symbol: TypeSymbol) -> list[Part]:
+    shape, name = cx.types.own_shape(symbol), cx.names.types[symbol]
+    needed, rust = cx.facts.traits.needed[symbol], cx.types.bare(underlying(cx, shape))
+    flags = is_flags(cx, shape)
+    parts = [_flags(cx, symbol, rust) if flags else _plain(cx, symbol, rust)]
+    cases = sorted(_distinct(symbol).items(), key=lambda pair: pair[0] % (1 << 64))
+    if "cases" in needed:
+        listed = rs.Unary("&", rs.Array(tuple(rs.Name(f"Self::{_name(cx, field)}") for _, field in cases)))
+        parts.append(Part("const", "CASES", rs.Constant("pub const CASES: &[Self]", listed), f"impl {name}"))
+    if needed & {"Display", "cases"}:
+        shown = _flags_text(cx, symbol, cases) if flags else _text(cx, cases)
+        parts.append(display(f"impl std::fmt::Display for {name}", rs.Block((), method(rs.Name("f"), "pad", shown))))
+    if "Text" in needed:
+        parts.append(text_by_display(f"impl dotnet::Text for {name}"))
+    if "from_number" in needed and not flags:
+        arms = [rs.Arm(str(number), None, rs.Name(f"Self::{_name(cx, field)}")) for number, field in _distinct(symbol).items()]
+        arms.append(rs.Arm("_", None, rs.Macro("panic", (rs.Lit(f'"no {name} is {{number}}"'),))))
+        body = rs.Block((), rs.Match(rs.Name("number"), tuple(arms)))
+        parts.append(Part("fn", "from", rs.Function(f"fn from(number: {rust}) -> Self", body), f"impl From<{rust}> for {name}"))
+        cx.report.note(f"A number that names no case of {symbol.name} panics when it is cast to it.", symbol.start)
+    return parts
+
+
+def display(container: str, body: rs.Block) -> Part:
+    return Part("fn", "fmt", rs.Function("fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result", body), container)
+
+
+def text_by_display(container: str) -> Part:
+    return Part("fn", "text", rs.Function("fn text(&self) -> String", rs.Block((), method(rs.Name("self"), "to_string"))), container)
+
+
+def _plain(cx: Scope, symbol: TypeSymbol, rust: str) -> Part:
+    lines, expected = [], 0
+    first = _distinct(symbol).get(0) or next(iter(symbol.fields), None)
+    for number, field in _distinct(symbol).items():
+        explicit = f" = {number}" if number != expected else ""
+        lines.append(f"{signatures.preamble(field)}{'#[default]' * (field is first)}\n{cx.names.members[field]}{explicit},".replace("\n\n", "\n").lstrip())
+        expected = number + 1
+    derives = f"#[derive(Clone, Copy, Debug, {'Default, ' * bool(first)}PartialEq, Eq, PartialOrd, Ord, Hash)]\n"
+    layout = f"#[repr({rust})]\n" if rust != "i32" and lines else ""
+    name = cx.names.types[symbol]
+    return Part("enum", name, rs.Verbatim(f"{signatures.preamble(symbol)}{derives}{layout}pub enum {name} {{\n{_indented(lines)}}}"))
+
+
+def _flags(cx: Scope, symbol: TypeSymbol, rust: str) -> Part:
+    lines = [f"{signatures.preamble(field)}const {_name(cx, field)} = {_number(field)};" for field in symbol.fields]
+    name = cx.names.types[symbol]
+    derives = "#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]"
+    inner = f"{signatures.preamble(symbol)}{derives}\npub struct {name}: {rust} {{\n{_indented([*lines, 'const _ = !0;'])}}}"
+    return Part("macro", name, rs.Verbatim(f"bitflags::bitflags! {{\n{_indented([inner])}}}"))
+
+
+def _indented(entries: list[str]) -> str:
+    return "".join(f"    {line}\n" for entry in entries for line in entry.splitlines())
+
+
+def _text(cx: Scope, cases: list[tuple[int, Field]]) -> rs.Expr:
+    if cases and all(_name(cx, field) == field.name for _, field in cases):
+        return build.ref(rs.Macro("format", (rs.Lit('"{self:?}"'),)))
+    return rs.Match(build.deref(rs.Name("self")), tuple(rs.Arm(f"Self::{_name(cx, f)}", None, build.text(f.name)) for _, f in cases))
+
+
+def _flags_text(cx: Scope, symbol: TypeSymbol, cases: list[tuple[int, Field]]) -> rs.Expr:
+    names = rs.Array(tuple(rs.Tuple((rs.Lit(string_literal(field.name)), build.integer(number))) for number, field in cases))
+    combines = any(name == "Flags" for name, _ in symbol.attributes)
+    bits = method(method(rs.Name("self"), "bits"), "into")
+    return build.ref(call("dotnet::flags_text" if combines else "dotnet::case_text", bits, build.ref(names)))

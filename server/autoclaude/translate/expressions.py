@@ -1,0 +1,176 @@
+"""The way into lowering an expression."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.shapes import Shape, is_value_type
+from autoclaude.rust import tree as rs
+from autoclaude.translate import (
+    aggregates,
+    assignments,
+    branching,
+    build,
+    calls,
+    coercion,
+    conversions,
+    creation,
+    defaults,
+    errors,
+    formats,
+    intrinsics,
+    lambdas,
+    lessons,
+    library,
+    literals,
+    operators,
+    ordering,
+    places,
+    statements,
+    switches,
+)
+from autoclaude.translate.report import Unsupported
+from autoclaude.translate.scope import Scope
+from autoclaude.translate.values import Value
+
+_log = logging.getLogger(__name__)
+
+
+def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
+    """`mutable` asks for a place that can be changed."""
+    if node in cx.pinned:
+        return cx.pinned[node]
+    value = _lower(cx, node, mutable)
+    if value.optional and is_value_type(node.type) and not isinstance(node, b.Local | b.Convert) and not mutable:
+        # A generic `T?` is the default of a value type, and no null.
+        value = Value(build.method(coercion.taken(cx, value), "unwrap_or_default"), value.shape)
+    if value.optional and node in cx.facts.throwing.failing and cx.facts.throwing.is_dereferenced(node):
+        option = coercion.openable(cx, value, mutable)
+        found = build.method(option.code, "ok_or_else", rs.Name("dotnet::null_reference"))
+        value = coercion.contents(option, errors.propagate(cx, found, node))
+    if value.code.source is None and not build.is_deref(value.code):
+        value = value.but(code=replace(value.code, source=rs.Source(node.start, node.end)))
+    cx.lowered[node] = [value.code]
+    return value
+
+
+def _lower(cx: Scope, node: b.Expr, mutable: bool) -> Value:
+    match node:
+        case b.Literal() | b.Default():
+            return literals.literal(cx, node)
+        case b.Local() | b.This() | b.FieldRef() | b.Element() | b.Slice() | b.TupleItem():
+            return places.place(cx, node, mutable)
+        case b.Current():
+            return cx.current[-1]
+        case b.ByRef(target):
+            return lower(cx, target, mutable)
+        case b.Call():
+            return errors.unwinding(cx, node, lambda: calls.call(cx, node, mutable))
+        case b.Invoke():
+            return errors.unwinding(cx, node, lambda: lambdas.invoke(cx, node))
+        case b.LibraryCall() if node in cx.facts.closures.deferred:
+            return lambdas.deferred_query(cx, node)
+        case b.LibraryCall():
+            return errors.unwinding(cx, node, lambda: library.call(cx, node, mutable))
+        case b.New() | b.With() | b.NewException():
+            return errors.unwinding(cx, node, lambda: creation.create(cx, node))
+        case b.TupleOf() | b.Collection() | b.NewArray():
+            return aggregates.aggregate(cx, node)
+        case b.Unary() | b.Binary():
+            return operators.operate(cx, node)
+        case b.Convert():
+            return conversions.convert(cx, node, mutable)
+        case b.Assign():
+            return assignments.assigned_value(cx, node)
+        case b.Conditional() | b.Coalesce() | b.IfPresent() | b.Is():
+            return branching.branch(cx, node)
+        case b.SwitchValue():
+            return switches.switch_value(cx, node)
+        case b.Format():
+            return formats.string(cx, node)
+        case b.Lambda():
+            return lambdas.delegate(cx, node)
+        case b.Intrinsic():
+            return intrinsics.intrinsic(cx, node)
+        case b.Taught():
+            return lessons.taught(cx, node)
+        case b.Throw():
+            return Value(errors.throw(cx, node), cx.shape(node))
+        case b.Await():
+            return calls.awaited(cx, node)
+        case b.Sequence(steps, result):
+            cx.prelude.extend(statements.lower_all(cx, steps))
+            return lower(cx, result, mutable)
+        case b.Unknown(construct):
+            raise Unsupported(construct)
+    raise Unsupported(type(node).__name__)
+
+
+def or_gap(cx: Scope, node: b.Node, make: Callable[[], rs.Expr]) -> rs.Expr:
+    start, frames = len(cx.prelude), len(cx.current)
+    try:
+        return make()
+    except Unsupported as unsupported:
+        construct = unsupported.construct
+    except (LookupError, ValueError, AssertionError, AttributeError, TypeError, StopIteration, RecursionError):
+        # A fault of the translator costs this one place, and the user sees it there.
+        _log.debug("cannot lower %s", type(node).__name__, exc_info=True)
+        construct = "internal error"
+    del cx.prelude[start:], cx.current[frames:]
+    gap = cx.report.gap(construct, node.start, node.end)
+    cx.lowered[node] = [gap]
+    return gap
+
+
+def owned(cx: Scope, node: b.Expr, target: Shape | None = None, integer: str = "") -> rs.Expr:
+    """The expression as the place that it goes to holds it."""
+
+    def make() -> rs.Expr:
+        since, shape = len(cx.guards), target or cx.target(node)
+        if isinstance(node, b.Throw):
+            return errors.throw(cx, node)
+        if isinstance(node, b.Conditional | b.SwitchValue) and shape.category != "view":
+            return branching.owned_choice(cx, node, shape, integer)
+        value = operators.index(cx, node) if integer == "usize" else lower(cx, node)
+        return ordering.released(cx, node, coercion.own(cx, value, shape, integer), since)
+
+    return or_gap(cx, node, make)
+
+
+def lent(cx: Scope, node: b.Expr, target: Shape | None = None, mutable: bool = False, exact: bool = False) -> rs.Expr:
+    shape = target or cx.target(node)
+    changes = mutable and not cx.types.is_handle(shape)
+    return or_gap(cx, node, lambda: coercion.lend(cx, lower(cx, node, changes), shape, changes, exact))
+
+
+def copied(cx: Scope, node: b.Expr) -> Value:
+    """A value that borrows nothing."""
+    shape = cx.shape(node)
+    return Value(owned(cx, node, shape), shape, optional=shape.optional)
+
+
+def operand(cx: Scope, node: b.Expr) -> Value:
+    """A value that is about to be read, and is not null."""
+    since = len(cx.guards)
+    value = coercion.present(cx, lower(cx, node))
+    if len(cx.guards) > since and value.form != "iterator":
+        kept = ordering.released(cx, node, code := coercion.taken(cx, value), since)
+        return value if kept is code else value.but(code=kept, form="place", unsized=False, movable=True)
+    return value
+
+
+def settled(cx: Scope, value: Value, hint: str) -> Value:
+    """A value that can be named several times."""
+    if build.is_simple(value.code) and value.form != "iterator":
+        return value.but(movable=False, form="place") if not value.lent else value
+    if value.form == "iterator":
+        return Value(cx.spill(coercion.own(cx, value), hint), value.shape, "place")
+    if value.lent:
+        return value.but(code=cx.spill(value.code, hint))
+    code = coercion.definite(value.but(code=coercion.taken(cx, value)))
+    return value.but(code=cx.spill(code, hint), form="place", unsized=False, movable=False, loose=None, ordering=None)
+
+
+def default(cx: Scope, shape: Shape) -> rs.Expr:
+    return defaults.required(cx, shape)

@@ -1,0 +1,191 @@
+"""Inheritance: a trait for each base class and interface, or one enum for a closed family."""
+
+from collections.abc import Iterator
+
+from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
+from autoclaude.csharp.facts.places import site_of
+from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.csharp.symbols import Method, TypeSymbol
+from autoclaude.rust import tree as rs
+from autoclaude.translate import build, contracts, dispatch, enums, functions, signatures
+from autoclaude.translate.build import call, method
+from autoclaude.translate.contracts import OTHER, SELF
+from autoclaude.translate.report import Part
+from autoclaude.translate.scope import Scope
+from autoclaude.translate.values import behind
+
+
+def trait_header(cx: Scope, symbol: TypeSymbol) -> str:
+    types, needed, shape = cx.types, cx.facts.traits.needed[symbol], cx.types.own_shape(symbol)
+    bounds = [types.trait(base) for base in cx.places.bases(symbol) if types.is_dynamic(base)]
+    if not bounds:
+        bounds += ["dyn_clone::DynClone"] * (not shape.shared) + ["Send", "Sync"] * cx.facts.starts_threads
+    if "Display" in needed and not any("Display" in cx.facts.traits.needed[a] for a in cx.hierarchy.ancestors[symbol]):
+        bounds.append("std::fmt::Display")
+    return f"pub trait {cx.names.trait(symbol)}{types.generics(symbol.type_parameters, symbol)}{': ' * bool(bounds)}{' + '.join(bounds)}"
+
+
+def declare_trait(cx: Scope, symbol: TypeSymbol) -> list[Part]:
+    types, shape, name = cx.types, cx.types.own_shape(symbol), cx.names.trait(symbol)
+    preamble = signatures.preamble(symbol) if symbol.abstract or symbol.kind == "interface" else ""
+    items = tuple(rs.Function(header, body) for header, body in _machinery(cx, shape, None))
+    parts = [Part("trait", name, rs.Group(preamble + trait_header(cx, symbol), items))]
+    if not shape.shared:
+        generics = types.generics(symbol.type_parameters, symbol)
+        stated = f"{types.arguments(shape.arguments)} {types.trait(shape)} where {generics[1:-1]}" if generics else name
+        parts.append(Part("macro", f"clone_{name}", rs.Verbatim(f"dyn_clone::clone_trait_object!({stated});")))
+    target = types.bare(shape)
+    if "Text" in cx.facts.traits.needed[symbol]:
+        parts.append(enums.text_by_display(types.impl(symbol, "dotnet::Text", target)))
+    this, other = (behind(each, shape, unsized=True).but(bare=True) for each in (SELF, OTHER))
+    return parts + contracts.comparing(cx, symbol, this, other, target) + _for_pointers(cx, symbol)
+
+
+def _machinery(cx: Scope, trait: Shape, concrete: TypeSymbol | None) -> Iterator[tuple[str, rs.Block | None]]:
+    """The trait's methods that C# does not spell out: as declared, or as a concrete class implements them."""
+    symbol, types = trait.type.symbol, cx.types
+    assert symbol is not None
+    if instance_fields(symbol):
+        data = types.struct(symbol) + types.arguments(trait.arguments)
+        for mutable in (False, True) if not trait.shared else (False,):
+            reference = "&mut " if mutable else "&"
+            place = build.deref(SELF)
+            for _ in range(class_chain(concrete).index(symbol) if concrete else 0):
+                place = build.field(place, "base")
+            header = f"fn {cx.names.lower(symbol)}_base{'_mut' * mutable}({reference}self) -> {reference}{data}"
+            yield header, rs.Block((), build.ref(place, mutable)) if concrete else None
+    for target in cx.facts.traits.casts[symbol]:
+        yield from _casts(cx, trait, target, concrete)
+    needed = cx.facts.traits.needed[symbol]
+    if "type_name" in needed and not any("type_name" in cx.facts.traits.needed[a] for a in cx.hierarchy.ancestors[symbol]):
+        yield "fn type_name(&self) -> &'static str", rs.Block((), build.text(concrete.name)) if concrete else None
+    if "PartialEq" in needed and cx.facts.traits.compares_by_value(symbol) and not cx.hierarchy.role(symbol, "equals"):
+        for each in cx.hierarchy.concrete(symbol) if not any("PartialEq" in cx.facts.traits.needed[a] for a in cx.hierarchy.ancestors[symbol]) else ():
+            if concrete in (None, each):
+                yield f"fn exact_{cx.names.lower(each)}(&self) -> Option<&{types.own_struct(each)}>", rs.Block((), call("Some", SELF) if concrete else build.NONE)
+
+
+def _casts(cx: Scope, trait: Shape, target: TypeSymbol, concrete: TypeSymbol | None) -> Iterator[tuple[str, rs.Block | None]]:
+    types, name = cx.types, f"as_{cx.names.lower(target)}"
+    certain = target is trait.type.symbol
+    succeeds = concrete is not None and (target is concrete or target in cx.hierarchy.ancestors[concrete])
+    if concrete is not None and not succeeds:
+        return
+    shape = types.own_shape(target)
+    bare = types.bare(trait if certain else Shape(shape.type, trait.arguments[: len(shape.arguments)], flow=shape.flow))
+    forms = [(name, f"self: {types.handle}<Self>", f"{types.handle}<{bare}>")] if trait.shared else []
+    if not trait.shared or trait.type.symbol in cx.facts.traits.viewed:
+        forms.append((name + "_ref" * trait.shared, "&self", f"&({bare} + 'static)" if bare.startswith("dyn ") else f"&{bare}"))
+    for spelled, receiver, result in forms:
+        if certain:
+            yield f"fn {spelled}({receiver}) -> {result}", rs.Block((), SELF) if concrete else None
+        else:
+            yield f"fn {spelled}({receiver}) -> Option<{result}>", rs.Block((), call("Some", SELF) if concrete else build.NONE)
+
+
+def impl_header(cx: Scope, concrete: TypeSymbol, ancestor: TypeSymbol) -> str:
+    trait = cx.places.as_base(cx.types.own_shape(concrete), ancestor)
+    assert trait is not None
+    return cx.types.impl(concrete, cx.types.trait(trait))
+
+
+def implement(cx: Scope, concrete: TypeSymbol) -> list[Part]:
+    """Each of its traits, with every method but the overrides that the class itself declares."""
+    parts = []
+    for ancestor in [concrete, *cx.hierarchy.ancestors[concrete]]:
+        if cx.hierarchy.styles[ancestor] != "trait":
+            continue
+        trait = cx.places.as_base(cx.types.own_shape(concrete), ancestor)
+        assert trait is not None
+        items = [rs.Function(header, body) for header, body in _machinery(cx, trait, concrete)]
+        for slot in ancestor.methods:
+            if slot.virtual and not slot.static and slot.role != "to_string" and cx.hierarchy.origin(slot) is slot:
+                items += _forwarder(cx, concrete, slot, trait)
+        header = impl_header(cx, concrete, ancestor)
+        parts.append(Part("impl", header, rs.Group(header, tuple(items))))
+    return parts
+
+
+def _forwarder(cx: Scope, concrete: TypeSymbol, slot: Method, trait: Shape) -> list[rs.Function]:
+    found = cx.hierarchy.implementation(concrete, slot)
+    if found is None or found is slot:
+        return []
+    cx.report.mentioned[found] = None
+    if dispatch.has_own_name(cx, found):
+        name, owner = dispatch.own_name(cx, found), found.owner
+    else:
+        name, owner = cx.names.members[found], dispatch.slots(cx, found)[0].owner
+        if owner is slot.owner:
+            return []
+    header, arguments = forwarding_header(cx, slot, trait)
+    return [rs.Function(header, rs.Block((), call(f"{cx.types.path(owner, cx.names.trait(owner))}::{name}", SELF, *arguments)))]
+
+
+def forwarding_header(cx: Scope, slot: Method, trait: Shape) -> tuple[str, list[rs.Expr]]:
+    """The slot's signature for these type arguments, and its parameters to pass on."""
+    site = site_of(trait)
+    names = [cx.name(parameter) for parameter in slot.parameters]
+    spelled = [f"{name}: {signatures.parameter_type(cx, p, cx.places.of(p).instantiate(site))}" for name, p in zip(names, slot.parameters, strict=True)]
+    generics = cx.types.generics(slot.type_parameters, slot)
+    sized = " where Self: Sized" if generics and cx.hierarchy.styles[slot.owner] == "trait" else ""
+    parameters = ", ".join([*signatures.bind_receiver(cx, slot), *spelled])
+    return f"fn {cx.names.members[slot]}{generics}({parameters}){signatures.arrow(cx, slot, site)}{sized}", [rs.Name(name) for name in names]
+
+
+def _for_pointers(cx: Scope, symbol: TypeSymbol) -> list[Part]:
+    """A type parameter that is bounded by the trait may stand for a pointer to one of its objects."""
+    constrained = any("constraint" in cx.facts.traits.needed[s] for s in [symbol, *cx.hierarchy.descendants[symbol]])
+    if not constrained:
+        return []
+    types, shape = cx.types, cx.types.own_shape(symbol)
+    trait, own = types.trait(shape), types.generics(symbol.type_parameters, symbol)[1:-1]
+    pointer = f"{types.handle}<P>" if shape.shared else "Box<P>"
+    header = f"impl<{own + ', ' * bool(own)}P: {trait} + ?Sized> {trait} for {pointer}" + ("" if shape.shared else "\nwhere\n    Self: Clone,")
+    path = types.path(symbol, cx.names.trait(symbol))
+
+    def forward(signature: str, arguments: list[rs.Expr]) -> rs.Function:
+        name = signature.split()[1].partition("(")[0].partition("<")[0]
+        this = method(build.field(SELF, "as_ref()"), "clone") if "self:" in signature else rs.Unary("&mut" if "&mut self" in signature else "&", rs.Unary("*", rs.Unary("*", SELF)))
+        return rs.Function(signature, rs.Block((), call(f"{path}::{name}", this, *arguments)))
+
+    items = [forward(signature, []) for signature, _ in _machinery(cx, shape, None)]
+    slots = (m for m in symbol.methods if m.virtual and not m.static and m.role != "to_string" and cx.hierarchy.origin(m) is m and not m.type_parameters)
+    items += [forward(*forwarding_header(cx, slot, shape)) for slot in slots]
+    return [Part("impl", header, rs.Group(header, tuple(items)))]
+
+
+def provided(cx: Scope, found: Method) -> list[Part]:
+    """A method of a base class or an interface, inside its trait."""
+    container, name, preamble = trait_header(cx, found.owner), cx.names.members[found], signatures.preamble(found)
+    declares = cx.hierarchy.origin(found) is found and found.role != "to_string"
+    if not dispatch.has_own_name(cx, found):
+        return [Part("fn", name, functions.function(cx, found, name, preamble), container)] if declares else []
+    own = dispatch.own_name(cx, found)
+    parts = [Part("fn", own, functions.function(cx, found, own, preamble), container)]
+    if declares:
+        header, arguments = forwarding_header(cx, found, cx.types.own_shape(found.owner))
+        parts.append(Part("fn", name, rs.Function(header, rs.Block((), method(SELF, own, *arguments))), container))
+    return parts
+
+
+def declare_enum(cx: Scope, symbol: TypeSymbol) -> list[Part]:
+    types, name = cx.types, cx.names.types[symbol]
+    variants = "".join(f"    {cx.names.types[v]}({types.present(types.own_shape(v))}),\n" for v in cx.hierarchy.descendants[symbol])
+    head = f"{signatures.preamble(symbol)}#[derive({', '.join(contracts.derives(cx, symbol))})]\n"
+    parts = [Part("enum", name, rs.Verbatim(f"{head}pub enum {name} {{\n{variants}}}"))]
+    if "type_name" in cx.facts.traits.needed[symbol]:
+        body = rs.Block((), contracts.each_variant(cx, symbol, lambda variant, _: build.text(variant.name), "_"))
+        parts.append(Part("fn", "type_name", rs.Function("pub fn type_name(&self) -> &'static str", body), types.impl(symbol)))
+    return parts + contracts.implementations(cx, symbol)
+
+
+def dispatcher(cx: Scope, slot: Method) -> Part:
+    """An abstract method of a closed family."""
+    header, arguments = forwarding_header(cx, slot, cx.types.own_shape(slot.owner))
+
+    def run(variant: TypeSymbol, inner: rs.Expr) -> rs.Expr:
+        found = cx.hierarchy.implementation(variant, slot) or slot
+        return dispatch.invoke(cx, behind(inner, cx.types.own_shape(variant)), found, arguments)
+
+    body = rs.Block((), contracts.each_variant(cx, slot.owner, run, cx.unused("inner")))
+    return Part("fn", cx.names.members[slot], rs.Function(f"{signatures.preamble(slot)}pub {header}", body), cx.types.impl(slot.owner))

@@ -1,0 +1,96 @@
+"""The members of `object`, enums and exceptions, which the translator itself knows."""
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.rust import tree as rs
+from autoclaude.translate import build, calls, coercion, comparisons, enums, errors, expressions, formats, operators, sequences, signatures
+from autoclaude.translate.build import call, method
+from autoclaude.translate.report import Unsupported
+from autoclaude.translate.scope import Scope
+from autoclaude.translate.values import Value, behind
+
+_SUBTRACTED = ("char", "byte", "sbyte", "short", "ushort")
+
+
+def intrinsic(cx: Scope, node: b.Intrinsic) -> Value:
+    shape = cx.shape(node)
+    if node.name.startswith("enum_") or node.name == "has_flag":
+        return enums.intrinsic(cx, node)
+    match node.name, node.arguments:
+        case "equals" | "same" | "compare_to", [first, second]:
+            left, right = operators.pair(cx, first, second, nullable=True)
+            if node.name == "compare_to":
+                return _compare_to(cx, left, right, shape)
+            return Value((comparisons.equal if node.name == "equals" else comparisons.same)(cx, left, right), shape)
+        case "new", []:
+            return Value(call(f"{cx.types.present(shape)}::default"), shape)
+        case "new_object", []:
+            return Value(call("dotnet::Object::blank" if node.type.kind == "object" else "std::sync::Arc::default"), shape)
+        case "dispose", [target]:
+            return Value(_dispose(cx, node, target), shape)
+        case _, [subject]:
+            return _of_one(cx, node, coercion.present(cx, expressions.lower(cx, subject)), shape)
+    raise Unsupported(node.name)
+
+
+def _compare_to(cx: Scope, left: Value, right: Value, shape: Shape) -> Value:
+    if left.shape.type.name in _SUBTRACTED and not (left.optional or right.optional):
+        # .NET gives the difference of these.
+        difference = rs.Binary(rs.Cast(coercion.settled(left), "i32"), "-", rs.Cast(coercion.settled(right), "i32"))
+        return Value(difference, shape, ordering=comparisons.order(cx, left, right))
+    return comparisons.as_integer(comparisons.order(cx, left, right), shape)
+
+
+def _of_one(cx: Scope, node: b.Intrinsic, value: Value, shape: Shape) -> Value:
+    symbol = value.shape.type.symbol
+    match node.name:
+        case "hash_code" if value.shape.type.name == "int":
+            return operators.plain(value)
+        case "hash_code":
+            hashed = method(coercion.definite(value), "to_bits") if value.shape.type.is_float else value.code
+            return Value(call("dotnet::hash_of", build.ref(hashed)), shape)
+        case "message":
+            return behind(method(value.code, "message"), shape, unsized=True)
+        case "inner_exception":
+            return Value(method(value.code, "inner"), shape, optional=True)
+        case "parameter_name":
+            return Value(method(method(value.code, "parameter"), "unwrap_or_default"), shape)
+        case "type_name":
+            return _type_name(cx, value, shape)
+        case "get_enumerator" if symbol is not None:
+            return Value(calls.call_role(cx, value, "get_enumerator"), shape, bare=True)
+        case "get_enumerator":
+            lazy = sequences.is_lazy(value.shape) and value.form != "iterator"
+            items = method(method(sequences.owned_items(cx, value), "collect::<Vec<_>>"), "into_iter")
+            return Value(method(value.code, "iter") if lazy else call("dotnet::Enumerator::new", items), shape, bare=True)
+        case "clone" if symbol is not None and not cx.types.is_dynamic(value.shape):
+            copy = Value(call(f"{cx.types.struct(symbol)}::clone", build.ref(value.code)), value.shape, bare=True)
+            return copy if isinstance(cx.outline.parents.get(node), b.Convert) else Value(coercion.own(cx, copy, shape), shape)
+    raise Unsupported(node.name)
+
+
+def _type_name(cx: Scope, value: Value, shape: Shape) -> Value:
+    type_ = value.shape.type
+    if type_.kind == "object":
+        return Value(method(value.code, "type_name"), shape)
+    if type_.kind == "parameter":
+        return Value(call(f"dotnet::type_name_of::<{cx.types.present(value.shape)}>"), shape)
+    if errors.is_exception(cx, value.shape) or cx.types.style(value.shape) in ("trait", "enum"):
+        return behind(method(value.code, "type_name"), shape, unsized=True)
+    return behind(build.text(formats.short_name(value.shape)), shape, unsized=True)
+
+
+def _dispose(cx: Scope, node: b.Intrinsic, target: b.Expr) -> rs.Expr:
+    shape = cx.shape(target)
+    found = cx.hierarchy.role(shape.type.symbol, "dispose") if shape.type.symbol else None
+    mutable = signatures.receiver(cx, found) == "&mut self" if found else shape.type.name == "IEnumerator"
+    value = expressions.lower(cx, target, mutable).but(movable=False)
+    option = coercion.borrowed_option(cx, value, mutable) if value.optional else None
+    value = coercion.contents(option, rs.Name("resource")) if option else value
+    if found is not None:
+        code = calls.completed(cx, found, calls.call_role(cx, value, "dispose"), node, [])
+    elif (template := sequences.disposal(shape)) is not None:
+        code = sequences.on(template, coercion.inside(cx, value, mutable))
+    else:
+        raise Unsupported(f"Dispose of {shape.type.name}")
+    return rs.If(rs.Matches("Some(resource)", option.code), rs.Block((code,))) if option else code

@@ -1,0 +1,117 @@
+"""Decides which items each declaration becomes."""
+
+from dataclasses import replace
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.symbols import Declaration, Field, Method, TypeSymbol
+from autoclaude.rust import tree as rs
+from autoclaude.rust.tidy import tidy
+from autoclaude.rust.walk import rebuild
+from autoclaude.translate import accessors, constructors, contracts, dispatch, enums, families, functions, operator_traits, signatures, statics, structs
+from autoclaude.translate.report import Part
+from autoclaude.translate.rust_types import Types
+from autoclaude.translate.scope import Scope
+
+
+def scope_for(types: Types, declaration: Declaration) -> Scope:
+    if isinstance(declaration, Method):
+        return Scope(types, declaration)
+    owner = declaration.owner if isinstance(declaration, Field) else declaration
+    assert isinstance(owner, TypeSymbol)
+    initializer = types.facts.outline.initializers.get(declaration) if isinstance(declaration, Field) else None
+    return Scope(types, initializer or Method(name=declaration.name, owner=owner, path=declaration.path, static=True))
+
+
+def lower_declaration(cx: Scope, declaration: Declaration) -> list[Part]:
+    if isinstance(declaration, TypeSymbol):
+        parts = _type(cx, declaration)
+    elif isinstance(declaration, Field):
+        parts = _field(cx, declaration)
+    else:
+        assert isinstance(declaration, Method)
+        parts = _method(cx, declaration)
+    return [replace(part, node=_tidied(cx.finished(part.node))) for part in parts]
+
+
+def _tidied(node: rs.Node) -> rs.Node:
+    if isinstance(node, rs.Function):
+        return tidy(node) if node.body is not None else node
+    return rebuild(node, _tidied) if isinstance(node, rs.Group) else node
+
+
+def _type(cx: Scope, symbol: TypeSymbol) -> list[Part]:
+    style = cx.hierarchy.styles[symbol]
+    for base in cx.places.bases(symbol):
+        if base.type.kind == "unknown":
+            cx.report.unknown_type(base.type.name)
+    if style == "module":
+        return []
+    if style == "cases":
+        return enums.declare(cx, symbol)
+    if style == "enum":
+        return families.declare_enum(cx, symbol)
+    if style == "exception":
+        return [structs.declare(cx, symbol), structs.exception_kind(cx, symbol)]
+    is_concrete = not symbol.abstract and symbol.kind != "interface"
+    parts = [structs.declare(cx, symbol)] if is_concrete or cx.types.has_data(symbol) else []
+    if style == "trait":
+        parts = [*parts, *families.declare_trait(cx, symbol)] if is_concrete else [*families.declare_trait(cx, symbol), *parts]
+    return [*parts, *families.implement(cx, symbol), *contracts.implementations(cx, symbol)] if is_concrete else parts
+
+
+def _field(cx: Scope, field: Field) -> list[Part]:
+    if field.kind == "case":
+        return []
+    if field.static or field.constant is not None:
+        return [statics.declare(cx, field)]
+    methods = accessors.declare(cx, field) if cx.types.is_hidden(field) else []
+    if field.member is field.owner.member:
+        return methods
+    name = f"{cx.names.struct(field.owner)}.{cx.names.members[field]}"
+    return [Part("field", name, rs.Verbatim(structs.field_text(cx, field))), *methods]
+
+
+def _method(cx: Scope, method: Method) -> list[Part]:
+    types, style, name = cx.types, cx.hierarchy.styles[method.owner], cx.names.members[method]
+    if method.role in ("main", "test"):
+        return _entry_point(cx, method, name)
+    if operator_traits.restates_contract(method) or _is_subsumed(cx, method):
+        return []
+    if method.kind == "constructor":
+        cx.in_impl = True
+        return [Part("fn", name, constructors.constructor(cx, method), types.impl(method.owner))] if constructors.is_written(cx, method) else []
+    if (trait := operator_traits.trait_of(cx, method)) is not None:
+        return operator_traits.declare(cx, method, trait)
+    if style == "trait" and not method.static:
+        return families.provided(cx, method)
+    if style == "enum" and not method.static:
+        return [families.dispatcher(cx, method)] if method.role != "to_string" else []
+    if method.role == "to_string" and style == "struct":
+        return [contracts.display(cx, method)]
+    if style == "exception" and not method.static and (method.role or method.name == "Message"):
+        cx.report.gap(f"override of {method.name} in an exception", method.start, method.end)
+    slots = dispatch.slots(cx, method) if not method.static else []
+    container = "" if cx.names.is_free(method) else families.impl_header(cx, method.owner, slots[0].owner) if slots else types.impl(method.owner)
+    cx.in_impl = bool(container) and style != "exception"
+    function = functions.function(cx, method, name, signatures.preamble(method) + ("" if slots else signatures.visibility(cx, method)))
+    if function.body is None:
+        function = replace(function, body=rs.Block((), cx.report.gap("method without a body", method.start, method.end)))
+    return [Part("fn", name, function, container)]
+
+
+def _is_subsumed(cx: Scope, method: Method) -> bool:
+    """An untyped twin of a contract's method, which only the library would call."""
+    if method.role or method.static or cx.outline.calls[method] or cx.hierarchy.peers(method) != [method]:
+        return False
+    role = {"Equals": "equals", "CompareTo": "compare_to", "GetEnumerator": "get_enumerator"}.get(method.name.rpartition(".")[2])
+    twins = [other for other in method.owner.methods if role and other.role == role]
+    calls = (n for n in cx.outline.nodes[method] if isinstance(n, b.Call | b.Intrinsic))
+    return bool(twins) and any(n.method in twins if isinstance(n, b.Call) else n.name == role for n in calls)
+
+
+def _entry_point(cx: Scope, method: Method, name: str) -> list[Part]:
+    cx.siblings = [] if method.member is not None and method.member.kind == "statements" else None
+    attributes = "".join(f"#[{attribute}]\n" for attribute, _ in method.attributes) if method.role == "test" else "pub "
+    function = functions.entry_point(cx, method, f"{signatures.preamble(method)}{attributes}fn {name}()")
+    siblings = [Part("fn", functions.name_in(each.header), each) for each in cx.siblings or ()]
+    return [Part("fn", name, function), *siblings]

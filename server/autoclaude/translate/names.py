@@ -1,0 +1,165 @@
+"""The Rust name of every type and member. A name rests on declarations alone, so that it stays the same."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
+
+from autoclaude.csharp.facts.hierarchy import Hierarchy
+from autoclaude.csharp.symbols import Field, Method, TypeSymbol
+from autoclaude.csharp.types import Type
+from autoclaude.rust.identifiers import escape, pascal, screaming, snake
+
+_PRELUDE = frozenset(
+    """Box Clone Copy Default Drop Eq Err Extend Fn FnMut From Into Iterator IntoIterator None Ok Option Ord PartialEq
+    PartialOrd Result Self Send Sized Some String Sync ToString Vec""".split()  # noqa: SIM905
+)
+# Rust would call a method of `Rc`, `Clone` or the like instead.
+_CLAIMED: Mapping[str, str] = {
+    "clone": "duplicate",
+    "drop": "discard",
+    "into": "convert_into",
+    "default": "default_value",
+    "as_ref": "as_reference",
+    "to_string": "to_text",
+    "to_owned": "to_own",
+    "fmt": "format_into",
+    "eq": "is_equal",
+    "ne": "is_unequal",
+    "cmp": "compare_with",
+}
+_OPERATORS: Mapping[str, str] = {
+    "+": "add", "-": "sub", "*": "mul", "/": "div", "%": "rem", "&": "bitand", "|": "bitor", "^": "bitxor",
+    "<<": "shl", ">>": "shr", ">>>": "unsigned_shr", "!": "not", "~": "complement", "++": "incremented",
+    "--": "decremented", "==": "equal", "!=": "unequal", "<": "less", ">": "greater", "<=": "at_most", ">=": "at_least",
+    "true": "is_true", "false": "is_false",
+}  # fmt: skip
+_BY_ROLE: Mapping[str, str] = {"main": "main", "get_enumerator": "iter", "hash_code": "hash_code", "to_string": "to_string"}
+
+
+class Names:
+    def __init__(self, hierarchy: Hierarchy) -> None:
+        self.hierarchy = hierarchy
+        self.types: dict[TypeSymbol, str] = {}
+        self.members: dict[Field | Method, str] = {}
+        self.declared: dict[str, set[str]] = defaultdict(set)
+        """The names that each C# file's module declares."""
+        self._inside: dict[TypeSymbol, set[str]] = {}
+        for symbol in sorted(hierarchy.types, key=lambda each: (each.kind == "interface", each.outer is not None)):
+            self._name_type(symbol)
+        for symbol in sorted(hierarchy.types, key=lambda each: len(hierarchy.ancestors[each])):
+            self._name_fields(symbol)
+            self._name_methods(symbol)
+
+    def struct(self, symbol: TypeSymbol) -> str:
+        is_base = self.hierarchy.styles[symbol] == "trait" and (symbol.abstract or symbol.kind == "interface")
+        return self.types[symbol] + ("Base" if is_base else "")
+
+    def trait(self, symbol: TypeSymbol) -> str:
+        return self.types[symbol] + ("" if symbol.abstract or symbol.kind == "interface" else "Like")
+
+    def lower(self, symbol: TypeSymbol) -> str:
+        return snake(self.types[symbol])
+
+    def is_free(self, member: Field | Method) -> bool:
+        """It stands in the module, outside any `impl`."""
+        style = self.hierarchy.styles[member.owner]
+        if isinstance(member, Method):
+            return member.role in ("main", "test") or (member.static and style in ("module", "trait"))
+        if member.constant is not None:
+            return style in ("module", "trait") or bool(member.owner.type_parameters)
+        return member.static
+
+    def _name_type(self, symbol: TypeSymbol) -> None:
+        name = pascal(symbol.name)
+        prefixed = symbol.kind == "interface" and symbol.name[:1] == "I" and symbol.name[1:2].isupper()
+        wanted = [pascal(symbol.name[1:])] if prefixed else []
+        wanted += [name, pascal(symbol.outer.name) + name if symbol.outer else name + "Type"]
+        taken = set() if self.hierarchy.styles[symbol] == "module" else self.declared[symbol.path]
+        self.types[symbol] = claim((each for each in wanted if each not in _PRELUDE), taken, "")
+        if self.hierarchy.styles[symbol] == "trait":
+            taken.update((self.struct(symbol), self.trait(symbol)))
+
+    def _name_fields(self, symbol: TypeSymbol) -> None:
+        own = {"base"} if symbol.base else set()
+        for field in sorted(symbol.fields, key=lambda each: each.access != "public"):
+            if field.kind == "case":
+                self.members[field] = escape(claim([pascal(field.name)], own, ""))
+            elif self.is_free(field):
+                wanted = [screaming(field.name), screaming(f"{symbol.name}_{field.name}")]
+                self.members[field] = claim(wanted, self.declared[field.path])
+            else:
+                spelled = screaming(field.name) if field.constant is not None else snake(field.name)
+                self.members[field] = escape(claim([spelled], own))
+
+    def _name_methods(self, symbol: TypeSymbol) -> None:
+        inherited = (self._inside.get(ancestor, set()) for ancestor in self.hierarchy.ancestors[symbol])
+        taken = self._inside[symbol] = set[str]().union(*inherited)
+        constructors: set[str] = set()
+        for method in sorted(symbol.methods, key=lambda each: (not each.role, len(each.parameters))):
+            origin = self.hierarchy.origin(method)
+            if origin is not method and origin in self.members:
+                self.members[method] = self.members[origin]
+            elif method.role == "to_string":
+                self.members[method] = "to_string"
+            elif self.is_free(method):
+                wanted = list(self._spellings(method))
+                shared = self.declared[method.path]
+                own = {self.members.get(other) for other in symbol.methods}
+                wanted = [name if name in own or name not in shared else f"{self.lower(symbol)}_{name}" for name in wanted]
+                self.members[method] = escape(claim(wanted, shared))
+            else:
+                scope = constructors if method.kind == "constructor" else taken
+                self.members[method] = escape(claim(self._spellings(method), scope))
+
+    def _spellings(self, method: Method) -> Iterator[str]:
+        """From the plainest name to those that tell overloads apart."""
+        stem = self._stem(method)
+        yield stem
+        siblings = [m for m in method.owner.methods if m is not method and (m.name, m.kind) == (method.name, method.kind)]
+        fewest = min(siblings, key=lambda each: len(each.parameters), default=method)
+        known = {parameter.name for parameter in fewest.parameters}
+        extra = [snake(parameter.name) for parameter in method.parameters if parameter.name not in known]
+        differing = [p.type for p in method.parameters if all(p.type != q.type for q in fewest.parameters)]
+        by_name = "_".join(["with", *extra[:3]])
+        by_type = "_".join(map(_word, differing or [parameter.type for parameter in method.parameters]))
+        constructs = method.kind == "constructor"
+        if extra and len(method.parameters) > len(fewest.parameters):
+            yield by_name if constructs else f"{stem}_{by_name}"
+        if by_type:
+            yield f"from_{by_type}" if constructs else f"{stem}_{by_type}"
+
+    def _stem(self, method: Method) -> str:
+        name = snake(method.name.rpartition(".")[2])
+        match method.kind:
+            case "constructor":
+                return "create" if self.hierarchy.styles[method.owner] == "exception" else "new"
+            case "static_constructor":
+                return "initialize"
+            case "operator":
+                negation = method.name == "-" and len(method.parameters) == 1
+                return "neg" if negation else _OPERATORS.get(method.name, "operator")
+            case "conversion":
+                outward = method.result.unwrapped.symbol is not method.owner
+                return f"as_{_word(method.result)}" if outward else f"from_{_word(method.parameters[0].type)}"
+            case "getter" if method.parameters:
+                return "get"
+            case "setter":
+                return "set" if len(method.parameters) > 1 else f"set_{name}"
+        if name == "main" and not method.role:
+            return "run_main"
+        return _BY_ROLE.get(method.role) or _CLAIMED.get(name, name)
+
+
+def claim(wanted: Iterable[str], taken: set[str], separator: str = "_") -> str:
+    """The first of the names that is free, or else the last with a number."""
+    names = list(wanted)
+    numbered = (f"{names[-1]}{separator}{number}" for number in count(2))
+    name = next((each for each in names if each not in taken), None) or next(n for n in numbered if n not in taken)
+    taken.add(name)
+    return name
+
+
+def _word(type_: Type) -> str:
+    if type_.kind in ("array", "nullable"):
+        return _word(type_.arguments[0]) + ("s" if type_.kind == "array" else "_option")
+    return {"tuple": "tuple", "delegate": "fn"}.get(type_.kind) or snake(type_.name).strip("_") or "value"

@@ -1,0 +1,184 @@
+"""Keeps C#'s order of evaluation, and ends each borrow before something else needs the place."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.paths import Path
+from autoclaude.csharp.facts.shapes import Group, Shape
+from autoclaude.rust import tree as rs
+from autoclaude.rust.walk import walk
+from autoclaude.translate import build
+from autoclaude.translate.scope import Scope
+
+
+@dataclass
+class Operand:
+    node: b.Expr
+    make: Callable[[], rs.Expr]
+    borrow: Literal["", "ref", "mut", "receiver"] = ""
+    """`receiver` is a mutable borrow that Rust takes only once the arguments are ready."""
+    early: bool = False
+    """It must be in a variable before the others are used."""
+    hint: str = ""
+
+
+def in_order(cx: Scope, operands: Sequence[Operand]) -> list[rs.Expr]:
+    codes: list[rs.Expr] = []
+    waiting: dict[int, int] = {}
+    """The operands that are not in a variable, and where the prelude ended after each."""
+    for index, operand in enumerate(operands):
+        start, guards = len(cx.prelude), len(cx.guards)
+        code = operand.make()
+        lenders = (i for i in waiting if operands[i].borrow)
+        blocked = any(_blocks(cx, operands[i], codes[i], operand, code) for i in lenders)
+        early = (operand.early or blocked) and not _is_constant(code)
+        if early:
+            code = _spilled(cx, operand, code)
+            del cx.guards[guards:]
+        if len(cx.prelude) > start:
+            _catch_up(cx, operands, codes, waiting, operand.node)
+        if not early:
+            waiting[index] = len(cx.prelude)
+        codes.append(code)
+    return codes
+
+
+def _catch_up(cx: Scope, operands: Sequence[Operand], codes: list[rs.Expr], waiting: dict[int, int], late: b.Expr) -> None:
+    """What was moved into the prelude must not overtake the operands before it."""
+    for index in sorted(waiting, reverse=True):
+        operand = operands[index]
+        still_needed = isinstance(operand.node, b.Local | b.This | b.FieldRef | b.Element | b.ByRef) and operand.borrow
+        if not still_needed and interfere(cx, operand.node, late) and not _is_constant(codes[index]):
+            name = cx.fresh(operand.hint or hint_of(operand.node))
+            at = waiting.pop(index)
+            cx.prelude.insert(at, rs.Let(name, codes[index]))
+            codes[index] = rs.Name(name)
+            waiting.update({later: position + 1 for later, position in waiting.items() if later > index})
+
+
+def _spilled(cx: Scope, operand: Operand, code: rs.Expr) -> rs.Expr:
+    hint = operand.hint or hint_of(operand.node)
+    if isinstance(code, rs.Unary) and code.operator == "&" and not build.is_simple(code):
+        return rs.Unary("&", cx.spill(code.operand, hint))
+    return cx.spill(code, hint)
+
+
+def _blocks(cx: Scope, lender: Operand, borrowed: rs.Expr, later: Operand, code: rs.Expr) -> bool:
+    """The later operand cannot be evaluated while the earlier one's borrow lasts."""
+    if isinstance(code, rs.Closure) or (later.borrow and build.is_simple(code)):
+        return False
+    names = {node.name for node in walk(borrowed) if isinstance(node, rs.MethodCall)}
+    mutable = lender.borrow != "ref"
+    if "borrow_mut" in names:
+        return any(isinstance(n, b.Call | b.New | b.Invoke) for n in b.walk(later.node)) or any(map(build.is_guard, walk(code)))
+    path = path_of(cx, lender.node)
+    if path is None:
+        return False
+    if any(name.endswith("_base_mut") for name in names):
+        path = Path(path.root)
+    two_phase = lender.borrow == "receiver" and all(isinstance(n, rs.Name | rs.Field | rs.Unary) for n in walk(borrowed))
+    accesses = cx.facts.sharing.accesses(later.node)
+    return any(path.overlaps(a.path) and (a.writes or (mutable and not two_phase)) for a in accesses)
+
+
+def _is_constant(code: rs.Expr) -> bool:
+    return isinstance(code, rs.Lit) or build.integer_of(code) is not None or code == build.NONE
+
+
+def path_of(cx: Scope, node: b.Expr) -> Path | None:
+    path = cx.facts.borrows.paths.get(node)
+    return path.settled() if path else None
+
+
+def changed_during(cx: Scope, reader: b.Node, *region: b.Node) -> bool:
+    """Whether the region may change anything that the reader reads."""
+    read = [access.path for access in cx.facts.sharing.accesses(reader)]
+    changes = (a.path for node in region for a in cx.facts.sharing.accesses(node) if a.changes)
+    return any(change.overlaps(path) for change in changes for path in read)
+
+
+def has_effects(cx: Scope, node: b.Node) -> bool:
+    return any(a.changes for a in cx.facts.sharing.accesses(node)) or any(map(cx.facts.closures.acts, b.walk(node)))
+
+
+def interfere(cx: Scope, first: b.Expr, second: b.Expr) -> bool:
+    """Whether it matters which of the two is evaluated first."""
+    if changed_during(cx, first, second) or changed_during(cx, second, first):
+        return True
+    return any(has_effects(cx, one) and _calls(other) for one, other in ((first, second), (second, first)))
+
+
+def _calls(node: b.Node) -> bool:
+    return any(isinstance(n, b.Call | b.New | b.Invoke) or (isinstance(n, b.LibraryCall) and n.entry.effect) for n in b.walk(node))
+
+
+def released(cx: Scope, node: b.Expr, code: rs.Expr, since: int) -> rs.Expr:
+    """An owned value, put in a variable if its guards would last until their cells are needed again."""
+    guards = cx.guards[since:]
+    if not guards or isinstance(code, rs.Name):
+        return code
+    whole = node
+    for parent in cx.outline.enclosing(node):
+        if isinstance(parent, b.Statement):
+            break
+        whole = parent if isinstance(parent, b.Expr) else whole
+    if whole is node:
+        return code
+    sharing = cx.facts.sharing
+    own = set(map(id, sharing.accesses(node)))
+    others = [access for access in sharing.accesses(whole) if id(access) not in own]
+    if not any(mutable or any(a.writes and a.path.cell is cell for a in others) for cell, mutable in guards):
+        return code
+    del cx.guards[since:]
+    return cx.spill(code, hint_of(node))
+
+
+def hint_of(node: b.Node) -> str:
+    """A name for a variable that holds the node's value."""
+    match node:
+        case b.Local(named) | b.FieldRef(_, named):
+            return named.name
+        case b.Call(_, method) if method.kind == "getter" and not node.arguments:
+            return method.name
+        case b.LibraryCall(_, entry) if entry.kind == "property":
+            return entry.name
+        case b.Convert(operand) | b.Assign(operand) | b.ByRef(operand):
+            return hint_of(operand)
+    return "value"
+
+
+def changes_place(cx: Scope, reader: b.Expr, *region: b.Node) -> bool:
+    """The same, for an expression that is a place and may not have been read yet."""
+    path = path_of(cx, reader)
+    changes = (a.path for node in region for a in cx.facts.sharing.accesses(node) if a.changes)
+    return (path is not None and any(map(path.overlaps, changes))) or changed_during(cx, reader, *region)
+
+
+def replaced_during(cx: Scope, reader: b.Expr, region: b.Node) -> bool:
+    """Whether the region may replace what the reader reads, rather than change something inside it."""
+    read = [access.path for access in cx.facts.sharing.accesses(reader) if not isinstance(access.path.cell, Group)]
+    changes = (access.path for access in cx.facts.sharing.accesses(region) if access.changes)
+    return any(change.overlaps(path) and len(change.steps) <= len(path.steps) for change in changes for path in read)
+
+
+def borrows_what_changes(cx: Scope, source: b.Expr, body: b.Node) -> bool:
+    held, later = cx.facts.sharing.accesses(source), cx.facts.sharing.accesses(body)
+    return any((first.changes or second.writes) and first.path.overlaps(second.path) for first in held for second in later)
+
+
+def touches(cx: Scope, node: b.Expr, place: b.Expr) -> bool:
+    path = path_of(cx, place)
+    accesses = cx.facts.sharing.accesses(node)
+    shared = cx.shape(place).shared and any(access.path.cell is cx.shape(place).group for access in accesses)
+    return shared or (path is not None and any(path.overlaps(access.path) for access in accesses))
+
+
+def leaves(code: rs.Expr) -> bool:
+    """It cannot go in a closure."""
+    return any(isinstance(n, rs.Try | rs.Jump) or (isinstance(n, rs.Field) and n.name == "await") for n in walk(code))
+
+
+def is_number(shape: Shape) -> bool:
+    return shape.type.is_integer or shape.type.is_float

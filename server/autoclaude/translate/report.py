@@ -1,0 +1,54 @@
+"""What lowering one member finds out besides its Rust."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from autoclaude.csharp.symbols import Declaration
+from autoclaude.rust import tree as rs
+from autoclaude.rust.literals import format_text
+from autoclaude.translate.contract import Gap, Note, Unit
+
+ItemKind = Literal["fn", "struct", "enum", "trait", "impl", "const", "static", "type", "macro", "field"]
+_QUOTED_LENGTH = 160
+
+
+class Unsupported(Exception):
+    """Becomes a gap at the nearest place whose type Rust can tell from its surroundings."""
+
+    def __init__(self, construct: str) -> None:
+        super().__init__(construct)
+        self.construct = construct
+
+
+@dataclass(frozen=True)
+class Part:
+    """An item, before it is printed."""
+
+    kind: ItemKind
+    name: str
+    node: rs.Node
+    container: str = ""
+
+
+@dataclass
+class Report:
+    unit: Unit
+    start: int = 0
+    """Of the member, for remarks that have no narrower place."""
+    gaps: dict[Gap, None] = field(default_factory=dict)
+    notes: dict[Note, None] = field(default_factory=dict)
+    patterns: dict[str, None] = field(default_factory=dict)
+    uses: set[str] = field(default_factory=set)
+    mentioned: dict[Declaration, None] = field(default_factory=dict)
+
+    def gap(self, construct: str, start: int, end: int) -> rs.Expr:
+        csharp = " ".join(self.unit.parsed.between(start, end).split()) or construct
+        self.gaps[Gap(self.unit.path, self.unit.parsed.line(start or self.start), construct, csharp)] = None
+        quoted = csharp if len(csharp) <= _QUOTED_LENGTH else csharp[:_QUOTED_LENGTH] + "…"
+        return rs.Macro("todo", (rs.Lit(f'"{format_text(quoted)}"'),))
+
+    def unknown_type(self, name: str) -> None:
+        self.gaps[Gap(self.unit.path, self.unit.parsed.line(self.start), f"type {name}", name)] = None
+
+    def note(self, text: str, start: int = 0) -> None:
+        self.notes[Note(self.unit.path, self.unit.parsed.line(start or self.start), text)] = None

@@ -1,0 +1,236 @@
+"""Spells shapes as Rust types, and the paths of what the workspace declares."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from autoclaude.catalogue.lessons import TypeMapping
+from autoclaude.catalogue.loader import load, type_key
+from autoclaude.catalogue.model import LibraryType
+from autoclaude.csharp.facts import Facts
+from autoclaude.csharp.facts.construction import constructors
+from autoclaude.csharp.facts.idioms import code_of
+from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
+from autoclaude.csharp.facts.places import generic_of
+from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.csharp.symbols import Declaration, Field, Method, TypeParameter, TypeSymbol
+from autoclaude.csharp.types import CHAR, STRING, VOID, Type
+from autoclaude.rust.identifiers import pascal
+from autoclaude.translate.contract import Unit
+from autoclaude.translate.names import Names
+from autoclaude.translate.report import Report
+
+PRIMITIVES: Mapping[str, str] = {
+    "sbyte": "i8", "byte": "u8", "short": "i16", "ushort": "u16", "int": "i32", "uint": "u32", "long": "i64",
+    "ulong": "u64", "nint": "isize", "nuint": "usize", "float": "f32", "double": "f64", "bool": "bool", "char": "char",
+}  # fmt: skip
+EXCEPTION = "dotnet::Exception"
+_BOUNDS: Mapping[str, str] = {
+    "Default": "Default", "PartialEq": "PartialEq", "Eq": "Eq", "PartialOrd": "PartialOrd", "Ord": "Ord",
+    "Hash": "std::hash::Hash", "Debug": "std::fmt::Debug", "Text": "dotnet::Text", "Format": "dotnet::Format",
+    "'static": "'static",
+}  # fmt: skip
+_IMPLIED_BY: Mapping[str, tuple[str, ...]] = {"PartialEq": ("Eq", "PartialOrd"), "Eq": ("Ord",), "PartialOrd": ("Ord",)}
+_WORD = re.compile(r"(?<![\w:])[A-Z]\w*\b(?!::)")
+
+
+class Types:
+    """Seen from one member's module. Whatever it names goes into that member's report."""
+
+    def __init__(
+        self, facts: Facts, names: Names, units: Mapping[str, Unit], mappings: Sequence[TypeMapping], report: Report
+    ) -> None:
+        self.facts, self.names, self.units, self.report = facts, names, units, report
+        self.hierarchy, self.places = facts.hierarchy, facts.places
+        self.mappings = {mapping.csharp.partition("<")[0].rpartition(".")[2]: mapping for mapping in mappings}
+        self.handle = "std::sync::Arc" if facts.threaded else "std::rc::Rc"
+        self.sendable = " + Send + Sync" if facts.starts_threads else ""
+        self.string, self.char, self.void = map(self.places.fresh, (STRING, CHAR, VOID))
+
+    def parameter(self, name: str) -> Shape:
+        return self.places.fresh(Type("parameter", name))
+
+    def is_hidden(self, field: Field) -> bool:
+        """It is a property that other types reach through methods."""
+        plain = field.kind == "property" and not field.static and field not in self.facts.sharing.cells
+        wanted = self.facts.choices.for_type(field.owner, "properties") == "methods"
+        return plain and wanted and self.hierarchy.styles[field.owner] == "struct"
+
+    def unused_parameters(self, symbol: TypeSymbol) -> list[str]:
+        """Rust wants each type parameter of a struct in some field."""
+        shapes = [*map(self.places.of, instance_fields(symbol))]
+        shapes += [base for base in self.places.bases(symbol) if base.type.symbol and self.has_data(base.type.symbol)]
+        used = {part.type.name for shape in shapes for part in shape.parts()}
+        return [pascal(parameter.name) for parameter in symbol.type_parameters if parameter.name not in used]
+
+    def owned(self, shape: Shape) -> str:
+        return f"Option<{self.present(shape)}>" if shape.optional else self.present(shape)
+
+    def present(self, shape: Shape) -> str:
+        bare = self.bare(shape)
+        if shape.type.kind == "delegate":
+            pointer = f"{self.handle}<{bare}>"
+            return f"dotnet::Handlers<{pointer}>" if shape.group.multicast else pointer
+        if shape.category == "view":
+            return f"&{bare}"
+        if self.is_dynamic(shape):
+            return f"{self.handle if self.is_handle(shape) else 'Box'}<{bare}>"
+        if self.is_handle(shape):
+            return f"{self.handle}<{bare if shape.type.symbol else f'{self.cell(shape)}<{bare}>'}>"
+        return bare
+
+    def bare(self, shape: Shape) -> str:
+        """Without `Option`, `Rc` or `Box`."""
+        type_, library = shape.type, self.library(shape)
+        if type_.name in self.mappings and type_.kind in ("mapped", "primitive", "library"):
+            return self._mapped(shape)
+        match type_.kind:
+            case "primitive":
+                return PRIMITIVES[type_.name]
+            case "void" | "null":
+                return "()"
+            case "object":
+                return "dotnet::Object"
+            case "exception":
+                return EXCEPTION
+            case "parameter":
+                return pascal(type_.name)
+            case "tuple":
+                return f"({', '.join(map(self.owned, shape.arguments))}{',' * (len(shape.arguments) == 1)})"
+            case "delegate":
+                return f"dyn {self.callable(shape)}{self.sendable}"
+        if type_.symbol is not None:
+            return self._declared(shape, type_.symbol)
+        if is_lazy(shape):
+            return f"dotnet::Seq<{self.owned(shape.arguments[0])}>"
+        if library is not None and library.rust:
+            ordered = library.ordered and shape.flow is not None and shape.group.ordered
+            return self._fill(library.ordered if ordered and library.ordered else library.rust, library, shape)
+        self.report.unknown_type(type_.written or type_.name)
+        return "dotnet::Untranslated"
+
+    def borrowed(self, shape: Shape, mutable: bool = False) -> str:
+        """What a reference to it points at."""
+        library = self.library(shape)
+        if self.is_unsized(shape, mutable) and library is not None and library.borrowed:
+            return self._fill(library.borrowed, library, shape)
+        return self.bare(shape) if self.is_unsized(shape, mutable) else self.present(shape)
+
+    def is_unsized(self, shape: Shape, mutable: bool = False) -> bool:
+        """Whether it is lent in another form than it is owned in."""
+        library = self.library(shape)
+        if self.is_handle(shape) or is_lazy(shape) or shape.type.name in self.mappings:
+            return False
+        sliced = library is not None and library.borrowed is not None and (not mutable or shape.type.kind == "array")
+        return sliced or shape.category == "view" or self.is_dynamic(shape)
+
+    def is_dynamic(self, shape: Shape) -> bool:
+        return self.style(shape) == "trait"
+
+    def is_handle(self, shape: Shape) -> bool:
+        return shape.shared and (shape.category == "mutable" or self.style(shape) in ("struct", "trait"))
+
+    def style(self, shape: Shape) -> str:
+        return self.hierarchy.styles[shape.type.symbol] if shape.type.symbol else ""
+
+    def library(self, shape: Shape) -> LibraryType | None:
+        # Once it is stored, a sorted query is a sequence like any other.
+        return load().types[type_key("IEnumerable", 1)] if shape.category == "sequence" else shape.library
+
+    def cell(self, shape: Shape) -> str:
+        if self.facts.threaded:
+            return "dotnet::Locked"
+        plain = shape.type.kind == "primitive" or shape.type.is_enum or shape.category == "copy"
+        return "std::cell::Cell" if plain else "std::cell::RefCell"
+
+    def callable(self, shape: Shape, trait: str = "Fn") -> str:
+        *parameters, result = shape.arguments
+        passing = shape.type.passing or [""] * len(parameters)
+        spelled = [("&mut " if how in ("ref", "out") else "") + self.owned(p) for p, how in zip(parameters, passing, strict=False)]
+        return f"{trait}({', '.join(spelled)}){self.arrow(self.owned(result), shape.group.fallible, EXCEPTION)}"
+
+    def arrow(self, result: str, fallible: bool, error: str = "") -> str:
+        if fallible:
+            return f" -> Result<{result}, {error or self.facts.choices.error_type or EXCEPTION}>"
+        return "" if result == "()" else f" -> {result}"
+
+    def path(self, declaration: Declaration, name: str) -> str:
+        """Of an item that stands in the declaration's module."""
+        self.report.mentioned[declaration] = None
+        unit, here = self.units[declaration.path], self.report.unit
+        if unit is here:
+            return name
+        return "::".join(("crate" if unit.crate == here.crate else unit.crate, *unit.module, name))
+
+    def struct(self, symbol: TypeSymbol) -> str:
+        return self.path(symbol, self.names.struct(symbol))
+
+    def trait(self, shape: Shape) -> str:
+        assert shape.type.symbol is not None
+        return self.path(shape.type.symbol, self.names.trait(shape.type.symbol)) + self.arguments(shape.arguments)
+
+    def bring_trait(self, symbol: TypeSymbol) -> None:
+        if "::" in (path := self.path(symbol, self.names.trait(symbol))):
+            self.report.uses.add(path)
+
+    def arguments(self, shapes: Iterable[Shape], turbofish: bool = False) -> str:
+        spelled = ", ".join(map(self.owned, shapes))
+        return f"{'::' * turbofish}<{spelled}>" if spelled else ""
+
+    def own_shape(self, symbol: TypeSymbol) -> Shape:
+        return self.places.fresh(symbol.type)
+
+    def own_struct(self, symbol: TypeSymbol) -> str:
+        return self.struct(symbol) + self.arguments(self.own_shape(symbol).arguments)
+
+    def has_data(self, symbol: TypeSymbol) -> bool:
+        """A base class that has no fields, and nothing to do when it is made, needs no struct."""
+        owners = class_chain(symbol)
+        return any(instance_fields(owner) or any(code_of(c.body) for c in constructors(owner)) for owner in owners)
+
+    def generics(self, parameters: Sequence[TypeParameter], scope: TypeSymbol | Method) -> str:
+        spelled = [f"{pascal(parameter.name)}: {self._bounds(parameter, scope)}" for parameter in parameters]
+        return f"<{', '.join(spelled)}>" if spelled else ""
+
+    def impl(self, symbol: TypeSymbol, trait: str = "", target: str = "") -> str:
+        generics = self.generics(symbol.type_parameters, symbol)
+        return f"impl{generics} {f'{trait} for ' if trait else ''}{target or self.own_struct(symbol)}"
+
+    def _bounds(self, parameter: TypeParameter, scope: TypeSymbol | Method) -> str:
+        needed = self.facts.traits.bounds[generic_of(parameter.name, scope)]
+        shapes = [self.places.fresh(constraint) for constraint in parameter.constraints]
+        traits = [self.trait(shape) for shape in shapes if self.is_dynamic(shape)]
+        plain = [rust for name, rust in _BOUNDS.items() if name in needed and needed.isdisjoint(_IMPLIED_BY.get(name, ()))]
+        return " + ".join([*traits, "Clone", *plain]) + self.sendable
+
+    def _declared(self, shape: Shape, symbol: TypeSymbol) -> str:
+        if self.style(shape) == "exception":
+            return EXCEPTION
+        if self.is_dynamic(shape):
+            return f"dyn {self.trait(shape)}"
+        return self.struct(symbol) + self.arguments(shape.arguments)
+
+    def _fill(self, template: str, library: LibraryType, shape: Shape) -> str:
+        site = dict(zip(library.parameters, shape.arguments, strict=False))
+        return _WORD.sub(lambda word: self.owned(site[word[0]]) if word[0] in site else word[0], template)
+
+    def _mapped(self, shape: Shape) -> str:
+        mapping = self.mappings[shape.type.name]
+        self.report.uses.update(mapping.imports)
+        parameters = _WORD.findall(mapping.csharp.partition("<")[2])
+        site = dict(zip(parameters, shape.arguments, strict=False))
+        if shape.arguments and not site and "<" not in mapping.rust:
+            return mapping.rust + self.arguments(shape.arguments)
+        return _WORD.sub(lambda word: self.owned(site[word[0]]) if word[0] in site else word[0], mapping.rust)
+
+
+def is_lazy(shape: Shape) -> bool:
+    return shape.category == "sequence" and shape.group.lazy
+
+
+def is_multicast(shape: Shape) -> bool:
+    return shape.type.kind == "delegate" and shape.group.multicast
+
+
+def natural_type(shape: Shape) -> str:
+    """The Rust number that a C# number is, unless its place was given another."""
+    return PRIMITIVES[shape.type.name] if shape.type.kind == "primitive" else ""

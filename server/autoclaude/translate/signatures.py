@@ -1,0 +1,128 @@
+"""How each parameter is passed, and what a function's header says."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.places import Site
+from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.csharp.symbols import Declaration, Method, Variable
+from autoclaude.rust import tree as rs
+from autoclaude.rust.comments import comment_lines
+from autoclaude.translate import docs
+from autoclaude.translate.scope import Scope
+from autoclaude.translate.values import Binding, Value, behind, stored
+
+Receiver = Literal["", "&self", "&mut self", "self", "&handle", "handle"]
+
+
+@dataclass(frozen=True)
+class Passing:
+    how: Literal["own", "ref", "mut", "closure", "dyn"]
+    exact: bool = False
+    """A reference to the owned type itself, never to a slice or an `Option`'s contents."""
+    bare: bool = False
+    """A reference to a shared object, and not to its `Rc`."""
+
+
+def passing(cx: Scope, parameter: Variable) -> Passing:
+    shape, method = cx.places.of(parameter), cx.outline.owners[parameter]
+    if parameter in cx.facts.closures.lent:
+        passed_on = any(not isinstance(cx.outline.parents[use], b.Invoke | b.LibraryCall) for use in cx.outline.uses[parameter])
+        return Passing("dyn" if passed_on or len(cx.hierarchy.peers(method)) > 1 or method.virtual else "closure")
+    mode = cx.facts.borrows.mode(parameter)
+    if parameter.modifier in ("ref", "out"):
+        return Passing("mut", exact=True)
+    if shape.category == "view":
+        return Passing("mut" if mode == "mut" and cx.facts.borrows.is_changed_through(parameter) else "ref")
+    if mode == "mut" and cx.types.is_handle(shape):
+        mode = "ref"
+    compares = method.role in ("equals", "compare_to") and shape.type.symbol is not None
+    return Passing("ref", bare=cx.types.is_handle(shape)) if compares and not cx.outline.assigned[parameter] else Passing(mode, exact=False)
+
+
+def receiver(cx: Scope, method: Method) -> Receiver:
+    if method.static or method.kind in ("constructor", "static_constructor"):
+        return ""
+    style = cx.hierarchy.styles[cx.hierarchy.origin(method).owner]
+    if cx.facts.borrows.takes_handle(method) and method.role not in ("to_string", "equals", "hash_code", "compare_to"):
+        return "handle" if style == "trait" else "&handle" if style == "struct" else "&self"
+    shared = cx.types.own_shape(method.owner).shared
+    changes = cx.facts.borrows.mode(cx.outline.this[method]) == "mut" and not shared and method.role not in ("to_string", "equals", "hash_code", "compare_to")
+    return "&mut self" if changes else "&self"
+
+
+def bind_receiver(cx: Scope, method: Method) -> list[str]:
+    kind, this = receiver(cx, method), cx.outline.this[method]
+    if not kind:
+        return []
+    shape, handle = cx.places.of(this), cx.types.handle
+    if cx.types.style(shape) == "exception":
+        cx.bindings[this] = Binding(behind(rs.Name("this"), shape))
+        return ["this: &dotnet::Exception"]
+    value = stored(rs.Name("self"), shape) if kind == "handle" else behind(rs.Name("self"), shape, cx.types.is_dynamic(shape) and "handle" not in kind)
+    cx.bindings[this] = Binding(value.but(bare="handle" not in kind and cx.types.is_handle(shape)))
+    return [{"handle": f"self: {handle}<Self>", "&handle": f"self: &{handle}<Self>"}.get(kind, kind)]
+
+
+def parameter_type(cx: Scope, parameter: Variable, shape: Shape | None = None) -> str:
+    shape, types = shape or cx.places.of(parameter), cx.types
+    passed = passing(cx, parameter)
+    if passed.how in ("closure", "dyn"):
+        return f"impl {types.callable(shape, 'FnMut')}" if passed.how == "closure" else f"&mut dyn {types.callable(shape, 'FnMut')}"
+    if passed.how == "own":
+        return cx.facts.integers.types.get(parameter) or types.owned(shape)
+    mutable = passed.how == "mut"
+    reference = "&mut " if mutable else "&"
+    if passed.exact:
+        return reference + types.owned(shape)
+    inner = reference + (types.bare(shape) if passed.bare else types.borrowed(shape, mutable))
+    return f"Option<{inner}>" if shape.optional else inner
+
+
+def bind_parameter(cx: Scope, parameter: Variable) -> str:
+    """Gives its pattern."""
+    shape, name, passed = cx.places.of(parameter), cx.name(parameter), passing(cx, parameter)
+    if passed.how in ("closure", "dyn"):
+        code = rs.Name(name) if passed.how == "closure" else rs.Unary("*", rs.Name(name))
+        cx.bindings[parameter] = Binding(stored(code, shape), callable=True)
+        return f"mut {name}" if passed.how == "closure" and cx.outline.uses[parameter] else name
+    if passed.how == "own":
+        return cx.declare(parameter)
+    mutable = passed.how == "mut"
+    unsized = not passed.exact and cx.types.is_unsized(shape, mutable) or (passed.bare and cx.types.is_dynamic(shape))
+    if shape.optional and not passed.exact:
+        cx.bindings[parameter] = Binding(Value(rs.Name(name), shape, optional=True, lent=True, unsized=unsized, bare=passed.bare))
+        return "mut " * mutable + name
+    cx.bindings[parameter] = Binding(behind(rs.Name(name), shape, unsized).but(optional=shape.optional, bare=passed.bare))
+    return "mut " * (shape.category == "view" and bool(cx.outline.assigned[parameter])) + name
+
+
+def result_type(cx: Scope, method: Method, site: Site | None = None) -> str:
+    types, shape = cx.types, cx.places.of(method).instantiate(site or {})
+    if cx.facts.borrows.is_fluent(method):
+        kind = receiver(cx, method)
+        return f"&{types.handle}<Self>" if kind == "&handle" else "&mut Self" if kind == "&mut self" else "&Self"
+    if shape.category == "view":
+        return f"Vec<{types.owned(shape.arguments[0])}>"
+    return cx.facts.integers.types.get(method) or types.owned(shape)
+
+
+def arrow(cx: Scope, method: Method, site: Site | None = None) -> str:
+    if method in cx.facts.closures.started:
+        return f" -> dotnet::Task<{result_type(cx, method, site)}>"
+    return cx.types.arrow(result_type(cx, method, site), method in cx.facts.throwing.fallible)
+
+
+def visibility(cx: Scope, declaration: Declaration) -> str:
+    """As C# has it, or wider where a nested type, a partial class or a friend assembly reaches it."""
+    units = cx.types.units
+    users = [units[path] for path in cx.outline.users[declaration] if path != declaration.path]
+    if declaration.access in ("public", "protected") or any(unit.crate != units[declaration.path].crate for unit in users):
+        return "pub "
+    return "pub(crate) " if declaration.access == "internal" or users else ""
+
+
+def preamble(declaration: Declaration, documents: bool = True) -> str:
+    """Its comments."""
+    return "".join(f"{line}\n" for text in docs.as_markdown(declaration.comments) for line in comment_lines(text, documents))

@@ -1,0 +1,234 @@
+"""Binds and analyses the workspace once, and drafts its members on demand."""
+
+import hashlib
+import logging
+from collections import defaultdict
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.binder import bind
+from autoclaude.csharp.facts import Facts
+from autoclaude.csharp.facts.choices import Choices
+from autoclaude.csharp.symbols import Declaration, Field, Method, Program
+from autoclaude.csharp.unit_tests import add_test_functions
+from autoclaude.patterns.lessons import apply_lessons
+from autoclaude.rust import tree as rs
+from autoclaude.rust.finish import Finished, Piece, finish, finish_fragment
+from autoclaude.rust.tidy import tidy_block
+from autoclaude.syntax.outline import Member, member_at, members
+from autoclaude.syntax.parsing import parse_snippet
+from autoclaude.translate import explanations, pins
+from autoclaude.translate.contract import Draft, Inputs, Item, MemberDraft, Origin, Unit
+from autoclaude.translate.members import lower_declaration, scope_for
+from autoclaude.translate.names import Names
+from autoclaude.translate.report import Part, Report, Unsupported
+from autoclaude.translate.rust_types import Types
+
+_log = logging.getLogger(__name__)
+_SNIPPET = "<snippet>"
+
+
+class Translator:
+    def __init__(self, inputs: Inputs) -> None:
+        self._inputs = inputs
+        self._units = {unit.path: unit for unit in inputs.units}
+        self._drafts: dict[str, list[MemberDraft]] = {}
+
+    @cached_property
+    def _program(self) -> Program:
+        files = {path: unit.parsed for path, unit in self._units.items()}
+        program = bind(files, [mapping.csharp for mapping in self._inputs.mappings])
+        apply_lessons(program, self._inputs.lessons, files)
+        add_test_functions(program)
+        return program
+
+    @cached_property
+    def _facts(self) -> Facts:
+        return Facts(self._program, Choices(self._inputs.conventions, self._inputs.pins))
+
+    @cached_property
+    def _names(self) -> Names:
+        return Names(self._facts.hierarchy)
+
+    @cached_property
+    def _declarations(self) -> dict[tuple[str, str], list[Declaration]]:
+        """By the path and name of their member."""
+        found: dict[tuple[str, str], list[Declaration]] = defaultdict(list)
+        for symbol in self._facts.hierarchy.types:
+            for declaration in (symbol, *symbol.fields, *symbol.methods):
+                if declaration.member is not None:
+                    found[declaration.path, declaration.member.name].append(declaration)
+        return found
+
+    def entry_point(self, crate: str) -> str | None:
+        methods = (method for symbol in self._program.types for method in symbol.methods if method.role == "main")
+        return next((method.path for method in methods if self._units[method.path].crate == crate), None)
+
+    def drafts(self, path: str) -> list[MemberDraft]:
+        if path not in self._drafts:
+            unit = self._units[path]
+            lowered = [(member, *self._lower(unit, member)) for member in members(unit.parsed)]
+            taken = frozenset(self._names.declared[path])
+            pieces = [Piece(part.node, part.container, _module(unit), taken) for _, parts, _, _ in lowered for part in parts]
+            texts = iter(finish(pieces))
+            self._drafts[path] = [
+                self._draft(member, [(part, next(texts)) for part in parts], report, pin) for member, parts, report, pin in lowered
+            ]
+        return self._drafts[path]
+
+    def _types(self, report: Report) -> Types:
+        return Types(self._facts, self._names, self._units, self._inputs.mappings, report)
+
+    def _lower(self, unit: Unit, member: Member) -> tuple[list[Part], Report, dict[str, Any]]:
+        report, parts, pin = Report(unit, member.start), list[Part](), dict[str, Any]()
+        for declaration in self._declarations[unit.path, member.name]:
+            cx = scope_for(self._types(report), declaration)
+            try:
+                own = lower_declaration(cx, declaration)
+            except (Unsupported, LookupError, ValueError, AssertionError, AttributeError, TypeError, StopIteration) as error:
+                _log.debug("cannot lower %s", member.name, exc_info=True)
+                own = [_placeholder(report, declaration, error.construct if isinstance(error, Unsupported) else "internal error")]
+            explanations.explain(cx, declaration)
+            explanations.pin(cx, declaration, own, pin)
+            parts += own
+        if member.broken and not report.gaps:
+            report.gap("syntax error", member.start, member.end)
+        elif member.kind == "finalizer" and not report.gaps:
+            parts.append(_placeholder(report, Declaration(name="finalize", start=member.start, end=member.end), "finalizer"))
+        _note_left_out(report, member)
+        return parts, report, pin
+
+    def _draft(self, member: Member, parts: list[tuple[Part, Finished]], report: Report, pin: dict[str, Any]) -> MemberDraft:
+        items = tuple(_item(part, text) for part, text in parts)
+        pin["signatures"] = pins.signatures(items)
+        pins.report_conflicts(report, self._inputs.pins.get(member.name), pin)
+        own = self._declarations[report.unit.path, member.name]
+        related = [*(d.owner for d in own if isinstance(d, Field | Method)), *report.mentioned]
+        related += [d.owner for d in report.mentioned if isinstance(d, Field | Method)]
+        needs = dict.fromkeys((d.path, d.member.name) for d in related if d.member is not None)
+        needs.pop((report.unit.path, member.name), None)
+        return MemberDraft(
+            member=member,
+            path=report.unit.path,
+            items=items,
+            gaps=tuple(report.gaps),
+            notes=tuple(report.notes),
+            patterns=tuple(report.patterns),
+            uses=frozenset(report.uses).union(*(text.uses for _, text in parts)),
+            crates=frozenset().union(*(text.crates for _, text in parts)),
+            needs=tuple(needs),
+            binding=_binding(own),
+            pin=pin,
+        )
+
+    def selection(self, path: str, start: int, end: int) -> Draft:
+        """Rust for the statements, or else the expression, between the offsets."""
+        unit = self._units[path]
+        member = member_at(members(unit.parsed), start)
+        report = Report(unit, start)
+        for declaration in self._declarations[path, member.name] if member else ():
+            cx = scope_for(self._types(report), declaration)
+            lower_declaration(cx, declaration)
+            chosen = _chosen(list(cx.lowered), start, end)
+            if chosen:
+                nodes = [cx.finished(code) for node in chosen for code in cx.lowered[node]]
+                tail = nodes.pop() if isinstance(chosen[0], b.Expr) and isinstance(nodes[-1], rs.Expr) else None
+                assert tail is None or isinstance(tail, rs.Expr)
+                block = tidy_block(rs.Block(tuple(nodes), tail))
+                text = finish_fragment(block.statements, block.tail, _module(unit), frozenset(self._names.declared[path]))
+                lines = range(unit.parsed.line(chosen[0].start), unit.parsed.line(chosen[-1].end - 1) + 1)
+                patterns = dict.fromkeys(source.pattern for _, _, source in text.origins if source.pattern)
+                return Draft(text.text, tuple(g for g in report.gaps if g.line in lines), tuple(n for n in report.notes if n.line in lines), tuple(patterns))
+        gap = finish_fragment([], report.gap("selection", start, end))
+        return Draft(gap.text, tuple(report.gaps)[-1:])
+
+    def snippet(self, text: str) -> Draft:
+        """Rust for C# that stands in no file. It can use what the workspace declares."""
+        snippet = parse_snippet(text)
+        unit = Unit(_SNIPPET, snippet.parsed, next((each.crate for each in self._units.values()), "port"), ("snippet",))
+        translator = Translator(replace(self._inputs, units=[*self._inputs.units, unit]))
+        statements = snippet.kind == "file" and all(member.kind == "statements" for member in members(snippet.parsed))
+        if snippet.kind in ("statements", "expression") or statements:
+            return translator.selection(_SNIPPET, snippet.start, snippet.end)
+        drafts = [draft for draft in translator.drafts(_SNIPPET) if draft.member.start >= snippet.start]
+        return Draft(
+            as_text([item for draft in drafts for item in draft.items], with_containers=snippet.kind == "file"),
+            tuple(gap for draft in drafts for gap in draft.gaps),
+            tuple(note for draft in drafts for note in draft.notes),
+            tuple(dict.fromkeys(pattern for draft in drafts for pattern in draft.patterns)),
+        )
+
+
+def _module(unit: Unit) -> str:
+    return "::".join(("crate", *unit.module))
+
+
+def _chosen(nodes: list[b.Node], start: int, end: int) -> list[b.Node]:
+    """The outermost statements in the range; or the widest expression in it; or the narrowest node around it."""
+    inside = [node for node in nodes if start <= node.start < node.end <= end]
+    statements = [node for node in inside if isinstance(node, b.Statement)]
+    if statements:
+        held = {inner for node in statements for child in b.children(node) for inner in b.walk(child)}
+        return [node for node in statements if node not in held]
+    around = [node for node in nodes if node.start <= start and end <= node.end]
+    if inside:
+        return [max(reversed(inside), key=lambda node: node.end - node.start)]
+    return [min(around, key=lambda node: node.end - node.start)] if around else []
+
+
+def _placeholder(report: Report, declaration: Declaration, construct: str) -> Part:
+    name = f"untranslated_line_{report.unit.parsed.line(declaration.start)}"
+    return Part("fn", name, rs.Function(f"fn {name}()", rs.Block((), report.gap(construct, declaration.start, declaration.end))))
+
+
+def _note_left_out(report: Report, member: Member) -> None:
+    parsed = report.unit.parsed
+    outline = members(parsed)
+    for branch in parsed.left_out:
+        holder = member_at(outline, branch.start) or min(outline, key=lambda each: abs(each.start - branch.start))
+        if holder.name == member.name:
+            report.note(f"The branch for `#if {branch.condition}` is left out.", branch.start)
+
+
+def _item(part: Part, text: Finished) -> Item:
+    origins = tuple(Origin(start, end, at.start, at.end, at.pattern, at.coercion) for start, end, at in text.origins)
+    return Item(part.kind, part.name, text.text, text.container, text.stub, origins)
+
+
+def _binding(declarations: list[Declaration]) -> str:
+    words = []
+    for declaration in declarations:
+        if isinstance(declaration, Method):
+            words += [*(str(parameter.type) for parameter in declaration.parameters), str(declaration.result)]
+            for node in b.walk(declaration.body) if declaration.body else ():
+                callee = node.method.member.name if isinstance(node, b.Call) and node.method.member else node.entry.id if isinstance(node, b.LibraryCall) else ""
+                words += [str(node.type), callee] if isinstance(node, b.Expr) else []
+        elif isinstance(declaration, Field):
+            words.append(str(declaration.type))
+    return hashlib.sha256("\n".join(words).encode(errors="replace")).hexdigest()[:32]
+
+
+def as_text(items: list[Item], with_containers: bool) -> str:
+    """Items as they would stand in a file."""
+    blocks: dict[str, list[str]] = {}
+    for item in items:
+        if item.kind == "field":
+            name = item.name.partition(".")[0]
+            holder = next((key for key in blocks if f"struct {name}" in key and key.endswith("}")), None)
+            if holder is not None:
+                field = "".join(f"    {line}\n" for line in item.text.splitlines())
+                opened = holder[:-1] if holder.endswith("\n}") else holder[:-1] + "\n"
+                blocks = {(f"{opened}{field}}}" if key == holder else key): value for key, value in blocks.items()}
+                continue
+        if item.container and with_containers:
+            blocks.setdefault(item.container, []).append(item.text)
+        else:
+            blocks.setdefault(item.text, [])
+    return "\n\n".join(_block(head, inner) for head, inner in blocks.items())
+
+
+def _block(head: str, inner: list[str]) -> str:
+    body = "\n\n".join(inner)
+    return f"{head} {{\n" + "".join(f"    {line}".rstrip() + "\n" for line in body.splitlines()) + "}" if inner else head
