@@ -312,7 +312,7 @@ pub trait Linq: Iterator + Sized {
         let (sum, count) = self.fold((rust_decimal::Decimal::ZERO, 0), |(sum, count), item| {
             (sum + item, count + 1)
         });
-        (count > 0).then(|| sum / rust_decimal::Decimal::from(count))
+        (count > 0).then(|| sum.divided_by(count.into()))
     }
 
     fn fold_then<A, R>(

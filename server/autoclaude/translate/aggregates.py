@@ -55,7 +55,7 @@ def _collection(cx: Scope, node: b.Collection, shape: Shape) -> rs.Expr:
         return method(_chained(cx, node), f"collect::<{name}<{', '.join('_' * len(shape.arguments))}>>")
     items = _items(cx, node)
     if library.literal == "Vec::from($items)":
-        return build.vector(items) if items or not _stands_alone(cx, node) else call(f"Vec::<{cx.types.owned(shape.arguments[0])}>::new")
+        return build.vector(items) if items or not stands_alone(cx, node) else call(f"Vec::<{cx.types.owned(shape.arguments[0])}>::new")
     if not items:
         return call(f"{name}::new")
 
@@ -65,17 +65,19 @@ def _collection(cx: Scope, node: b.Collection, shape: Shape) -> rs.Expr:
     return rebuild(parse_template(library.literal.replace("$Self", name)), fill)
 
 
-def _stands_alone(cx: Scope, node: b.Expr) -> bool:
+def stands_alone(cx: Scope, node: b.Expr) -> bool:
     """Nothing around it says what its type is."""
     parent = cx.outline.parents.get(node)
     while isinstance(parent, b.Convert):
         parent = cx.outline.parents.get(parent)
+    if isinstance(parent, b.LibraryCall) and "this" in parent.holes and parent.entry.mutates and node is not parent.holes["this"]:
+        return False
     return isinstance(parent, b.LibraryCall | b.ForEach | b.Element | b.Placeholder)
 
 
 def _items(cx: Scope, node: b.Collection) -> list[rs.Expr]:
     items = owned_all(cx, node.items)
-    if not items or not _stands_alone(cx, node):
+    if not items or not stands_alone(cx, node):
         return items
     return [typed(cx, items[0], cx.target(node.items[0])), *items[1:]]
 

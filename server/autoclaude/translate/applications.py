@@ -85,8 +85,9 @@ class _Applier:
         mentions = sum(part == variable for part in walk(node.body))
         if name == "_" and mentions > 1:
             return
+        is_shared_reference = variable.text in node.parameters and "extract_if" not in self.filling.entry.rust
         self.names[variable.text] = patterns[variable.text] = name
-        if self.cx.is_copy(shape) and build.is_deref(argument) and mentions == 1 and not self.filling.lends_items and name != "_":
+        if self.cx.is_copy(shape) and build.is_deref(argument) and mentions == 1 and not self.filling.lends_items and name != "_" and is_shared_reference:
             patterns[variable.text] = f"&{name}"
             self.copied.add(variable.text)
 
@@ -106,7 +107,7 @@ class _Applier:
         orders = spelled.name == "Comparison"
         item = entry.owner.arguments[0].name if entry.owner.arguments else ""
         names = [each.name for each in spelled.arguments] * (2 if orders else 1)
-        values = [self._argument(a, part, spelled_as == item) for a, part, spelled_as in zip(arguments, shape.arguments, [*names, *[""] * len(arguments)], strict=False)]
+        values = [self._argument(a, part, spelled_as == item).but(integer="usize" * (spelled_as == "usize")) for a, part, spelled_as in zip(arguments, shape.arguments, [*names, *[""] * len(arguments)], strict=False)]
         if isinstance(hole.node, b.Lambda):
             return self._inline(hole.node, values, is_whole, orders)
         assert hole.value is not None

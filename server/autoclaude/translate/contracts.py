@@ -26,7 +26,8 @@ def _fields(symbol: TypeSymbol) -> list[Field]:
 def derives(cx: Scope, symbol: TypeSymbol) -> list[str]:
     traits, shape = cx.facts.traits, cx.types.own_shape(symbol)
     cloned = not shape.shared or symbol.record or "Clone" in traits.needed[symbol]
-    found = ["Clone"] * cloned + ["Copy"] * cx.is_copy(shape) + ["Debug"] * traits.has(shape, "Debug")
+    printable = not shape.shared and not symbol.type_parameters and all(traits.has(part, "Debug") for part in traits.parts(symbol))
+    found = ["Clone"] * cloned + ["Copy"] * cx.is_copy(shape) + ["Debug"] * printable
     found += ["Default"] * _derives_default(cx, symbol)
     return found + [trait for trait in _EQUALITY if _is_derived(cx, symbol, trait)]
 

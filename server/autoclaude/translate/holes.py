@@ -103,7 +103,8 @@ class Filling:
         in_place = (mutable or "own" not in hole.uses) and not self.cx.is_copy(self.cx.shape(hole.node)) or isinstance(hole.node, b.ByRef)
         by_receiver = hole.uses[:1] == ["receiver"] and isinstance(self.template, rs.MethodCall) and isinstance(self.template.receiver, rs.Hole)
         borrow: Literal["", "ref", "mut", "receiver"] = "" if not in_place else "ref" if not mutable else "receiver" if by_receiver and hole.spelled == "List" and self.entry.name in ("Add", "Insert", "RemoveAt") else "mut"
-        return Operand(hole.node, partial(self._lower, name, mutable), borrow, early=not hole.uses)
+        from_end = isinstance(hole.node, b.FromEnd) and "this" in self._changes
+        return Operand(hole.node, partial(self._lower, name, mutable), borrow, early=not hole.uses or from_end)
 
     def _lower(self, name: str, mutable: bool) -> rs.Expr:
         cx, hole = self.cx, self.holes[name]
@@ -123,7 +124,8 @@ class Filling:
 
     def _value(self, name: str, hole: _Hole, mutable: bool) -> Value:
         cx, node = self.cx, hole.node
-        target = cx.target(node)
+        may_be_null = hole.spelled in self.node.types or name in self._optional
+        target = cx.target(node) if may_be_null else cx.target(node).present()
         if isinstance(node, b.ByRef):
             if isinstance(node.target, b.Local) and node.target.declares:
                 locals_.declare_early(cx, node.target.variable)
@@ -138,11 +140,10 @@ class Filling:
             return behind(expressions.or_gap(cx, node, lambda: build.ref(self._text(node, hole).code)), target, unsized=True) if "own" in hole.uses else self._text(node, hole)
         if target.category == "sequence" and hole.spelled in ("IEnumerable", "IOrderedEnumerable"):
             return self._items(name, node, target)
+        if ordering.is_number(target) and not target.optional and not mutable and not isinstance(node, b.Unknown):
+            return operators.plain(expressions.operand(cx, node))
         if hole.uses and all(use == "own" for use in hole.uses) and target.category != "view":
-            if ordering.is_number(target) and not target.optional and not isinstance(node, b.Unknown):
-                return operators.plain(expressions.operand(cx, node))
-            plain = self._is_own_collection(hole, target)
-            if plain:
+            if self._is_own_collection(hole, target):
                 return Value(coercion.taken(cx, coercion.inside(cx, expressions.lower(cx, node))), target, bare=True)
             return made(expressions.owned(cx, node, target if target.outer_null or self._is_anchored() else self._unanchored(target)), target)
         if name == "this" or self._is_own_collection(hole, target) or target.category == "view" or "called" in hole.uses:
@@ -217,7 +218,9 @@ class Filling:
             case rs.Hole(name):
                 return self._owned(name)
             case rs.Unary("&" | "&mut" as operator, rs.Hole(name)) if name in self.holes:
-                return build.ref(self._filled(name).code, operator == "&mut")
+                value = self._filled(name)
+                exact = build.is_guard(build.undereferenced(value.code)) and value.shape.category != "mutable"
+                return rs.Unary(operator, value.code) if exact else build.ref(value.code, operator == "&mut")
             case rs.MethodCall(rs.Hole(name)) | rs.Index(rs.Hole(name)) | rs.Field(rs.Hole(name)) if name in self.holes:
                 value = self._filled(name)
                 receiver = coercion.definite(value)
@@ -262,7 +265,9 @@ def _simplified(code: rs.Node) -> rs.Expr:
     code = rebuild(code, _simplified) if not isinstance(code, rs.Closure) else code
     match code:
         case rs.MethodCall(rs.Call(rs.Name("Some"), (present,)), "unwrap_or_default"):
-            return present.operand if isinstance(present, rs.Unary) and present.operator == "&" else present
+            return present
+        case rs.MethodCall(rs.Unary("&", receiver)):
+            return replace(code, receiver=receiver)
         case rs.Cast(rs.MethodCall(rs.Cast(count, "i32"), "max", (rs.Lit("0"),)), "usize") if isinstance(count, rs.MethodCall) and count.name == "len":
             return count
         case rs.Cast(rs.MethodCall(rs.Lit() as count, "max", (rs.Lit("0"),)), "usize") if build.integer_of(count) is not None:

@@ -91,6 +91,8 @@ def _dispose(cx: Scope, node: b.Intrinsic, target: b.Expr) -> rs.Expr:
         code = calls.completed(cx, found, calls.call_role(cx, value, "dispose"), node, [])
     elif (template := sequences.disposal(shape)) is not None:
         code = sequences.on(template, coercion.inside(cx, value, mutable))
+    elif shape.library is not None:
+        return build.UNIT
     else:
         raise Unsupported(f"Dispose of {shape.type.name}")
     return rs.If(rs.Matches("Some(resource)", option.code), rs.Block((code,))) if option else code

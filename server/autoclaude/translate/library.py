@@ -7,7 +7,7 @@ from dataclasses import replace
 from autoclaude.csharp import bound as b
 from autoclaude.rust import tree as rs
 from autoclaude.rust.templates import parse_template
-from autoclaude.translate import assignments, build, coercion, comparisons, defaults, errors, expressions, locals_, places
+from autoclaude.translate import aggregates, assignments, build, coercion, comparisons, defaults, errors, expressions, locals_, ordering, places
 from autoclaude.translate.build import method
 from autoclaude.translate.holes import Filling
 from autoclaude.translate.scope import Scope
@@ -31,7 +31,30 @@ def call(cx: Scope, node: b.LibraryCall, mutable: bool = False) -> Value:
     code = errors.propagate(cx, code, node) if failing else code
     if outs := _omitted_outs(node, template):
         return Value(fill_outs(cx, code, outs), shape)
-    return _result(cx, node, filling, code, owned=failing)
+    value = _result(cx, node, filling, _with_type_arguments(cx, node, code), owned=failing)
+    if _ends_enumeration(cx, node) and value.form == "value":
+        # The source's `finally` runs when its iterator is dropped, which must not wait for the statement's end.
+        return value.but(code=cx.spill(value.code, entry.name), ordering=None)
+    return value
+
+
+def _ends_enumeration(cx: Scope, node: b.LibraryCall) -> bool:
+    source = node.holes.get("this")
+    if source is None or cx.shape(source).category != "sequence" or cx.shape(node).category == "sequence":
+        return False
+    return cx.facts.closures.iterators_clean_up and cx.facts.closures.runs_code(source) and not isinstance(cx.outline.parents[node], b.Statement)
+
+
+def _with_type_arguments(cx: Scope, node: b.LibraryCall, code: rs.Expr) -> rs.Expr:
+    """For an empty collection that goes to no place which could tell its type."""
+    empty = isinstance(code, rs.Call) and all(isinstance(argument, rs.Lit) for argument in code.arguments)
+    if not empty or "this" in node.holes or not aggregates.stands_alone(cx, node):
+        return code
+    assert isinstance(code, rs.Call)
+    owner, _, inside = cx.types.bare(cx.shape(node)).partition("<")
+    if not inside or not isinstance(code.function, rs.Name) or code.function.text.rpartition("::")[0] != owner:
+        return code
+    return rs.Call(rs.Name(f"{owner}::<{inside}::{code.function.text.rpartition('::')[2]}"), code.arguments)
 
 
 def _filling(cx: Scope, node: b.LibraryCall, template: str, mutable: bool = False) -> Filling:
@@ -44,7 +67,13 @@ def _filling(cx: Scope, node: b.LibraryCall, template: str, mutable: bool = Fals
         if found[1] not in site:
             return found[0]
         rust = cx.types.bare(site[found[1]]) if found[1] == "Self" else cx.types.owned(site[found[1]])
-        return (defaults.without_arguments(rust) if found[1] == "Self" else f"<{rust}>" if not rust.isidentifier() else rust) + found[2] if found[2] else rust
+        if not found[2]:
+            return rust
+        if found[1] == "Self":
+            # Only `new` and `from` settle which hasher a map has.
+            holes = ", ".join("_" * len(site["Self"].arguments))
+            return defaults.without_arguments(rust) + (f"::<{holes}>::" if holes and "from_iter" in template else "::")
+        return f"{rust}::" if rust.isidentifier() else f"<{rust}>::"
 
     if "Self" not in site and "$Self" in template:
         owner = node.holes.get("this")
@@ -71,13 +100,16 @@ def _result(cx: Scope, node: b.LibraryCall, filling: Filling, code: rs.Expr, own
         return Value(code, shape, "iterator", lent=lent)
     if isinstance(code, rs.MethodCall) and code.name in _UNTYPED_COLLECT:
         container = defaults.without_arguments(cx.types.bare(shape))
-        code = replace(code, name=f"{code.name}::<{container}<{', '.join('_' * len(shape.arguments))}>>")
+        pairs = "_, _, " * (code.name == "collect_map")
+        code = replace(code, name=f"{code.name}::<{pairs}{container}<{', '.join('_' * len(shape.arguments))}>>")
     value = made(code, shape).but(bare=spelled.name not in site and shape.category == "mutable")
     if lent:
         return value.but(code=build.deref(code), form="place")
     if not owned and (isinstance(filling.template, rs.Index | rs.Field) or build.is_deref(filling.template)):
         return value.but(form="place", unsized=shape.category == "view", bare=False)
-    return value.but(loose=() if isinstance(code, rs.Lit) and value.number else filling.looseness(code) if value.number else None)
+    if not ordering.is_number(shape):
+        return value
+    return value.but(loose=() if isinstance(code, rs.Lit) else filling.looseness(code))
 
 
 def _is_item(filling: Filling, name: str) -> bool:

@@ -7,7 +7,7 @@ from autoclaude.csharp.facts.outline import targets
 from autoclaude.csharp.symbols import Variable
 from autoclaude.rust import tree as rs
 from autoclaude.rust.identifiers import screaming
-from autoclaude.rust.walk import walk
+from autoclaude.rust.walk import rebuild, walk
 from autoclaude.translate import build, coercion, defaults, expressions, lambdas, operators, ordering
 from autoclaude.translate.build import call
 from autoclaude.translate.scope import Scope
@@ -71,7 +71,7 @@ def _hides_type(cx: Scope, variable: Variable, code: rs.Expr) -> bool:
         return "dyn " in cx.types.owned(shape) and "collect" in code.name
     if any(part.type.kind == "delegate" or cx.types.is_dynamic(part) for part in shape.parts()):
         return not isinstance(cx.outline.values.get(variable), b.Call)
-    if isinstance(cx.outline.values.get(variable), b.Call) or not (shape.arguments or shape.optional or shape.shared):
+    if isinstance(cx.outline.values.get(variable), b.Call) or not (shape.arguments or shape.optional or shape.shared or "<" in cx.types.owned(shape)):
         return False
     nodes = list(walk(code))
     numbers = any(part.type.is_integer or part.type.is_float for part in shape.parts())
@@ -94,6 +94,8 @@ def _borrow(cx: Scope, variable: Variable, node: b.Expr) -> list[rs.Node]:
     shape, name = cx.places.of(variable), cx.name(variable)
     mutable = variable in cx.facts.usage.written and (shape.category != "view" or cx.facts.borrows.is_changed_through(variable))
     found: list[Value] = []
+    if variable in cx.facts.usage.unborrowable and not cx.outline.assigned[variable]:
+        return _rename_range(cx, variable, node, mutable)
 
     def make() -> rs.Expr:
         value = expressions.lower(cx, node, mutable)
@@ -115,7 +117,22 @@ def _borrow(cx: Scope, variable: Variable, node: b.Expr) -> list[rs.Node]:
         return [rs.Let("mut " * mutable + name, code)]
     unsized = value.unsized or shape.category == "view"
     cx.bindings[variable] = Binding(value.but(code=build.deref(rs.Name(name)), form="place", unsized=unsized, movable=False))
-    return [rs.Let("mut " * bool(cx.outline.assigned[variable]) + name, code)]
+    empty = shape.category == "view" and any(part == rs.Array() for part in walk(code))
+    return [rs.Let("mut " * bool(cx.outline.assigned[variable]) + name, code, cx.types.owned(shape) if empty else None)]
+
+
+def _rename_range(cx: Scope, variable: Variable, node: b.Expr, mutable: bool) -> list[rs.Node]:
+    """A span that is used in turn with its array borrows it anew each time."""
+
+    def fixed(code: rs.Node) -> rs.Node:
+        if isinstance(code, rs.Range):
+            low, high = (cx.spill(end, "bound") if end and not isinstance(end, rs.Lit) else end for end in (code.low, code.high))
+            return rs.Range(low, high, code.inclusive)
+        return rebuild(code, fixed)
+
+    value = expressions.lower(cx, node, mutable)
+    cx.bindings[variable] = Binding(value.but(code=fixed(value.code), movable=False))
+    return []
 
 
 def _unset(cx: Scope, variable: Variable) -> rs.Node:

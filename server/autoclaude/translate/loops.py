@@ -124,7 +124,7 @@ def for_each(cx: Scope, node: b.ForEach) -> list[rs.Node]:
     def make() -> rs.Expr:
         if lender is not None and variables and all(variable in cx.facts.usage.borrowing for variable in variables):
             pattern, items = _borrowing(cx, node, lender)
-        elif lender is not None and lender.type.kind == "array" and lender.type.name == "[]" and ordering.changed_during(cx, lender, node.body):
+        elif isinstance(lender, b.Local | b.FieldRef | b.Element) and lender.type.name == "[]" and ordering.changed_during(cx, lender, node.body):
             pattern, items = _by_index(cx, node, lender, inner)
         else:
             pattern, items = _owning(cx, node, inner)

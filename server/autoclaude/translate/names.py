@@ -80,7 +80,7 @@ class Names:
             taken.update((self.struct(symbol), self.trait(symbol)))
 
     def _name_fields(self, symbol: TypeSymbol) -> None:
-        own = {"base"} if symbol.base else set()
+        own = {"base"} if symbol.base and symbol not in self.hierarchy.variant_of else set()
         for field in sorted(symbol.fields, key=lambda each: each.access != "public"):
             if field.kind == "case":
                 self.members[field] = escape(claim([pascal(field.name)], own, ""))

@@ -167,15 +167,13 @@ def _element(cx: Scope, node: b.Element, mutable: bool) -> Value:
     items = _stable_source(cx, node.source, node.indexes, mutable)
     code, length = items.code, length_of(cx, node.source, items)
     failing = node in cx.facts.throwing.failing
-    guarded = mutable and not build.is_simple(code)
-    nested = mutable and (isinstance(build.undereferenced(code), rs.Index) or len(node.indexes) > 1)
     operands = [
         ordering.Operand(index, lambda index=index: position(cx, index, length, not failing), hint="index")  # type: ignore[misc]
         for index in node.indexes
     ]
     for operand in operands:
         reads_source = isinstance(operand.node, b.FromEnd) or _mentions_source(cx, operand.node, node.source)
-        operand.early = ordering.changed_during(cx, node.source, operand.node) or ((guarded or nested) and reads_source)
+        operand.early = ordering.changed_during(cx, node.source, operand.node) or (mutable and reads_source)
     for index in ordering.in_order(cx, operands):
         if failing:
             size = method(code, "len") if build.is_simple(code) or len(operands) > 1 else length()

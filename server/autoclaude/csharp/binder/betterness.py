@@ -49,7 +49,11 @@ def _compare_argument(cx: Context, first: Match, second: Match, index: int) -> i
     if ours.constant or theirs.constant:
         return bool(ours.constant) - bool(theirs.constant)
     value = first.arguments[index].value
-    one, other = (OBJECT if m.slot(index).hole else m.wanted[index] for m in (first, second))
+    # A hole for text stands for .NET's overloads of both `string` and `object`.
+    printed = value.type if value.type.kind == "string" else OBJECT
+    if ours.hole != theirs.hole and same(printed, (second if ours.hole else first).wanted[index]):
+        return bool(theirs.hole) - bool(ours.hole)
+    one, other = (printed if m.slot(index).hole else m.wanted[index] for m in (first, second))
     if value.type == UNKNOWN and not same(one, other):
         return None
     return compare(cx, value, one, other)

@@ -15,6 +15,8 @@ class Closures:
         outline = self.outline
         self.started = {method for method in outline.nodes if method.is_async and self._is_started(method)}
         """Async functions that give a running task, rather than a future which their callers await at once."""
+        attempts = (node for method, nodes in outline.nodes.items() if method.is_iterator for node in nodes)
+        self.iterators_clean_up = any(isinstance(node, b.Try) and node.cleanup for node in attempts)
         self.deferred: dict[b.Expr, list[Variable]] = {}
         """Stored queries that run each time they are enumerated, with the variables that they keep."""
         self.eager: list[b.Expr] = []

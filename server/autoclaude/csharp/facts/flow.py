@@ -85,16 +85,8 @@ class Flow:
         for other in filter(None, [method.overrides, *method.implements]):
             site = site_of(places.as_base(self._self_shape(method.owner), other.owner))
             for mine, theirs in zip(method.parameters, other.parameters, strict=False):
-                self._agree(places.of(mine), places.of(theirs).instantiate(site))
-            self._agree(self._result(method, {}), self._result(other, site))
-
-    def _agree(self, mine: Shape, theirs: Shape) -> None:
-        if theirs.outer_null is None:
-            self.places.unify(mine, theirs)
-        else:
-            # Where the base has `T?`, it is the place that may be null, and not every `T`.
-            mine.null.join(theirs.outer_null if theirs.type.annotated or mine.type.annotated else theirs.null)
-            self.places.match(mine, theirs)
+                places.unify(places.of(mine), places.of(theirs).instantiate(site))
+            places.unify(self._result(method, {}), self._result(other, site))
 
     def _self_shape(self, symbol: TypeSymbol) -> Shape:
         return self.places.fresh(symbol.type)

@@ -50,9 +50,17 @@ class Integers:
         named = [n for n in (top_of(method).name, _name_of(parent_node)) if _HASHING.search(n)]
         if isinstance(parent_node, b.Assign) and isinstance(whole, b.Binary) and fold(whole.right) == 1:
             return False
+        if self._minds_overflow(method):
+            named.append("overflow")
         indexing = isinstance(parent_node, b.Element | b.LibraryCall)
         terms = [term for term in b.walk(whole) if isinstance(term, b.Binary)]
         return not indexing and (bool(named) or any(map(_looks_like_hashing, terms)) or _is_unsigned_mix(whole, terms))
+
+    def _minds_overflow(self, method: Method) -> bool:
+        """It checks some arithmetic, and so leaves the rest unchecked on purpose."""
+        nodes = self.outline.nodes[method]
+        catches = any(isinstance(n, b.Catch) and n.variable.type.name == "OverflowException" for n in nodes)
+        return catches or any(isinstance(n, b.Binary) and n.checked for n in nodes)
 
     def is_usize(self, value: b.Expr) -> bool:
         slot = _slot_of(value)

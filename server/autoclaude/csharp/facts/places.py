@@ -30,6 +30,8 @@ class Places:
         if slot not in self.slots:
             type_ = result_type(slot) if isinstance(slot, Method) else slot.type
             shape = self.slots[slot] = self.fresh(type_)
+            for argument in shape.arguments if slot.name == "this" else ():
+                argument.rigid = True
             inferred = isinstance(slot, Variable) and slot.kind != "parameter"
             lambda_result = isinstance(slot, Method) and slot.kind == "lambda"
             if type_.annotated and not inferred and not lambda_result and not is_value_type(type_):

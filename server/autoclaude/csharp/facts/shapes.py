@@ -62,7 +62,9 @@ class Shape:
     null: Nullness = field(default_factory=Nullness)
     flow: Group | None = None
     outer_null: Nullness | None = None
-    """Where this stands for a type parameter: the nullness of the generic place."""
+    """Where this stands for a type parameter: the nullness of the generic place, or of the argument."""
+    rigid: bool = False
+    """It is a type parameter as its own class sees it."""
 
     @property
     def optional(self) -> bool:
@@ -98,7 +100,11 @@ class Shape:
     def instantiate(self, site: Mapping[str, Shape]) -> Shape:
         if self.type.kind == "parameter" and self.type.name in site:
             actual = site[self.type.name]
-            return Shape(actual.type, actual.arguments, actual.null, actual.flow, self.null)
+            if actual.rigid:
+                return self
+            # A null goes to the generic place if that is a `T?`, and otherwise makes `T` itself optional.
+            own, other = (self.null, actual.null) if self.type.annotated else (actual.null, self.null)
+            return Shape(actual.type, actual.arguments, own, actual.flow, other)
         if not site or not self.arguments:
             return self
         arguments = tuple(argument.instantiate(site) for argument in self.arguments)

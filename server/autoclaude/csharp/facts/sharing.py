@@ -63,7 +63,8 @@ class Sharing:
         pinned = self.borrows.choices.pinned_shared()
         for symbol in self.hierarchy.types:
             family = self.hierarchy.families[symbol].root
-            if symbol.kind == "class" and not family.shared and self._contains_itself(symbol):
+            is_class = symbol.kind == "class" and self.hierarchy.styles[symbol] != "enum"
+            if is_class and not family.shared and self._contains_itself(symbol):
                 family.shared = "it refers to its own kind"
             elif symbol.full_name in pinned and not family.shared:
                 family.shared = "accepted Rust holds it so"
@@ -184,15 +185,14 @@ class Sharing:
         return start, max((trace.spans[part][1] for part in parts if part in trace.spans), default=start)
 
     def _check_borrow(self, variable: Variable, path: Path, stretch: tuple[int, int], trace: Trace) -> None:
-        if self.places.of(variable).category == "view":
-            return
         settled, mutable = path.settled(), variable in self.borrows.usage.written
         depth = len(path.steps)
         for access in trace.accesses[stretch[0] : stretch[1]]:
             if variable in access.via:
                 # A struct's own fields were changed, which in C# leaves the original alone.
                 beyond = access.path.steps[depth:] if access.path.root is path.root else None
-                clash = access.changes and beyond is not None and not any(step.groups for step in beyond)
+                is_view = self.places.of(variable).category == "view"
+                clash = access.changes and beyond is not None and not is_view and not any(step.groups for step in beyond)
             else:
                 visible = access.borrows or access.path.cell is not None
                 siblings = any(self._same_loop(variable, other) for other in access.via)

@@ -127,6 +127,8 @@ class Traits:
         for implied in _IMPLIED.get(trait, ()):
             self.require(shape, implied, scope)
         symbol = shape.type.symbol
+        if trait == "Default" and shape.optional:
+            return
         if trait in _EQUALITY and shape.category == "mutable":
             self.share(shape, "compared by identity")
         elif shape.type.kind == "parameter":
@@ -239,6 +241,8 @@ class Traits:
                 self.require(shapes[source], "Clone", scope)
             case b.Intrinsic("type_name", [first]):
                 self.require(shapes[first], "type_name", scope)
+            case b.Default() if node.type.kind == "parameter" and not self.flow.expected.get(node, shapes[node]).optional:
+                self.require(shapes[node].present(), "Default", scope)
             case b.LibraryCall():
                 self._library_call(node, scope)
             case b.Convert(operand, "upcast") if node.type.kind == "object":

@@ -1,0 +1,72 @@
+"""Converts C# as a user would, and builds and runs the Rust. The outside crates are built once, for all tests."""
+
+import json
+import re
+import subprocess
+import tempfile
+import tomllib
+from functools import cache
+from pathlib import Path
+
+from autoclaude.resources import GRAMMARS
+from support.porting import run_json
+from support.tools import require
+
+
+@cache
+def _crate_arguments():
+    table = (GRAMMARS / "crates.toml").read_text(encoding="utf-8")
+    dependencies = table[table.index("[dependencies]") :].partition("\n\n")[0]
+    folder = Path(tempfile.gettempdir(), "autoclaude-test-crates")
+    manifest = f'[package]\nname = "crates"\nversion = "0.1.0"\nedition = "2024"\n[lib]\npath = "lib.rs"\n{dependencies}\n'
+    folder.mkdir(exist_ok=True)
+    for name, text in (("Cargo.toml", manifest), ("lib.rs", "")):
+        if not (folder / name).is_file() or (folder / name).read_text() != text:
+            # Several test processes may get here at once.
+            with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
+                draft.write(text)
+            Path(draft.name).replace(folder / name)
+    command = [require("cargo"), "build", "--message-format=json", "--target-dir=target"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    wanted = {name.replace("-", "_") for name in tomllib.loads(table)["dependencies"]}
+    messages = [message for message in map(json.loads, done.stdout.splitlines()) if "filenames" in message]
+    libraries = {m["target"]["name"]: m["filenames"][0] for m in messages if m["target"]["name"] in wanted}
+    return ["-L", str(folder / "target/debug/deps"), *(f"--extern={name}={path}" for name, path in libraries.items())]
+
+
+class Converted:
+    def __init__(self, folder, source, conventions=None):
+        self.folder = folder
+        (folder / "Program.cs").write_text(source, encoding="utf-8")
+        if conventions is not None:
+            run_json(folder, "init")
+            (folder / ".autoclaude/conventions.toml").write_text(conventions, encoding="utf-8")
+        report = run_json(folder, "convert", "Program.cs", "--out", "rust")
+        self.gaps = [gap["construct"] for gap in report["gaps"]]
+        self.notes = [note["text"] for note in report["notes"]]
+        self.root = next((folder / "rust/src").glob("[ml][ai][ib]*.rs"))
+        own = sorted(path for path in self.root.parent.rglob("*.rs") if path.stem != "dotnet")
+        self.rust = "\n".join(path.read_text(encoding="utf-8") for path in own)
+
+    def has(self, text):
+        """Whatever the layout."""
+        return re.sub(r"\s+", "", text) in re.sub(r"\s+", "", self.rust)
+
+    def build(self, *options, compiler="rustc"):
+        """Gives the compiler's warnings."""
+        command = [require(compiler), "--edition=2024", "-Cdebuginfo=0", *_crate_arguments(), *options]
+        done = subprocess.run([*command, self.root, "-o", self.folder / "program"], capture_output=True, check=False)
+        assert done.returncode == 0, done.stderr.decode()
+        return done.stderr.decode()
+
+    def run(self, *arguments, folder=None):
+        command = [self.folder / "program", *arguments]
+        return subprocess.run(command, cwd=folder or self.folder, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+
+    def output(self):
+        assert self.gaps == []
+        self.build()
+        done = self.run()
+        assert done.returncode == 0, done.stderr.decode()
+        return done.stdout.decode().splitlines()
