@@ -1,6 +1,7 @@
 """The one object that the doors call. It wires the rooms together, and keeps what is slow to work out again."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.memory.store import Memory
 from autoclaude.patterns.lessons import check_pattern
 from autoclaude.patterns.recall import Recall
-from autoclaude.port import conversion, mappings, selection, sessions, suggestions
+from autoclaude.port import choices, conflicts, conversion, mappings, selection, sessions, suggestions
 from autoclaude.port.codebase import Codebase, ParseCache, Source
 from autoclaude.port.conversion import Plan
 from autoclaude.port.drafting import Drafting, TranslatorCache
@@ -17,7 +18,7 @@ from autoclaude.port.files import Files, write
 from autoclaude.port.ledger import Ledger, RustCache
 from autoclaude.port.placement import MemberKey
 from autoclaude.port.progress import OnProgress, survey
-from autoclaude.port.reports import Conversion, MappedType, Progress, Suggestions
+from autoclaude.port.reports import Conflict, Conversion, MappedType, Progress, Suggestions
 from autoclaude.port.selection import Lines, Offer, Selection
 from autoclaude.port.sessions import Editor, Session
 from autoclaude.project import conventions
@@ -43,6 +44,8 @@ class Workspace:
         self._modules: Modules | None = None
         self._open: tuple[Memory, Recall] | None = None
         self._unsaved_session: Session | None = None
+        self._conflicts: list[Conflict] = []
+        self._unchecked: list[str] = []
 
     @staticmethod
     def initialise(folder: Path, rust: str | None, csharp: Sequence[str]) -> Roots:
@@ -50,6 +53,11 @@ class Workspace:
         if project.settings.enabled:
             Memory(project.database).close()
         return project.roots
+
+    @property
+    def root(self) -> Path:
+        """The folder that shown paths count from."""
+        return self._project().root
 
     def close(self) -> None:
         if self._open:
@@ -65,16 +73,17 @@ class Workspace:
         [source] = codebase.select([file], for_good=False)
         start, end = where.offsets(source) if where else (0, len(source.parsed.source))
         asked = [(source.key, member.name) for member in selection.members_in(source, start, end)]
-        found = suggestions.for_span(self._drafting(codebase, asked), self._recall(), source, start, end)
-        return Suggestions(found, codebase.warnings)
+        drafting = self._drafting(codebase, asked)
+        found = suggestions.for_span(drafting, self._recall(), source, start, end)
+        return Suggestions(found, drafting.warnings, conflicts.around(drafting, asked))
 
     def suggest_code(self, csharp: str) -> Suggestions:
         if not csharp.strip():
             raise AutoClaudeError("There is no C# to translate. Give a member, some statements or an expression.")
         # Outside a workspace, the current folder may be anything: a home folder, say.
         codebase = self._codebase(None if self._project().exists else Modules(()))
-        found = suggestions.for_code(self._drafting(codebase, ()), self._recall(), csharp)
-        return Suggestions(found, codebase.warnings)
+        drafting = self._drafting(codebase, ())
+        return Suggestions(suggestions.for_code(drafting, self._recall(), csharp), drafting.warnings)
 
     def convert(
         self,
@@ -94,13 +103,23 @@ class Workspace:
         write(plan.changes)
         if memory:
             conversion.record(plan, memory, accepted=False)
-            self.status()
-        return conversion.report(plan)
+            self.status(analyse=False)
+        return conversion.report(plan, *conversion.copy_data(plan, force=force))
 
-    def status(self, on_progress: OnProgress | None = None) -> Progress:
+    def status(self, on_progress: OnProgress | None = None, *, analyse: bool = True) -> Progress:
+        """Without `analyse` it is quick, and the conflicts are those that were found last."""
         codebase = self._codebase()
         self._modules = codebase.found
-        return survey(codebase, self._ledger(codebase), on_progress)
+        ledger = self._ledger(codebase)
+        progress = survey(codebase, ledger, on_progress)
+        if analyse:
+            self._conflicts, self._unchecked = [], []
+            try:
+                if ledger.standings:
+                    self._conflicts = conflicts.in_workspace(self._drafting(codebase, (), ledger=ledger))
+            except AutoClaudeError as error:
+                self._unchecked = [f"The pins were not checked. {error}"]
+        return replace(progress, conflicts=self._conflicts, warnings=[*progress.warnings, *self._unchecked])
 
     # Teaching
 
@@ -126,7 +145,9 @@ class Workspace:
 
     def set_convention(self, key: str, text: str) -> Any:
         project, value = self._project(), conventions.parse_value(text)
-        conventions.set_convention(project.conventions_file, key, value)
+        file = project.conventions_file
+        before = conventions.load_conventions(file)
+        conventions.set_convention(file, key, value, lambda after: choices.check_change(before, after, key))
         project.create()
         return value
 
@@ -163,14 +184,14 @@ class Workspace:
             raise AutoClaudeError(f"{file.name} has changed since that action was offered. Ask for it again.")
         return conversion.plan(self._drafting(codebase, asked), asked)
 
-    def accept(self, offered: Sequence[Plan]) -> Plan:
-        """Records whichever of the plans the editor carried out."""
+    def accept(self, offered: Sequence[Plan]) -> tuple[Plan, list[str]]:
+        """Records whichever of the plans the editor carried out, and gives it with any warnings."""
         plan = conversion.carried_out(offered, self._files)
         if self._project().settings.enabled:
             conversion.record(plan, self._writable_memory(), accepted=True)
             if session := self._unsaved_session:
                 self.save_session(session.editors, session.active)
-        return plan
+        return plan, conversion.copy_data(plan)[1]
 
     def save_session(self, editors: Sequence[Editor], active: Path | None) -> None:
         """Until the folder is a workspace, the session waits in this process."""
@@ -196,10 +217,16 @@ class Workspace:
         return Ledger(self._memory(), codebase, self._indexed)
 
     def _drafting(
-        self, codebase: Codebase, asked: Collection[MemberKey], out: Path | None = None, *, force: bool = False
+        self,
+        codebase: Codebase,
+        asked: Collection[MemberKey],
+        out: Path | None = None,
+        *,
+        force: bool = False,
+        ledger: Ledger | None = None,
     ) -> Drafting:
         root = real(out) if out else codebase.project.roots.rust
-        return Drafting(codebase, self._ledger(codebase), self._translators, root, set(asked), force=force)
+        return Drafting(codebase, ledger or self._ledger(codebase), self._translators, root, set(asked), force=force)
 
     def _recall(self) -> Recall | None:
         return self._open[1] if self._memory() and self._open else None

@@ -86,11 +86,21 @@ def test_a_type_mapping_applies_until_it_is_forgotten(tmp_path):
 
 
 def test_conventions_are_set_and_unset(tmp_path):
-    run(tmp_path, "conventions", "set", 'types."Bank.Account".shared', "true")
-    run(tmp_path, "conventions", "set", "overflow", "[bold]wrap")
-    assert "[bold]wrap" in run(tmp_path, "conventions", "list").stdout
+    run(tmp_path, "conventions", "set", 'types."Bank.Account".ownership', "shared")
+    run(bank(tmp_path), "conventions", "set", "overflow", "wrap")
+    assert "wrap" in run(tmp_path, "conventions", "list").stdout
+    assert "wrapping_add" in run(tmp_path, "suggest", "Bank/Account.cs:7").stdout
     run(tmp_path, "conventions", "unset", "overflow")
-    assert run_json(tmp_path, "conventions", "list") == {"conventions": {'types."Bank.Account".shared': True}}
+    assert "wrapping_add" not in run(tmp_path, "suggest", "Bank/Account.cs:7").stdout
+    assert run_json(tmp_path, "conventions", "list") == {"conventions": {'types."Bank.Account".ownership': "shared"}}
+
+
+def test_slips_in_the_conventions_file_are_named_and_can_be_corrected(tmp_path):
+    run(bank(tmp_path), "init")
+    write_files(tmp_path, {".autoclaude/conventions.toml": 'overflow = "warp"\neror_type = "Fault"\n'})
+    assert "plain or wrap" in run(tmp_path, "convert", status=1).stderr
+    run(tmp_path, "conventions", "set", "overflow", "wrap")
+    assert "eror_type is not a convention" in run(tmp_path, "convert").stderr
 
 
 @pytest.mark.parametrize(
@@ -106,6 +116,10 @@ def test_conventions_are_set_and_unset(tmp_path):
         (["types", "set", "int", "i32; fn f() {}"], 1, "not a Rust type"),
         (["types", "forget", "int"], 1, "not mapped"),
         (["conventions", "unset", "nothing"], 1, "not set"),
+        (["conventions", "set", "overflow", "[bold]wrap"], 1, "plain or wrap, not '[bold]wrap'"),
+        (["conventions", "set", "overflows", "wrap"], 1, "not a convention"),
+        (["conventions", "set", "types.Bank.Account.ownership", "shared"], 1, "Quote a name that has dots"),
+        (["conventions", "set", "members.Fee.result", "u32 u32"], 1, "must be a Rust type"),
         (["suggest"], 2, "either a file or --code"),
         (["suggest", "Bank/Account.cs:7-5"], 2, "may not come after"),
         (["convert", "--nonsense"], 2, "--nonsense"),

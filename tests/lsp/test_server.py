@@ -128,7 +128,8 @@ def test_an_edit_keeps_crlf_and_hand_written_rust(folder, account, rust):
         client.accept(client.actions(account, "class Account")[0])
         assert FEE in client.wait_for("window/showMessage")["message"]
         text = client.buffers[rust]
-        assert text.startswith(mine.removesuffix("} // 😀"))
+        kept = iter(text.split("\r\n"))
+        assert all(line in kept for line in mine.split("\r\n"))
         assert "fn total" in text
         assert text.count("\n") == text.count("\r\n")
 

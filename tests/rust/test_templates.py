@@ -1,12 +1,14 @@
 """Reading Rust templates."""
 
+import sys
+
 import pytest
 
 from autoclaude.catalogue.loader import load
 from autoclaude.errors import AutoClaudeError
 from autoclaude.rust import tree as rs
 from autoclaude.rust.printer import show
-from autoclaude.rust.templates import parse_template
+from autoclaude.rust.templates import MAX_DEPTH, parse_template
 from autoclaude.rust.tokens import code_tokens
 
 X = rs.Hole("x")
@@ -35,12 +37,30 @@ def test_shapes(text, tree):
     assert parse_template(text) == tree
 
 
-@pytest.mark.parametrize(
-    "text", ["", "// nothing", "f(", "a b", "} fn g() {", 'format!("{}" $x)', "\ud800", "(" * 5000 + "1" + ")" * 5000]
-)
+@pytest.mark.parametrize("text", ["", "// nothing", "f(", "a b", "} fn g() {", 'format!("{}" $x)', "\ud800"])
 def test_refusals(text):
     with pytest.raises(AutoClaudeError, match="The Rust"):
         parse_template(text)
+
+
+@pytest.mark.parametrize("recursion_limit", [1000, 100_000])
+@pytest.mark.parametrize(("opener", "closer"), [("(", ")"), ("f(", ")"), ("{", "}"), ("vec![", "]"), ("", ".f()")])
+def test_the_depth_limit_is_not_pythons(opener, closer, recursion_limit):
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(recursion_limit)
+    parse_template.cache_clear()
+    refused = []
+    try:
+        for depth in (*range(20, MAX_DEPTH + 1, 5), 3000):
+            try:
+                parse_template(f"{opener * depth}x{closer * depth}")
+            except AutoClaudeError as error:
+                assert "nested too deeply" in str(error)
+                refused.append(depth)
+    finally:
+        sys.setrecursionlimit(before)
+    assert refused[0] > 20
+    assert refused[-2:] == [MAX_DEPTH, 3000]
 
 
 def catalogue_templates():

@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 
+from autoclaude.port.files import write
+
 ACCOUNT = """\
 namespace Bank;
 
@@ -44,6 +46,14 @@ def edit(path, old, new):
 
 def snapshot(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def accept(workspace, file, member):
+    """As an editor does it: the edit is planned, applied, and then recorded."""
+    plan = workspace.plan(file, [member])
+    write(plan.changes)
+    workspace.accept([plan])
+    return plan
 
 
 def run(folder, *arguments, status=0):

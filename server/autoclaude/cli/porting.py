@@ -10,7 +10,7 @@ from rich.syntax import Syntax
 
 from autoclaude.cli.context import resolved, workspace
 from autoclaude.cli.output import AsJson, console, counted, plain, print_json, print_table, progress_bar, say, warn
-from autoclaude.port.reports import Conversion, ModuleProgress, Suggestion
+from autoclaude.port.reports import Conflict, Conversion, MemberProgress, ModuleProgress, Suggestion
 from autoclaude.port.selection import Lines
 
 _LOCATION = re.compile(r"(?P<file>.+?)(?::(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?)?", re.DOTALL)
@@ -45,7 +45,17 @@ def suggest(
         if number:
             say()
         _print_suggestion(suggestion)
+    warn(map(_spelled, result.conflicts))
     return None
+
+
+def _spelled(conflict: Conflict) -> str:
+    return f"{conflict.file}:{conflict.line}: {conflict.member}: {conflict.text}"
+
+
+def _print_conflicts(conflicts: list[Conflict]) -> None:
+    heading = "Accepted signatures that no longer suit the C# (convert these members and their callers again):"
+    _print_some(heading, [_spelled(conflict) for conflict in conflicts])
 
 
 def _location(text: str) -> tuple[str, Lines | None]:
@@ -129,6 +139,7 @@ def _print_conversion(result: Conversion, skeleton: bool) -> None:
         rows = [(construct, count, first[construct]) for construct, count in counts.most_common(_ROWS_SHOWN)]
         print_table(("Construct", "Count", "First at"), rows)
         _print_rest(len(counts))
+    _print_conflicts(result.conflicts)
 
 
 def _print_some(heading: str, lines: list[str]) -> None:
@@ -160,19 +171,21 @@ def status(
     warn(progress.warnings)
     if not progress.modules:
         return say("There is no C# here. `autoclaude init --csharp DIR` says where it is.")
-    headers = ("Module", "Progress", "Ported", "Drafted", "Stale", "Files")
+    headers = ("Module", "Progress", "Ported", "Drafted", "Stale", "Files", "Tests")
     print_table(headers, map(_module_row, progress.modules))
     if members:
         say()
-        rows = [
-            (m.name, m.state, f"{m.file}:{m.line}", " ".join(filter(None, (m.rust_file, m.rust_item))))
-            for m in progress.members
-        ]
-        print_table(("Member", "State", "C#", "Rust"), rows)
-    return None
+        print_table(("Member", "State", "C#", "Rust"), map(_member_row, progress.members))
+    return _print_conflicts(progress.conflicts)
 
 
-def _module_row(module: ModuleProgress) -> tuple[str, ProgressBar, str, int, int, str]:
+def _member_row(member: MemberProgress) -> tuple[str, str, str, str]:
+    rust = " ".join(filter(None, (member.rust_file, member.rust_item)))
+    tests = f" (run by {', '.join(member.rust_tests)})" if member.rust_tests else ""
+    return member.name, member.state, f"{member.file}:{member.line}", rust + tests
+
+
+def _module_row(module: ModuleProgress) -> tuple[str, ProgressBar, str, int, int, str, int]:
     wanted = module.members_total - module.members_skipped
     share = f" ({module.members_ported * 100 // wanted}%)" if wanted else ""
     return (
@@ -182,4 +195,5 @@ def _module_row(module: ModuleProgress) -> tuple[str, ProgressBar, str, int, int
         module.members_drafted,
         module.members_stale,
         f"{module.files_converted}/{module.files_total}",
+        module.tests_total,
     )

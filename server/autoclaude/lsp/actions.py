@@ -20,6 +20,7 @@ _Target = tuple[str, tuple[str, ...]]
 
 # A client without resolve gets edits at every move of the cursor, and accepts few of them.
 _PLANS_KEPT = 16
+_WARNINGS_TOLD = 3
 
 
 def register(server: Server) -> None:
@@ -66,8 +67,10 @@ def register(server: Server) -> None:
         named = _target(arguments[0]) if arguments else None
         offered = [plan for target, plan in plans.items() if named in (None, target)]
         plans.clear()
-        plan = await server.ask(lambda port: port.accept(offered))
+        plan, warnings = await server.ask(lambda port: port.accept(offered))
         server.note_change()
+        for warning in [*(f"{each.member}: {each.text}" for each in plan.conflicts), *warnings][:_WARNINGS_TOLD]:
+            server.tell(warning, types.MessageType.Warning)
         if kept := plan.named("kept"):
             server.tell(f"The Rust for {', '.join(kept)} was edited by hand, so it stays as it is.")
         _show(server, plan)

@@ -12,13 +12,8 @@ from autoclaude.lsp.server import PROGRESS, Server, file_of, path_of
 from autoclaude.port.selection import Selection
 from autoclaude.port.sessions import Editor
 
-_CHANGES = (
-    types.TEXT_DOCUMENT_DID_OPEN,
-    types.TEXT_DOCUMENT_DID_CHANGE,
-    types.TEXT_DOCUMENT_DID_CLOSE,
-    types.TEXT_DOCUMENT_DID_SAVE,
-    types.WORKSPACE_DID_CHANGE_WATCHED_FILES,
-)
+_TYPING = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE)
+_CHANGES = (types.TEXT_DOCUMENT_DID_CLOSE, types.TEXT_DOCUMENT_DID_SAVE, types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 _WATCHED = ("**/*.{cs,rs,csproj,sln,slnx,props,asmdef}", "**/.autoclaude/*.{json,toml}")
 
 
@@ -26,6 +21,8 @@ def create_server(folder: Path) -> Server:
     """`folder` is the workspace of a client that names none."""
     server = Server(folder)
     actions.register(server)
+    for method in _TYPING:
+        server.feature(method)(lambda params: server.note_change(settled=False))
     for method in _CHANGES:
         server.feature(method)(lambda params: server.note_change())
 
@@ -37,7 +34,7 @@ def create_server(folder: Path) -> Server:
 
     @server.feature(PROGRESS)
     async def progress(params: Any) -> dict[str, Any]:
-        return await server.status()
+        return (await server.status(analyse=False)).summary()
 
     @server.feature("autoclaude/suggest")
     async def suggest(params: Any) -> dict[str, Any]:

@@ -16,8 +16,10 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from autoclaude.errors import AutoClaudeError
+from autoclaude.lsp.diagnostics import Diagnostics, of_conflicts
 from autoclaude.lsp.edits import OpenDocuments
 from autoclaude.lsp.protocol import Protocol, converter, repair_documents
+from autoclaude.port.reports import Progress
 from autoclaude.workspace import Workspace, version
 
 PROGRESS = "autoclaude/progress"
@@ -41,6 +43,8 @@ class Server(LanguageServer):
         self._worker.submit(int).result()
         threading.stack_size(previous)
         self._changed = asyncio.Event()
+        self._pins_due = True
+        self._diagnostics: Diagnostics = {}
         self._announced: dict[str, Any] | None = None
         self._watcher: asyncio.Task[None] | None = None
 
@@ -82,15 +86,17 @@ class Server(LanguageServer):
 
         self._worker.submit(run)
 
-    async def status(self) -> dict[str, Any]:
+    async def status(self, *, analyse: bool) -> Progress:
         """Parses a few files at a time, so that other requests get their turn in a large workspace."""
         files = await self.ask(Workspace.unparsed_files)
         for start in range(0, len(files), _FILES_AT_A_TIME):
             batch = files[start : start + _FILES_AT_A_TIME]
             await self.ask(lambda port, batch=batch: port.parse_ahead(batch))  # type: ignore[misc]
-        return (await self.ask(Workspace.status)).summary()
+        return await self.ask(lambda port: port.status(analyse=analyse))
 
-    def note_change(self) -> None:
+    def note_change(self, *, settled: bool = True) -> None:
+        """Checking the pins takes a whole analysis, so it waits until a change is settled, as by saving."""
+        self._pins_due |= settled
         self._changed.set()
 
     def start_watching(self) -> None:
@@ -116,11 +122,12 @@ class Server(LanguageServer):
         while True:
             self._changed.clear()
             try:
-                progress = await self.status()
+                self._announce(await self.status(analyse=False))
                 interval = await self.ask(Workspace.sync_seconds)
-                if progress != self._announced:
-                    self._announced = progress
-                    self.protocol.notify(PROGRESS, progress)
+                if self._pins_due:
+                    self._pins_due = False
+                    self._announce(progress := await self.status(analyse=True))
+                    self._publish(of_conflicts(progress.conflicts, await self.ask(lambda port: port.root)))
             except JsonRpcException as error:
                 if error.message != complaint:
                     complaint = error.message
@@ -130,8 +137,22 @@ class Server(LanguageServer):
             try:
                 await asyncio.wait_for(self._changed.wait(), max(interval, _PAUSE_SECONDS))
             except TimeoutError:
+                self._pins_due = True
                 continue
             await asyncio.sleep(_PAUSE_SECONDS)
+
+    def _announce(self, progress: Progress) -> None:
+        if (summary := progress.summary()) != self._announced:
+            self._announced = summary
+            self.protocol.notify(PROGRESS, summary)
+
+    def _publish(self, diagnostics: Diagnostics) -> None:
+        documents = self.documents()
+        for path in sorted({*diagnostics, *self._diagnostics}):
+            if diagnostics.get(path) != self._diagnostics.get(path):
+                uri = documents.get(path, (path.as_uri(), None))[0]
+                self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics.get(path, [])))
+        self._diagnostics = diagnostics
 
 
 def path_of(uri: str) -> Path | None:

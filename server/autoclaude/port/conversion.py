@@ -11,11 +11,12 @@ from pathlib import Path
 from autoclaude.errors import AutoClaudeError
 from autoclaude.memory import progress as history
 from autoclaude.memory.store import Memory
+from autoclaude.port import conflicts, data_files
 from autoclaude.port.drafting import Drafting
 from autoclaude.port.files import Change, Files, normalised
 from autoclaude.port.placement import MemberKey, Outcome, Placed, Placement
 from autoclaude.port.progress import OnProgress
-from autoclaude.port.reports import Conversion
+from autoclaude.port.reports import Conflict, Conversion
 from autoclaude.port.segments import remember_accepted
 from autoclaude.rust.index import Address, index
 
@@ -29,6 +30,7 @@ class Plan:
     """The file and line, from 0, to show afterwards."""
     milliseconds: dict[str, int]
     """For each C# file."""
+    conflicts: list[Conflict]
 
     def named(self, outcome: Outcome) -> list[str]:
         return [placed.draft.member.name for placed in self.placed if placed.outcome == outcome]
@@ -57,7 +59,14 @@ def plan(
                 placement.place(draft, skeleton=skeleton, force=force)
         milliseconds[path] = round((time.perf_counter() - started) * 1000)
     changes = placement.finish()
-    return Plan(drafting, changes, list(placement.placed.values()), placement.spot(), milliseconds)
+    placed = list(placement.placed.values())
+    return Plan(drafting, changes, placed, placement.spot(), milliseconds, conflicts.after(drafting, placed))
+
+
+def copy_data(done: Plan, *, force: bool = False) -> tuple[list[Path], list[str]]:
+    places = done.drafting.layout.places
+    crates = dict.fromkeys(places[placed.draft.path].crate for placed in done.placed if placed.asked)
+    return data_files.copy(done.drafting, crates, force=force)
 
 
 def carried_out(offered: Sequence[Plan], files: Files) -> Plan:
@@ -83,7 +92,7 @@ def record(done: Plan, memory: Memory, *, accepted: bool) -> None:
     with memory.transaction():
         for placed in done.placed:
             is_recalled = (placed.draft.path, placed.draft.member.name) in done.drafting.recalled
-            is_linked = done.drafting.ledger.record(memory, placed, recalled=is_recalled)
+            is_linked = done.drafting.ledger.record(memory, placed, recalled=is_recalled, inputs=done.drafting.digest)
             if is_linked and placed.asked and placed.outcome in ("written", "overwritten"):
                 written[placed.draft.path].append(placed)
                 if accepted and not is_recalled:
@@ -109,7 +118,7 @@ def _history(done: Plan, path: str, members: list[Placed]) -> history.Conversion
     )
 
 
-def report(done: Plan) -> Conversion:
+def report(done: Plan, copied: Sequence[Path], warnings: Sequence[str]) -> Conversion:
     drafting = done.drafting
     display = drafting.codebase.project.roots.display
     asked = [placed for placed in done.placed if placed.asked]
@@ -119,11 +128,12 @@ def report(done: Plan) -> Conversion:
         members=len(asked),
         complete=sum(not (p.is_stub or p.draft.gaps) if p.is_current else not p.has_gap for p in asked),
         gaps=drafting.shown(gap for draft in drafts for gap in draft.gaps),
-        notes=drafting.shown(note for draft in drafts for note in draft.notes),
+        notes=drafting.shown(note for draft in drafts for note in draft.notes if not conflicts.is_conflict(note)),
         out=display(drafting.layout.root),
-        files=[display(change.path) for change in done.changes],
+        files=[*(display(change.path) for change in done.changes), *map(display, copied)],
         kept=done.named("kept"),
         overwritten=done.named("overwritten"),
         stubs=done.named("stubbed"),
-        warnings=drafting.codebase.warnings,
+        warnings=[*drafting.warnings, *warnings],
+        conflicts=done.conflicts,
     )

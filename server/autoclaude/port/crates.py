@@ -125,8 +125,13 @@ class CrateEditor:
                 if host != crate:
                     self._depend(crate, host)
                     imports.add_uses(self._source(crate.root), [f"{host.name}::{_SUPPORT}"])
-        for host in dict.fromkeys(hosts.values()):
+        # A method of one of the module's types is called without naming the module.
+        older = [self._layout.support_host(crate) for crate in self._written]
+        older = [host for host in older if self._files.exists(self._layout.file_of(host, (_SUPPORT,)))]
+        for host in dict.fromkeys([*hosts.values(), *older]):
             support = support_module(self._users_of_support(host))
+            if not support.text.strip():
+                continue
             imports.add_module(self._source(host.root), _SUPPORT, public=host.is_library)
             _add_missing(self._source(self._layout.file_of(host, (_SUPPORT,)), support.text), index(support.text))
             self._add_dependencies(host, support.crates)

@@ -1,11 +1,15 @@
 """Gives the translator the workspace's C#, lessons, types, pins and conventions."""
 
+import hashlib
+import json
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from importlib import metadata
 from pathlib import Path
 from typing import TypeVar
 
 from autoclaude.catalogue.lessons import Lesson, TypeMapping
+from autoclaude.port import choices
 from autoclaude.port.codebase import Codebase
 from autoclaude.port.layout import Layout
 from autoclaude.port.ledger import Ledger
@@ -24,10 +28,20 @@ class TranslatorCache:
 
     last: tuple[Inputs, Translator] | None = None
 
-    def translator(self, inputs: Inputs) -> Translator:
-        if self.last is None or self.last[0] != inputs:
+    def translator(self, inputs: Inputs, pinned: Iterable[MemberKey]) -> Translator:
+        if self.last is None or not _still_holds(*self.last, inputs, pinned):
             self.last = inputs, Translator(inputs)
         return self.last[1]
+
+
+def _still_holds(old: Inputs, translator: Translator, new: Inputs, pinned: Iterable[MemberKey]) -> bool:
+    """Accepting a draft pins what the analysis had found anyway, so it need not run again."""
+    if replace(old, pins={}) != replace(new, pins={}) or not old.pins.keys() <= new.pins.keys():
+        return False
+    changed = {name for name, pin in new.pins.items() if old.pins.get(name) != pin}
+    paths = {path for path, name in pinned if name in changed} & {unit.path for unit in new.units}
+    drafted = {draft.member.name: draft.pin for path in paths for draft in translator.drafts(path)}
+    return all(name not in old.pins and json.loads(json.dumps(drafted.get(name))) == new.pins[name] for name in changed)
 
 
 class Drafting:
@@ -53,14 +67,21 @@ class Drafting:
         self._drafts: dict[str, list[MemberDraft]] = {}
         memory = ledger.memory
         places = self.layout.places
-        inputs = Inputs(
+        unpinned = Inputs(
             units=[Unit(key, s.parsed, places[key].crate.name, places[key].module) for key, s in self.sources.items()],
             lessons=[Lesson(p.id, p.csharp, p.rust) for p in memory.patterns.lessons()] if memory else [],
             mappings=[TypeMapping(t.csharp, t.rust, t.imports) for t in memory.types.overrides()] if memory else [],
-            pins=ledger.pins(asked, force=force),
             conventions=load_conventions(codebase.project.conventions_file),
         )
-        self.translator = cache.translator(inputs)
+        choices.check(unpinned.conventions)
+        self.digest = _digest(unpinned)
+        """Of all that the drafts depend on, apart from the pins."""
+        self.inputs = replace(unpinned, pins=ledger.pins(asked, self.digest, force=force))
+        self.translator = cache.translator(self.inputs, ledger.standings)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.codebase.warnings, *choices.unknown_keys(self.inputs.conventions)]
 
     def drafts(self, path: str) -> list[MemberDraft]:
         """The translator's drafts, but with a person's Rust wherever the memory has it for the same C#."""
@@ -81,3 +102,11 @@ class Drafting:
     def shown(self, remarks: Iterable[_Remark]) -> list[_Remark]:
         """Gaps or notes, with paths as output shows them."""
         return [replace(r, file=self.sources[r.file].shown) if r.file in self.sources else r for r in remarks]
+
+
+def _digest(inputs: Inputs) -> str:
+    choices_made = (metadata.version("autoclaude-memory"), inputs.lessons, inputs.mappings, inputs.conventions)
+    digest = hashlib.sha256(repr(choices_made).encode(errors="replace"))
+    for unit in inputs.units:
+        digest.update(f"\0{unit.path}\0".encode(errors="replace") + unit.parsed.source)
+    return digest.hexdigest()[:32]

@@ -44,6 +44,10 @@ class Standing:
     def is_untouched(self) -> bool:
         return all(seen is None or seen.digest == item.digest for seen, item in zip(self.seen, self.items, strict=True))
 
+    def is_outdated(self, inputs: str) -> bool:
+        """Whether it is an unedited draft, made from other inputs than those with this digest."""
+        return self.is_untouched and self.link.details.get("inputs") != inputs
+
     def state(self, member: Member) -> State:
         if self.link.mark == "skipped":
             return "skipped"
@@ -81,21 +85,23 @@ class Ledger:
         present = ((path, standing.file) for (path, _), standing in self.standings.items() if standing.is_present)
         return {path: file for path, file in present if file and file.is_relative_to(root)}
 
-    def pins(self, redrafted: Collection[MemberKey], *, force: bool = False) -> dict[str, Pin]:
-        """A pin holds while its Rust is there, but not against a request to draft that very Rust again."""
+    def pins(self, redrafted: Collection[MemberKey], inputs: str, *, force: bool = False) -> dict[str, Pin]:
+        """A pin holds while its Rust is there, but not against a request to draft that very Rust from new `inputs`.
+
+        Its signatures are then still passed on. They constrain nothing, and a change in them is reported.
+        """
         stored = self.memory.pins.all() if self.memory else {}
         return {
-            key[1]: pin
+            key[1]: _released(pin) if key in redrafted and (force or standing.is_outdated(inputs)) else pin
             for key, pin in stored.items()
             if (standing := self.standings.get(key)) and standing.is_present
-            if not (key in redrafted and (force or standing.is_untouched))
         }
 
     def rust_file(self, path: Path) -> RustFile:
         return self._indexed(path)[0]
 
-    def record(self, memory: Memory, placed: Placed, *, recalled: bool) -> bool:
-        """Links a member to what was placed for it, and says whether it did."""
+    def record(self, memory: Memory, placed: Placed, *, recalled: bool, inputs: str) -> bool:
+        """Links a member to what was placed for it from `inputs`, a digest, and says whether it did."""
         draft = placed.draft
         earlier = self.standings.get((draft.path, draft.member.name))
         if earlier and earlier.is_present and (earlier.file != placed.file or not placed.is_current):
@@ -104,6 +110,7 @@ class Ledger:
         if home is None or (draft.gaps and not placed.items):
             return False
         details: dict[str, object] = {"file": home, "binding": draft.binding, "patterns": list(draft.patterns)}
+        details |= {"inputs": inputs, "module": list(placed.module)}
         details["uses"] = sorted(draft.uses) if placed.is_current else []
         if earlier and earlier.is_present:
             # If the edit is undone, this tells that the Rust is again that of the older C#.
@@ -174,6 +181,10 @@ class Ledger:
                     seen[located.address].append(Seen(entry, entry.digest, entry.is_stub, entry.has_gap))
                 self._cache[path] = version, file, dict(seen)
         return self._cache[path][1:]
+
+
+def _released(pin: Pin) -> Pin:
+    return {"signatures": pin.get("signatures", {})}
 
 
 def _digests(seen: Sequence[Seen | None]) -> list[str]:

@@ -17,9 +17,12 @@ def check_types(csharp: str, rust: str) -> None:
     names = ["".join(member.name.split()) for member in members(holder)]
     if holder.errors or names != ["C", f"C.M({''.join(csharp.split())})"] or not csharp.strip():
         raise AutoClaudeError(f"`{csharp}` is not a C# type. Write it as in code, such as `decimal` or `Queue<T>`.")
-    alias = f"type Alias = {rust};"
-    if not _is_one_item(alias):
+    if not is_rust_type(rust):
         raise AutoClaudeError(f"`{rust}` is not a Rust type. Write it as in code, such as `f64` or `VecDeque<T>`.")
+
+
+def is_rust_type(rust: str) -> bool:
+    return _is_one_item(f"type Alias = {rust};")
 
 
 def import_paths(imports: Sequence[str]) -> list[str]:

@@ -56,6 +56,7 @@ class Placed:
     """Whether the Rust that was there before has a `todo!`."""
     drafts: tuple[str, ...]
     """The text of each item."""
+    module: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -147,8 +148,9 @@ class Placement:
         is_current = may_replace or not is_there
         has_gap = any(old and old.entry.has_gap for old in found)
         drafts = tuple(part.piece.text for part in parts)
-        self.placed[key] = Placed(draft, outcome, place.file, items, asked, is_current, stub, has_gap, drafts)
-        return self.placed[key]
+        placed = Placed(draft, outcome, place.file, items, asked, is_current, stub, has_gap, drafts, place.module)
+        self.placed[key] = placed
+        return placed
 
     def _parts(self, draft: MemberDraft, stub: bool) -> Iterator[_Part]:
         for item in draft.items:

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from autoclaude.memory.store import Memory
 from autoclaude.port.codebase import Codebase, Source
-from autoclaude.port.ledger import Ledger
+from autoclaude.port.ledger import Ledger, Standing
 from autoclaude.port.reports import MemberProgress, ModuleProgress, Progress
 from autoclaude.project.modules import Module
 from autoclaude.syntax.outline import Member
@@ -49,7 +49,15 @@ def _member(codebase: Codebase, ledger: Ledger, module: Module, source: Source, 
         file = standing.items[0].file if standing.items else standing.file
         rust_file = codebase.project.roots.display(file) if file else None
         rust_item = standing.items[0].address.path if standing.items else None
-    return MemberProgress(member.name, module.name, source.shown, member.line, state, rust_file, rust_item)
+    tests = tuple(_rust_tests(standing)) if standing else ()
+    where = source.shown, member.line
+    return MemberProgress(member.name, module.name, *where, state, rust_file, rust_item, _is_test(member), tests)
+
+
+def _rust_tests(standing: Standing) -> Iterator[str]:
+    for item, seen in zip(standing.items, standing.seen, strict=True):
+        if seen and item.address.kind == "fn" and "#[test]" in seen.entry.head:
+            yield "::".join((*standing.link.details.get("module", ()), item.address.path))
 
 
 def _module(codebase: Codebase, module: Module, by_file: dict[Source, list[MemberProgress]]) -> ModuleProgress:
@@ -70,7 +78,7 @@ def _module(codebase: Codebase, module: Module, by_file: dict[Source, list[Membe
         members_drafted=states["drafted"],
         members_stale=states["stale"],
         members_skipped=states["skipped"],
-        tests_total=sum(_is_test(member) for source in by_file for member in source.members),
+        tests_total=sum(member.is_test for members in by_file.values() for member in members),
         tests_passing=0,
     )
 

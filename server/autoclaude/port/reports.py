@@ -1,11 +1,21 @@
 """What the doors show. The field names are the keys of `--json` and of the language server's results."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from autoclaude.translate.contract import Gap, Note
 
 State = Literal["pending", "drafted", "ported", "stale", "skipped"]
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """A member whose accepted signature is not the one that the C# now needs."""
+
+    member: str
+    file: str
+    line: int
+    text: str
 
 
 @dataclass(frozen=True)
@@ -29,6 +39,7 @@ class Suggestion:
 class Suggestions:
     suggestions: list[Suggestion]
     warnings: list[str] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -46,6 +57,7 @@ class Conversion:
     overwritten: list[str]
     stubs: list[str]
     warnings: list[str]
+    conflicts: list[Conflict]
 
 
 @dataclass(frozen=True)
@@ -65,6 +77,9 @@ class MemberProgress:
     state: State
     rust_file: str | None
     rust_item: str | None
+    is_test: bool
+    rust_tests: tuple[str, ...]
+    """The `#[test]` functions that run it, as `cargo test` names them."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +104,10 @@ class Progress:
     modules: list[ModuleProgress]
     members: list[MemberProgress]
     warnings: list[str]
+    conflicts: list[Conflict] = field(default_factory=list)
 
     def summary(self) -> dict[str, Any]:
         """As JSON, without the members."""
-        return {"modules": [asdict(module) for module in self.modules], "warnings": self.warnings}
+        summary = asdict(replace(self, members=[]))
+        del summary["members"]
+        return summary

@@ -1,7 +1,7 @@
 """The port's choices, in `conventions.toml`. The translator gives the keys their meaning."""
 
 import tomllib
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +41,11 @@ def parse_value(text: str) -> Any:
     return parsed["value"] if is_plain and ("#" not in text or text.endswith(('"', "'", "]", "}"))) else text
 
 
-def set_convention(path: Path, key: str, value: Any) -> None:
-    """`key` is dotted as in TOML: `types."Bank.Account".shared`. Comments and layout are kept."""
+def set_convention(path: Path, key: str, value: Any, check: Callable[[dict[str, Any]], None] | None = None) -> None:
+    """`key` is dotted as in TOML: `types."Bank.Account".ownership`. Comments and layout are kept.
+
+    `check` sees the conventions as they would be, and may refuse them.
+    """
     *tables, name = _parts(key)
     document = _document(path)
     table: MutableMapping[str, Any] = document
@@ -62,6 +65,8 @@ def set_convention(path: Path, key: str, value: Any) -> None:
                 f"Cannot set {key}: it is a table of conventions. Set one of them, or unset it first."
             )
         table[name] = value
+    if check:
+        check(document.unwrap())
     _save(path, document)
 
 

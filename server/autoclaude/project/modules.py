@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.project import frameworks, unity
+from autoclaude.project.content import Content
 from autoclaude.project.msbuild import Declared, read_project, solution_projects
 from autoclaude.project.settings import Settings
 from autoclaude.project.sources import is_generated, walk
@@ -35,6 +36,7 @@ class Module:
     is_executable: bool = False
     """As its project file says. Loose files say so only by having an entry point."""
     is_test: bool = False
+    content: tuple[Content, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -147,6 +149,7 @@ class _Discovery:
             root_namespace=project.root_namespace,
             is_executable=project.is_executable,
             is_test=project.is_test,
+            content=project.content,
         )
 
     def _loose(self, owned: Iterable[Path]) -> list[Module]:

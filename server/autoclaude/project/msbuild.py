@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.project import frameworks
+from autoclaude.project.content import Content
 from autoclaude.project.files import read
 from autoclaude.project.paths import escaped, existing, file_above, joined, wildcard
 from autoclaude.project.properties import Properties
@@ -33,6 +34,7 @@ class Declared:
     root_namespace: str = ""
     is_executable: bool = False
     is_test: bool = False
+    content: tuple[Content, ...] = ()
 
 
 def solution_projects(solution: Path) -> list[Path]:
@@ -65,6 +67,7 @@ def read_project(file: Path, sources: Sequence[Path], configuration: str) -> Dec
         root_namespace=properties["RootNamespace"] or file.stem,
         is_executable=properties["OutputType"].lower() in ("exe", "winexe"),
         is_test=properties.is_on("IsTestProject", default=any(map(_TEST_PACKAGES.match, [*packages, project.sdk]))),
+        content=project.content(),
     )
 
 
@@ -124,11 +127,34 @@ class _Evaluation:
             chosen -= matching(self._list(item, "Remove"))
         return frozenset(spelled[path] for path in chosen)
 
-    def _items(self, kind: str) -> Iterator[Element]:
+    def content(self) -> tuple[Content, ...]:
+        rules: list[Content] = []
+        kinds: list[str] = []
+        for item in self._items("None", "Content"):
+            named = self._list(item, "Include") + self._list(item, "Update")
+            copying = self._metadata(item, "CopyToOutputDirectory").lower()
+            if copying in ("always", "preservenewest", "ifdifferent"):
+                link = self._metadata(item, "TargetPath") or self._metadata(item, "Link")
+                excluded, base = tuple(self._list(item, "Exclude")), self._metadata(item, "LinkBase")
+                rules += [Content(self._folder, pattern, excluded, link, base) for pattern in named]
+                kinds += [item.tag.lower()] * len(named)
+            elif withdrawn := named if copying else self._list(item, "Remove"):
+                rules = [
+                    replace(rule, excluded=(*rule.excluded, *withdrawn)) if kind == item.tag.lower() else rule
+                    for rule, kind in zip(rules, kinds, strict=True)
+                ]
+        return tuple(rules)
+
+    def _metadata(self, item: Element, name: str) -> str:
+        children = (child.text or "" for child in item if child.tag.lower() == name.lower() and self._holds(child))
+        return self.properties.expand([item.get(name, ""), *children][-1].strip())
+
+    def _items(self, *kinds: str) -> Iterator[Element]:
+        wanted = [kind.lower() for kind in kinds]
         for file, group in self._item_groups:
             self._enter(file)
             if self._holds(group):
-                yield from (item for item in group if item.tag.lower() == kind.lower() and self._holds(item))
+                yield from (item for item in group if item.tag.lower() in wanted and self._holds(item))
 
     def _list(self, item: Element, attribute: str) -> list[str]:
         return _split(self.properties.expand(item.get(attribute, "")))

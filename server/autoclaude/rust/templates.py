@@ -13,6 +13,8 @@ from autoclaude.rust.tokens import code_tokens, partners, text_at
 from autoclaude.syntax.trees import rust_tree
 
 MAX_LENGTH = 20_000
+MAX_DEPTH = 120
+"""Levels of the syntax tree. Reading this many fits in Python's default recursion limit."""
 
 _COMMENTS = ("line_comment", "block_comment")
 _PATHS = ("identifier", "self", "scoped_identifier", "generic_function", "_")
@@ -33,11 +35,11 @@ def parse_template(text: str) -> rs.Expr:
         if not code_tokens(text):
             raise _Unreadable("is empty")
         return _expression(text) or _statements(text)
-    except (_Unreadable, RecursionError, UnicodeEncodeError) as error:
-        reason = {RecursionError: "is nested too deeply", UnicodeEncodeError: "is not valid Unicode"}.get(type(error))
+    except (_Unreadable, UnicodeEncodeError) as error:
+        reason = "is not valid Unicode" if isinstance(error, UnicodeEncodeError) else error
         quoted = text if len(text) <= 200 else text[:200] + "…"
         raise AutoClaudeError(
-            f"The Rust `{quoted.encode(errors='replace').decode()}` {reason or error}. "
+            f"The Rust `{quoted.encode(errors='replace').decode()}` {reason}. "
             "Write one expression or a few statements, with `$name` for each hole."
         ) from None
 
@@ -48,7 +50,18 @@ def _parse_body(text: str) -> tuple["_Reader", Syntax] | None:
     root = rust_tree(_masked(source).encode())
     if root.has_error or root.child_count != 1:
         return None
+    _check_depth(root)
     return _Reader(source.encode()), _field(root.children[0], "body")
+
+
+def _check_depth(root: Syntax) -> None:
+    pending = [(root, 0)]
+    while pending:
+        node, depth = pending.pop()
+        if depth > MAX_DEPTH:
+            raise _Unreadable(f"is nested too deeply: the limit is {MAX_DEPTH} levels")
+        # A macro's arguments are parsed again, which takes more frames than any other level.
+        pending += [(child, depth + (3 if child.type == "token_tree" else 1)) for child in node.named_children]
 
 
 def _masked(source: str) -> str:

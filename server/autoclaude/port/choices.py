@@ -1,0 +1,65 @@
+"""Checks the conventions, so that a slip in one is not silently ignored."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from autoclaude.csharp.facts.choices import Choices
+from autoclaude.errors import AutoClaudeError
+from autoclaude.port.mappings import is_rust_type
+from autoclaude.project.conventions import flatten
+
+_GENERAL = ("errors", "overflow", "properties", "error_type", "types", "members")
+_SECTIONS = {
+    "types": ("ownership", "polymorphism", "errors", "properties", "fields"),
+    "members": ("errors", "parameters", "result"),
+}
+
+
+def check(conventions: Mapping[str, Any]) -> None:
+    """Refuses a wrong value."""
+    Choices(conventions)
+    for prefix, table, known in _tables(conventions):
+        typed = {key: table[key] for key in ("error_type", "result", "fields", "parameters") if key in table}
+        for key, rust in flatten({key: value for key, value in typed.items() if key in known}, prefix):
+            if not (isinstance(rust, str) and is_rust_type(rust)):
+                raise AutoClaudeError(f"conventions.toml: {key} must be a Rust type, such as `u32`, not {rust!r}.")
+
+
+def unknown_keys(conventions: Mapping[str, Any]) -> list[str]:
+    return [
+        f"conventions.toml: {prefix}{key} is not a convention. The keys there are {', '.join(known)}."
+        + (" Quote a name that has dots." if prefix and isinstance(table[key], Mapping) else "")
+        for prefix, table, known in _tables(conventions)
+        for key in table
+        if key not in known
+    ]
+
+
+def check_change(before: Mapping[str, Any], after: Mapping[str, Any], key: str) -> None:
+    """A fault that was there already does not stand in the way of setting another key."""
+    try:
+        check(after)
+    except AutoClaudeError as error:
+        if key in str(error) or str(error) != _fault(before):
+            raise
+    else:
+        known = unknown_keys(before)
+        if new := [complaint for complaint in unknown_keys(after) if complaint not in known]:
+            raise AutoClaudeError(new[0])
+
+
+def _fault(conventions: Mapping[str, Any]) -> str | None:
+    try:
+        check(conventions)
+    except AutoClaudeError as error:
+        return str(error)
+    return None
+
+
+def _tables(conventions: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any], tuple[str, ...]]]:
+    yield "", conventions, _GENERAL
+    for section, known in _SECTIONS.items():
+        tables = conventions.get(section)
+        for name, table in tables.items() if isinstance(tables, Mapping) else ():
+            if isinstance(table, Mapping):
+                yield f'{section}."{name}".', table, known
