@@ -90,6 +90,8 @@ def typed(cx: Scope, code: rs.Expr, shape: Shape) -> rs.Expr:
         return rs.Cast(code, cx.types.present(shape))
     if code == build.NONE:
         return rs.Name(f"None::<{cx.types.present(shape)}>")
+    if isinstance(code, rs.Lit) and cx.types.owned(shape) in ("i32", "f64") and code.text.replace(".", "").isdecimal():
+        return rs.Lit(code.text + cx.type_if_needed(f"_{cx.types.owned(shape)}"))
     return coercion.settled(Value(code, shape, loose=())) if ordering.is_number(shape) else code
 
 
@@ -106,4 +108,13 @@ def _chained(cx: Scope, node: b.Collection) -> rs.Expr:
     code = method(first, "into_iter") if isinstance(first, rs.Array) else first
     for other in others:
         code = method(code, "chain", sequences.into_iterator(other))
+    return code
+
+
+def as_array(code: rs.Expr) -> rs.Expr:
+    """For a new `Vec` that is only lent as a slice, or iterated."""
+    if isinstance(code, rs.Macro) and code.name == "vec" and isinstance(code.arguments[0], rs.Array):
+        return code.arguments[0]
+    if isinstance(code, rs.MethodCall) and code.name == "to_vec" and isinstance(code.receiver, rs.MethodCall):
+        return code.receiver if code.receiver.name.endswith("_bytes") else code
     return code

@@ -7,15 +7,18 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.idioms import code_of
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.rust import tree as rs
 from autoclaude.rust.walk import walk
-from autoclaude.translate import build, coercion, comparisons, errors, lambdas, locals_
+from autoclaude.translate import build, coercion, comparisons, errors, expressions, lambdas, locals_, places
+from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Binding, Value, made
 
 if TYPE_CHECKING:
     from autoclaude.translate.holes import Filling
 
+_BY_KEY = ("OrderBy", "ThenBy", "MinBy", "MaxBy")
 _NAME = re.compile(r"\b(?!mut\b)[a-z][a-z_0-9]*\b")
 
 
@@ -125,4 +128,17 @@ class _Applier:
             else:
                 owns = cx.mark("")[0] if value.form == "value" else None
                 cx.bindings[parameter] = Binding(value.but(form="place"), owns)
+        if self.filling.lends_items and self.filling.entry.name.startswith(_BY_KEY) and not inner and (key := _lent_key(cx, node)):
+            return key
         return lambdas.inlined(cx, node, inner, is_whole, orders)
+
+
+def _lent_key(cx: Scope, node: b.Lambda) -> rs.Expr | None:
+    """A key that is a part of its item need not be copied, since the item outlives the query."""
+    match code_of(node.method.body):
+        case [b.Return(b.Expr() as key)] if key.type.kind == "string" and not cx.shape(key).optional and not cx.shape(key).is_literal:
+            parts = list(b.walk(key))
+            plain = all(isinstance(p, b.Local | b.TupleItem) or (isinstance(p, b.FieldRef) and p.receiver and not places.is_cell(cx, p.field)) for p in parts)
+            if plain and all(cx.types.style(cx.shape(p)) != "exception" for p in parts):
+                return build.ref(expressions.lower(cx, key).code)
+    return None

@@ -6,11 +6,14 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.idioms import is_swap, same_place
 from autoclaude.csharp.facts.outline import targets
 from autoclaude.rust import tree as rs
+from autoclaude.rust.walk import mentions
 from autoclaude.translate import build, coercion, expressions, formats, library, locals_, ordering, places
 from autoclaude.translate.build import call, method
 from autoclaude.translate.rust_types import is_multicast
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Binding, Value
+
+_NOT_COMPOUND = ("&&", "||", "==", "!=", "<", "<=", ">", ">=")
 
 
 def assign(cx: Scope, node: b.Assign) -> rs.Expr:
@@ -24,7 +27,12 @@ def assign(cx: Scope, node: b.Assign) -> rs.Expr:
     _pin_operands(cx, node)
     if node.compound and (shortcut := _in_place(cx, node)) is not None:
         return shortcut
-    return store(cx, target, lambda integer: _new_value(cx, node, integer), node.value)
+    code = store(cx, target, lambda integer: _new_value(cx, node, integer), node.value)
+    match code:
+        case rs.Assign(place, rs.Binary(left, operator, right)) if left == place and operator not in _NOT_COMPOUND:
+            if node.type.kind == "primitive" or node.type.is_enum:
+                return rs.Assign(place, right, f"{operator}=")
+    return code
 
 
 def _new_value(cx: Scope, node: b.Assign, integer: str) -> rs.Expr:
@@ -48,7 +56,12 @@ def store(cx: Scope, target: b.Expr, make: Callable[[str], rs.Expr], source: b.E
     if isinstance(target, b.LibraryCall) and cx.facts.traits.entries[target].set:
         return library.assign(cx, target, lambda: make(""), source)
     integer = _integer_of(cx, target)
+    since = len(cx.guards)
     code = make(integer)
+    if len(cx.guards) > since and isinstance(target, b.Local) and mentions(code, cx.name(target.variable)) and not cx.is_copy(cx.shape(target)):
+        # The guard borrows the very variable that is about to be replaced.
+        del cx.guards[since:]
+        code = cx.spill(code, f"new_{target.variable.name}")
     start = len(cx.prelude)
     if (found := places.cell_of(cx, target)) is not None:
         return places.write_cell(cx, found[0], _kept(cx, code, start, target, source))

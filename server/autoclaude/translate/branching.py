@@ -92,7 +92,7 @@ def _open(cx: Scope, node: b.IfPresent) -> tuple[Value | None, str]:
         del cx.guards[since:]
         value = value.but(code=cx.spill(coercion.taken(cx, value), ordering.hint_of(node.receiver)), form="place", unsized=False, lent=False)
     if not value.optional:
-        cx.bindings[variable] = Binding(value if len(cx.outline.uses[variable]) < 2 and not is_multicast(value.shape) else expressions.settled(cx, value, "value"))
+        cx.bindings[variable] = Binding(value if len(cx.outline.uses[variable]) < 2 and not is_multicast(value.shape) else expressions.settled(cx, value, ordering.hint_of(node.receiver)))
         return None, ""
     name = cx.unused(ordering.hint_of(node.receiver)) if not isinstance(node.receiver, b.Local) else cx.unused("value")
     cx.reserve(name)

@@ -40,6 +40,9 @@ def call(cx: Scope, node: b.Call, mutable: bool = False) -> Value:
 
 def completed(cx: Scope, method: Method, code: rs.Expr, node: b.Expr, after: list[rs.Node]) -> rs.Expr:
     """With its error passed on, and the places of its `ref` arguments updated."""
+    if after and method.result.kind == "void" and method.kind != "constructor" and method not in cx.facts.throwing.fallible:
+        cx.prelude += [code, *after]
+        return build.UNIT
     if after:
         code = cx.spill(code, "result")
         cx.prelude.extend(after)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from autoclaude.csharp.facts.shapes import Shape, is_value_type
 from autoclaude.rust import tree as rs
-from autoclaude.translate import boxing, build, defaults, sequences
+from autoclaude.translate import aggregates, boxing, build, defaults, sequences
 from autoclaude.translate.build import call, deref, method, ref
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.rust_types import is_multicast, natural_type
@@ -35,6 +35,10 @@ def _own_present(cx: Scope, value: Value, target: Shape, integer: str, explicit:
         return ref(inside(cx, value).code)
     if target.category == "sequence":
         return sequences.stored(cx, value, target)
+    if value.shape.is_literal and not target.is_literal:
+        text = as_place(value).code
+        code = call("String::new") if ref(text) == build.text("") else _added(method(text, "to_string"))
+        return boxing.fitted(cx, Value(code, cx.types.string), target, explicit)
     code = taken(cx, value)
     if value.shape.type.is_integer and target.type.is_integer:
         wanted = integer or natural_type(target)
@@ -50,13 +54,22 @@ def taken(cx: Scope, value: Value) -> rs.Expr:
     code, shape = value.code, value.shape
     if value.optional:
         return _own_option(cx, value)
-    if value.form != "place" or value.movable or cx.is_copy(shape):
+    if shape.is_literal:
+        return ref(as_place(value).code)
+    if value.form != "place" or (value.movable and not value.unsized) or cx.is_copy(shape):
         return code
     if value.unsized and cx.types.is_dynamic(shape):
         return _added(call("dyn_clone::clone_box", ref(code)))
     if value.unsized:
         return _added(method(code, "to_string" if shape.type.kind == "string" else "to_vec"))
     return cloned(code)
+
+
+def as_place(value: Value) -> Value:
+    """A `&'static str` is used as the `str` that it points at."""
+    if not value.shape.is_literal or value.unsized or value.optional:
+        return value
+    return value.but(code=rs.Unary("*", value.code), form="place", unsized=True, movable=False)
 
 
 def cloned(place: rs.Expr) -> rs.Expr:
@@ -78,6 +91,8 @@ def _own_option(cx: Scope, value: Value) -> rs.Expr:
 
 def lend(cx: Scope, value: Value, target: Shape, mutable: bool = False, exact: bool = False) -> rs.Expr:
     """A reference, as a parameter of the target's shape takes it. An `exact` one points at the owned type itself."""
+    if target.is_literal and exact:
+        return ref(taken(cx, value))
     if target.optional and not exact:
         return _lend_option(cx, value, target, mutable)
     if target.optional:
@@ -85,10 +100,10 @@ def lend(cx: Scope, value: Value, target: Shape, mutable: bool = False, exact: b
         return ref(value.code if same else own(cx, value, target), mutable)
     if value.is_null:
         return ref(defaults.required(cx, target), mutable)
-    value = present(cx, value, mutable)
+    value = as_place(present(cx, value, mutable))
     unsized = cx.types.is_unsized(target, mutable) and not exact
     if target.category in ("sequence", "view") and unsized and sequences.is_slice(cx, value):
-        return ref(inside(cx, value, mutable).code, mutable)
+        return ref(aggregates.as_array(inside(cx, value, mutable).code), mutable)
     if cx.types.is_dynamic(target) and unsized and value.shape.type.symbol is not None:
         is_boxed = cx.types.is_dynamic(value.shape) and not value.unsized and not value.bare
         return method(value.code, "as_mut" if mutable else "as_ref") if is_boxed else ref(value.code, mutable)
@@ -97,7 +112,7 @@ def lend(cx: Scope, value: Value, target: Shape, mutable: bool = False, exact: b
     restored = target.category == "sequence" and not sequences.is_stored_as(cx, value, target)
     if needs_box or differs or restored or (value.unsized and not unsized):
         return _added(rs.Unary("&mut" if mutable else "&", _own_present(cx, value, target, "", explicit=differs)))
-    return ref(value.code, mutable)
+    return ref(aggregates.as_array(value.code) if unsized else value.code, mutable)
 
 
 def _lend_option(cx: Scope, value: Value, target: Shape, mutable: bool) -> rs.Expr:
@@ -155,9 +170,9 @@ def inside(cx: Scope, value: Value, mutable: bool = False) -> Value:
 def cast(value: Value, rust: str) -> rs.Expr:
     if value.number == rust:
         return value.code
-    if value.loose == () and (constant := build.integer_of(value.code)) is not None and 0 <= constant < 128:
+    if value.loose == () and (constant := build.integer_of(value.code)) is not None and 0 <= constant < 128 and rust[0] != "f":
         return value.code
-    if isinstance(value.code, rs.Lit) and value.loose == () and rust in ("usize", "i64"):
+    if isinstance(value.code, rs.Lit) and value.loose == () and rust in ("usize", "i64") and value.shape.type.is_integer:
         return value.code
     return _added(rs.Cast(definite(value) if value.number != "i32" else settled(value), rust))
 
@@ -193,6 +208,7 @@ def _suffixed(code: rs.Expr, rust: str) -> rs.Expr:
 
 def as_text(cx: Scope, value: Value) -> rs.Expr:
     """A `&str`. Null is empty."""
+    value = as_place(value)
     if value.is_null:
         return build.text("")
     if value.optional:
@@ -202,7 +218,7 @@ def as_text(cx: Scope, value: Value) -> rs.Expr:
 
 def exact_str(cx: Scope, value: Value) -> rs.Expr:
     """A `&str` for where Rust does not coerce."""
-    value = present(cx, value)
+    value = as_place(present(cx, value))
     return ref(value.code) if value.unsized else method(value.code, "as_str")
 
 

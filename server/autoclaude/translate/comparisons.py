@@ -77,6 +77,9 @@ def equal(cx: Scope, left: Value, right: Value) -> rs.Expr:
         return _is_null(right if left.is_null else left)
     if left.shape.category == "mutable":
         return same(cx, left, right)
+    left, right = coercion.as_place(left), coercion.as_place(right)
+    if right.code == build.deref(build.text("")) and left.shape.type.kind == "string" and not left.optional:
+        return method(left.code, "is_empty")
     common = _common(cx, left.shape, right.shape)
     if left.optional or right.optional:
         optional = cx.places.optional(common)

@@ -12,6 +12,7 @@ from autoclaude.rust import tree as rs
 from autoclaude.translate import build, coercion, expressions, library, locals_, matching
 from autoclaude.translate.scope import Scope
 
+_OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 Chain = list[rs.Expr]
 """Tests that must all hold. A `Matches` among them binds variables for those after it."""
 
@@ -107,7 +108,15 @@ def _tests(cx: Scope, node: b.Expr, holds: bool, region: Sequence[b.Node]) -> Ch
         return library.binding_test(cx, node) or [boolean(cx, node)]
     else:
         test = boolean(cx, node)
-    return [test if holds else build.negated(test)]
+    return [test if holds else opposite(node, test)]
+
+
+def opposite(node: b.Expr | None, test: rs.Expr) -> rs.Expr:
+    """Only NaN keeps `!(a < b)` from being `a >= b`."""
+    exact = isinstance(node, b.Binary) and (node.left.type.is_integer or node.left.type.name == "char")
+    if exact and isinstance(test, rs.Binary) and test.operator in _OPPOSITES:
+        return replace(test, operator=_OPPOSITES[test.operator])
+    return build.negated(test)
 
 
 def _escaping(cx: Scope, node: b.Is, pattern: b.Pattern) -> rs.Expr:

@@ -4,9 +4,10 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.construction import chained_constructor, phases
 from autoclaude.csharp.facts.hierarchy import base_class, instance_fields
 from autoclaude.csharp.facts.idioms import code_of
+from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, calls, creation, defaults, expressions, functions, ordering, places, signatures, statements, statics
+from autoclaude.translate import build, calls, creation, defaults, enums, expressions, functions, ordering, places, signatures, statements, statics
 from autoclaude.translate.build import call, method
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.rust_types import EXCEPTION
@@ -28,9 +29,44 @@ def is_written(cx: Scope, constructor: Method) -> bool:
     style = cx.hierarchy.styles[symbol]
     if style in ("module", "enum") or (symbol.abstract and style == "trait" and not cx.types.has_data(symbol)):
         return False
-    calls_ = [call for call in cx.outline.calls[constructor] if not (isinstance(call, b.New) and is_literal(cx, call))]
-    unused = not calls_ and (symbol.kind == "struct" or bool(cx.outline.calls[constructor]))
-    return not (constructor.synthesized and not constructor.parameters and unused and "Default" not in cx.facts.traits.needed[symbol]) or (symbol.kind == "struct" and bool(calls_))
+    if symbol.kind == "struct" and constructor.synthesized and not cx.outline.calls[constructor] and not constructor.parameters:
+        return False
+    if cx.names.members[constructor] != "default":
+        return True
+    return not derives_default(cx, symbol) and is_default_needed(cx, constructor)
+
+
+def is_default_needed(cx: Scope, constructor: Method) -> bool:
+    sites = cx.outline.calls[constructor]
+    unused = bool(sites) and all(isinstance(site, b.New) and is_literal(cx, site) for site in sites)
+    return not unused or constructor.owner.kind == "struct" or "Default" in cx.facts.traits.needed[constructor.owner]
+
+
+def derives_default(cx: Scope, symbol: TypeSymbol) -> bool:
+    """Every field starts out as Rust's own default would have it."""
+    shapes = [cx.places.of(field) for field in instance_fields(symbol)]
+    possible = all((s.type.kind == "parameter" and symbol.kind == "struct") or _has_default(cx, s) for s in shapes)
+    if symbol.kind == "struct":
+        return possible
+    supplied = next((m for m in symbol.methods if cx.names.members.get(m) == "default"), None)
+    if supplied is None or symbol.type_parameters or statics.initializer_of(symbol) or not is_default_needed(cx, supplied):
+        return False
+    base = base_class(symbol)
+    stores = [_stored_field(step) for step in code_of(supplied.body)]
+    return possible and not (base and cx.types.has_data(base)) and all(store and _is_empty(cx, store[1].value) for store in stores)
+
+
+def _has_default(cx: Scope, shape: Shape) -> bool:
+    code = defaults.default_of(cx, shape)
+    special = shape.library is not None and shape.library.rust.startswith("dotnet::") and "default" not in str(code)
+    return code is not None and not special and (shape.optional or not shape.type.is_enum or 0 in enums.numbers(shape))
+
+
+def _is_empty(cx: Scope, value: b.Expr) -> bool:
+    if isinstance(value, b.Literal):
+        return value.value is None or (not value.value and not cx.target(value).optional and str(value.value)[:1] != "-" and value.type.name != "decimal")
+    made = isinstance(value, b.Collection) or (isinstance(value, b.LibraryCall) and value.entry.id.endswith(".new()"))
+    return made and not b.children(value) and not cx.target(value).optional and value.type.name != "Random"
 
 
 def is_literal(cx: Scope, node: b.New) -> bool:
@@ -66,7 +102,7 @@ def constructor(cx: Scope, made: Method) -> rs.Function:
     is_exception = cx.hierarchy.styles[symbol] == "exception"
     result = EXCEPTION if is_exception else f"{types.handle}<Self>" if gives_handle(cx, made) else "Self"
     fallible = made in cx.facts.throwing.fallible
-    visibility = "pub " if made.synthesized else signatures.visibility(cx, made)
+    visibility = "" if cx.names.members[made] == "default" else "pub " if made.synthesized else signatures.visibility(cx, made)
     header = f"{signatures.preamble(made)}{visibility}fn {cx.names.members[made]}({', '.join(parameters)}){types.arrow(result, fallible)}"
     exit_ = Exit(types.void, fallible, "constructor", variable="this", converts_errors=cx.facts.choices.error_type is not None)
     with cx.leaving_by(exit_), cx.apart() as steps:
@@ -115,7 +151,9 @@ def _chain(cx: Scope, made: Method, extra: list[rs.Expr]) -> rs.Expr:
 def _literal(cx: Scope, made: Method, early: list[b.Statement], values: dict[Field, rs.Expr]) -> rs.Expr:
     symbol, base = made.owner, base_class(made.owner)
     is_exception = cx.hierarchy.styles[symbol] == "exception"
-    inherited = None
+    inherited, first = None, _before_base(cx, made, early)
+    _hold_apart(cx, made, first, {}, values)
+    early = early[len(first) :]
     if made.chain is not None and (is_exception or (base is not None and cx.types.has_data(base))):
         inherited = _chain(cx, made, [])
     if symbol.base is not None and symbol.base.kind == "unknown":
@@ -136,8 +174,17 @@ def _literal(cx: Scope, made: Method, early: list[b.Statement], values: dict[Fie
     literal = rs.Struct("Self", tuple(fields)) if fields else rs.Name("Self")
     if not is_exception or inherited is None:
         return literal
+    if places.payload_type(cx, symbol) != cx.types.struct(symbol):
+        return method(inherited, "derive_local", build.ref(rs.Name("Self::KIND")), call(f"{cx.types.handle}::new", literal))
     sendable = all(statics.is_sync(cx, cx.places.of(field)) for field in instance_fields(symbol))
     return method(inherited, "derive" if sendable else "derive_local", build.ref(rs.Name("Self::KIND")), literal)
+
+
+def _before_base(cx: Scope, made: Method, early: list[b.Statement]) -> list[b.Statement]:
+    """C# runs a class's initialisers before its base's constructor, which matters if they have effects."""
+    body = made.body
+    initializers = [step for step in early if made.synthesized or (body is not None and not body.start <= step.start < body.end)]
+    return initializers if made.chain is not None and any(ordering.acts(cx, step) for step in initializers) else []
 
 
 def _stored_field(statement: b.Statement) -> tuple[Field, b.Assign] | None:
@@ -158,7 +205,7 @@ def _direct_stores(cx: Scope, made: Method, early: list[b.Statement]) -> dict[Fi
     trailing = True
     for step in reversed(code_of(b.Block(early))):
         pair = _stored_field(step)
-        if pair is not None and mentions.count(pair[0]) == 1 and len(_fields_in(step)) == 1 and (trailing or _is_timeless(cx, pair[1].value)):
+        if pair is not None and pair[0] not in cx.bindings and mentions.count(pair[0]) == 1 and len(_fields_in(step)) == 1 and (trailing or _is_timeless(cx, pair[1].value)):
             found[pair[0]] = pair[1]
         else:
             trailing = False

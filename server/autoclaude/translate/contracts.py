@@ -9,7 +9,7 @@ from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 from autoclaude.rust import tree as rs
 from autoclaude.rust.literals import format_text
-from autoclaude.translate import build, calls, coercion, comparisons, constructors, defaults, dispatch, enums, formats, functions, places, signatures
+from autoclaude.translate import build, calls, coercion, comparisons, constructors, dispatch, enums, formats, functions, places, signatures
 from autoclaude.translate.build import call, method
 from autoclaude.translate.report import Part
 from autoclaude.translate.scope import Exit, Scope
@@ -25,10 +25,10 @@ def _fields(symbol: TypeSymbol) -> list[Field]:
 
 def derives(cx: Scope, symbol: TypeSymbol) -> list[str]:
     traits, shape = cx.facts.traits, cx.types.own_shape(symbol)
-    cloned = not shape.shared or symbol.record or "Clone" in traits.needed[symbol]
-    printable = not shape.shared and not symbol.type_parameters and all(traits.has(part, "Debug") for part in traits.parts(symbol))
+    cloned = not cx.types.is_handle(shape) or symbol.record or "Clone" in traits.needed[symbol]
+    printable = not cx.types.is_handle(shape) and not any(owner.type_parameters for owner in class_chain(symbol)) and all(traits.has(part, "Debug") for part in traits.parts(symbol))
     found = ["Clone"] * cloned + ["Copy"] * cx.is_copy(shape) + ["Debug"] * printable
-    found += ["Default"] * _derives_default(cx, symbol)
+    found += ["Default"] * constructors.derives_default(cx, symbol)
     return found + [trait for trait in _EQUALITY if _is_derived(cx, symbol, trait)]
 
 
@@ -39,7 +39,7 @@ def _is_derived(cx: Scope, symbol: TypeSymbol, trait: str) -> bool:
         return False
     if trait == "Hash" and cx.hierarchy.role(symbol, "hash_code"):
         return False
-    wanted = trait in traits.needed[symbol] or (symbol.record and cx.hierarchy.styles[symbol] != "enum" and all(map(_is_plain, traits.parts(symbol))))
+    wanted = trait in traits.needed[symbol] or (symbol.record and trait == "PartialEq" and cx.hierarchy.styles[symbol] != "enum" and all(map(_is_plain, traits.parts(symbol))))
     cells = any(places.is_cell(cx, field) for field in _fields(symbol))
     return wanted and not cells and all(_derivable(cx, part, trait) for part in traits.parts(symbol))
 
@@ -54,11 +54,6 @@ def _derivable(cx: Scope, shape: Shape, trait: str) -> bool:
     if shape.type.kind == "tuple":
         return all(_derivable(cx, part, trait) for part in shape.arguments)
     return shape.type.kind in ("parameter", "object") or (shape.category != "mutable" and cx.facts.traits.has(shape, trait))
-
-
-def _derives_default(cx: Scope, symbol: TypeSymbol) -> bool:
-    shapes = [cx.places.of(field) for field in instance_fields(symbol)]
-    return symbol.kind == "struct" and all(s.type.kind == "parameter" or defaults.default_of(cx, s) is not None for s in shapes)
 
 
 def implementations(cx: Scope, symbol: TypeSymbol) -> list[Part]:
@@ -190,7 +185,7 @@ def _default(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     if symbol.kind != "class" or symbol.abstract or cx.hierarchy.styles[symbol] == "exception":
         return []
     plain = next((c for c in constructors_of(symbol) if not c.parameters and not constructors.required(cx, symbol)), None)
-    if plain is None or constructors.gives_handle(cx, plain) or plain in cx.facts.throwing.fallible or not constructors.is_written(cx, plain):
+    if plain is None or cx.names.members[plain] == "default" or constructors.gives_handle(cx, plain) or plain in cx.facts.throwing.fallible or not constructors.is_written(cx, plain):
         return []
     if "Default" not in cx.facts.traits.needed[symbol] and not (plain.access == "public" or plain.synthesized):
         return []

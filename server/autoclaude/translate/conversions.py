@@ -66,7 +66,7 @@ def _between_numbers(cx: Scope, node: b.Convert, value: Value, shape: Shape) -> 
         raise Unsupported(f"conversion to {target.name}")
     if source.name == "char" and target.name != "char":
         # A surrogate's stand-in is its code unit only after this cut.
-        exact = isinstance(value.code, rs.Lit) and value.code.text.isascii() and "u{" not in value.code.text
+        exact = not cx.facts.has_surrogates or isinstance(value.code, rs.Lit) and value.code.text.isascii() and "u{" not in value.code.text
         code = value.code if exact or rust in ("u8", "u16", "i8", "i16") else rs.Cast(value.code, "u16")
         return Value(rs.Cast(code if target.is_integer or not exact else rs.Cast(code, "u16"), rust), shape)
     if target.name == "char":
@@ -124,8 +124,8 @@ def _downcast(cx: Scope, node: b.Convert, value: Value, shape: Shape) -> Value:
         if found is None:
             return value
         code = coercion.taken(cx, found)
-        code = code if node.kind == "try_cast" else call("Some", method(code, "expect", build.text("invalid cast")))
-        return Value(method(option.code, "and_then", build.closure(name, code)) if option else code, shape, optional=True)
+        code, step = (code, "and_then") if node.kind == "try_cast" else (method(code, "expect", build.text("invalid cast")), "map")
+        return Value(method(option.code, step, build.closure(name, code)) if option else code, shape, optional=True)
     found = attempt(cx, coercion.present(cx, value), shape)
     if found is None:
         return value

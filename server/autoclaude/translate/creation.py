@@ -62,7 +62,13 @@ def _new(cx: Scope, node: b.New) -> Value:
         return value.but(code=code)
     if errors.is_exception(cx, shape):
         raise Unsupported("initialiser of an exception")
+    if isinstance(code, rs.Call) and not code.arguments and cx.names.members[constructor] == "default" and not symbol.type_parameters:
+        code = call("Default::default") if _is_in_literal(cx, symbol, given, wrapped) else code
     return _updated(cx, value.but(code=code), symbol, given, wrapped)
+
+
+def _is_in_literal(cx: Scope, symbol: TypeSymbol, given: dict[Field, rs.Expr], wrapped: bool) -> bool:
+    return not wrapped and all(field.owner is symbol for field in given) and _can_name(cx, symbol)
 
 
 def _can_name(cx: Scope, symbol: TypeSymbol) -> bool:
@@ -79,7 +85,7 @@ def _literal(cx: Scope, symbol: TypeSymbol, given: dict[Field, rs.Expr], base: r
 
 
 def _updated(cx: Scope, value: Value, symbol: TypeSymbol, given: dict[Field, rs.Expr], wrapped: bool = False) -> Value:
-    if not wrapped and all(field.owner is symbol for field in given) and _can_name(cx, symbol) and not ordering.leaves(value.code):
+    if _is_in_literal(cx, symbol, given, wrapped) and not ordering.leaves(value.code):
         complete = len(given) == len(instance_fields(symbol)) and not symbol.base and build.is_simple(value.code)
         return value.but(code=_literal(cx, symbol, given, None if complete else value.code))
     name = cx.spill(value.code, symbol.name, mutable=not wrapped)

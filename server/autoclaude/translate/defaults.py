@@ -3,7 +3,7 @@
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.rust import tree as rs
 from autoclaude.rust.templates import parse_template
-from autoclaude.translate import build
+from autoclaude.translate import build, enums
 from autoclaude.translate.build import call
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.rust_types import is_lazy, is_multicast
@@ -17,9 +17,13 @@ def default_of(cx: Scope, shape: Shape) -> rs.Expr | None:
         return build.NONE
     if type_.kind == "primitive":
         return rs.Lit({"bool": "false", "char": "'\\0'"}.get(type_.name, "0.0" if type_.is_float else "0"))
+    if shape.is_literal:
+        return build.text("")
     if type_.kind == "tuple":
         items = [default_of(cx, item) for item in shape.arguments]
         return None if None in items else rs.Tuple(tuple(filter(None, items)))
+    if type_.is_enum and (zero := enums.pattern_of(cx, shape, 0)) is not None:
+        return rs.Name(zero)
     if type_.symbol is not None:
         return call(f"{types.struct(type_.symbol)}::default") if type_.symbol.kind in ("struct", "enum") else None
     if is_multicast(shape) or is_lazy(shape) or type_.kind in ("unknown", "mapped"):

@@ -37,8 +37,8 @@ def is_flags(cx: Scope, shape: Shape) -> bool:
     return shape.type.symbol in cx.facts.traits.open_enums
 
 
-def count(shape: Shape) -> int:
-    return len(_distinct(_symbol(shape)))
+def numbers(shape: Shape) -> list[int]:
+    return list(_distinct(_symbol(shape)))
 
 
 def underlying(cx: Scope, shape: Shape) -> Shape:
@@ -132,12 +132,13 @@ def text_by_display(container: str) -> Part:
 
 def _plain(cx: Scope, symbol: TypeSymbol, rust: str) -> Part:
     lines, expected = [], 0
-    first = _distinct(symbol).get(0) or next(iter(symbol.fields), None)
+    needed = cx.facts.traits.needed[symbol]
+    first = _distinct(symbol).get(0) if "Default" in needed or symbol in cx.flow.defaulted else None
     for number, field in _distinct(symbol).items():
         explicit = f" = {number}" if number != expected else ""
         lines.append(f"{signatures.preamble(field)}{'#[default]' * (field is first)}\n{cx.names.members[field]}{explicit},".replace("\n\n", "\n").lstrip())
         expected = number + 1
-    derives = f"#[derive(Clone, Copy, Debug, {'Default, ' * bool(first)}PartialEq, Eq, PartialOrd, Ord, Hash)]\n"
+    derives = _derives(needed, bool(first)) + "\n"
     layout = f"#[repr({rust})]\n" if rust != "i32" and lines else ""
     name = cx.names.types[symbol]
     return Part("enum", name, rs.Verbatim(f"{signatures.preamble(symbol)}{derives}{layout}pub enum {name} {{\n{_indented(lines)}}}"))
@@ -146,9 +147,15 @@ def _plain(cx: Scope, symbol: TypeSymbol, rust: str) -> Part:
 def _flags(cx: Scope, symbol: TypeSymbol, rust: str) -> Part:
     lines = [f"{signatures.preamble(field)}const {_name(cx, field)} = {_number(field)};" for field in symbol.fields]
     name = cx.names.types[symbol]
-    derives = "#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]"
+    derives = _derives(cx.facts.traits.needed[symbol], has_default=True)
     inner = f"{signatures.preamble(symbol)}{derives}\npub struct {name}: {rust} {{\n{_indented([*lines, 'const _ = !0;'])}}}"
     return Part("macro", name, rs.Verbatim(f"bitflags::bitflags! {{\n{_indented([inner])}}}"))
+
+
+def _derives(needed: set[str], has_default: bool) -> str:
+    traits = ["Clone", "Copy", "Debug", *["Default"] * has_default, "PartialEq", "Eq"]
+    traits += ["PartialOrd", "Ord"] * ("PartialOrd" in needed) + ["Hash"] * ("Hash" in needed)
+    return f"#[derive({', '.join(traits)})]"
 
 
 def _indented(entries: list[str]) -> str:

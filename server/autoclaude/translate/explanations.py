@@ -69,6 +69,7 @@ def pin(cx: Scope, declaration: Declaration, parts: list[Part], into: dict[str, 
             "optional": [name for name, shape in zip(names, shapes, strict=True) if shape.optional],
             "modes": {p.name: cx.facts.borrows.mode(p) for p in (cx.outline.this[declaration], *declaration.parameters)},
             "integers": {p.name: integers[p] for p in declaration.parameters if p in integers},
+            "literal": any(part.is_literal for part in shapes[-1].parts()),
             "fallible": declaration in cx.facts.throwing.fallible,
         }
     shared = {p.type.symbol.full_name for shape in shapes for p in shape.parts() if p.type.symbol is not None and p.shared}

@@ -40,7 +40,7 @@ _log = logging.getLogger(__name__)
 def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
     """`mutable` asks for a place that can be changed."""
     if node in cx.pinned:
-        return cx.pinned[node]
+        return coercion.as_place(cx.pinned[node])
     value = _lower(cx, node, mutable)
     if value.optional and is_value_type(node.type) and not isinstance(node, b.Local | b.Convert) and not mutable:
         # A generic `T?` is the default of a value type, and no null.
@@ -49,10 +49,21 @@ def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
         option = coercion.openable(cx, value, mutable)
         found = build.method(option.code, "ok_or_else", rs.Name("dotnet::null_reference"))
         value = coercion.contents(option, errors.propagate(cx, found, node))
+    value = value if mutable else coercion.as_place(value)
+    if value.loose is None and value.number in ("i32", "f64") and _is_out_of_collection(cx, node):
+        value = value.but(loose=(cx.literal_types,))
     if value.code.source is None and not build.is_deref(value.code):
         value = value.but(code=replace(value.code, source=rs.Source(node.start, node.end)))
     cx.lowered[node] = [value.code]
     return value
+
+
+def _is_out_of_collection(cx: Scope, node: b.Expr) -> bool:
+    """Its type may rest on nothing but the literals that a collection or a tuple started with."""
+    if isinstance(node, b.Local):
+        return isinstance(cx.outline.declarations.get(node.variable), b.Pattern | b.Local) or cx.outline.owners[node.variable].kind == "lambda"
+    generic = isinstance(node, b.LibraryCall) and (node.entry.result.name in node.types or node.entry.result.name == "?") and node.entry.result.name != "Self"
+    return generic or isinstance(node, b.Element | b.TupleItem)
 
 
 def _lower(cx: Scope, node: b.Expr, mutable: bool) -> Value:
@@ -133,9 +144,19 @@ def owned(cx: Scope, node: b.Expr, target: Shape | None = None, integer: str = "
         if isinstance(node, b.Conditional | b.SwitchValue) and shape.category != "view":
             return branching.owned_choice(cx, node, shape, integer)
         value = operators.index(cx, node) if integer == "usize" else lower(cx, node)
-        return ordering.released(cx, node, coercion.own(cx, value, shape, integer), since)
+        code = coercion.own(cx, value, shape, integer)
+        return _inferring(cx, node, code) if (kept := ordering.released(cx, node, code, since)) is code else kept
 
     return or_gap(cx, node, make)
+
+
+def _inferring(cx: Scope, node: b.Expr, code: rs.Expr) -> rs.Expr:
+    """Leaves out what `collect` makes, where the place says so."""
+    parent = cx.outline.parents.get(node)
+    known = isinstance(parent, b.Return) and cx.exit.style == "" and cx.outline.homes[node].kind != "lambda"
+    if known and isinstance(code, rs.MethodCall) and code.name.startswith("collect::"):
+        return replace(code, name="collect")
+    return code
 
 
 def lent(cx: Scope, node: b.Expr, target: Shape | None = None, mutable: bool = False, exact: bool = False) -> rs.Expr:
@@ -156,7 +177,7 @@ def operand(cx: Scope, node: b.Expr) -> Value:
     value = coercion.present(cx, lower(cx, node))
     if len(cx.guards) > since and value.form != "iterator":
         kept = ordering.released(cx, node, code := coercion.taken(cx, value), since)
-        return value if kept is code else value.but(code=kept, form="place", unsized=False, movable=True)
+        return value if kept is code else coercion.as_place(value.but(code=kept, form="place", unsized=False, movable=True))
     return value
 
 
@@ -169,7 +190,8 @@ def settled(cx: Scope, value: Value, hint: str) -> Value:
     if value.lent:
         return value.but(code=cx.spill(value.code, hint))
     code = coercion.definite(value.but(code=coercion.taken(cx, value)))
-    return value.but(code=cx.spill(code, hint), form="place", unsized=False, movable=False, loose=None, ordering=None)
+    kept = value.but(code=cx.spill(code, hint), form="place", unsized=False, movable=False, loose=None, ordering=None)
+    return coercion.as_place(kept)
 
 
 def default(cx: Scope, shape: Shape) -> rs.Expr:

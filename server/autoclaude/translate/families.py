@@ -47,7 +47,7 @@ def _machinery(cx: Scope, trait: Shape, concrete: TypeSymbol | None) -> Iterator
     assert symbol is not None
     if instance_fields(symbol):
         data = types.struct(symbol) + types.arguments(trait.arguments)
-        for mutable in (False, True) if not trait.shared else (False,):
+        for mutable in (False, True) if not trait.shared and cx.facts.sharing.is_changed(symbol) else (False,):
             reference = "&mut " if mutable else "&"
             place = build.deref(SELF)
             for _ in range(class_chain(concrete).index(symbol) if concrete else 0):
@@ -118,6 +118,9 @@ def _forwarder(cx: Scope, concrete: TypeSymbol, slot: Method, trait: Shape) -> l
         if owner is slot.owner:
             return []
     header, arguments = forwarding_header(cx, slot, trait)
+    if dispatch.has_own_name(cx, found):
+        cx.types.bring_trait(owner)
+        return [rs.Function(header, rs.Block((), method(SELF, name, *arguments)))]
     return [rs.Function(header, rs.Block((), call(f"{cx.types.path(owner, cx.names.trait(owner))}::{name}", SELF, *arguments)))]
 
 

@@ -89,7 +89,9 @@ def _placeholder(cx: Scope, part: b.Placeholder, value: Value) -> tuple[str, rs.
         code = displayed(cx, value)
     if part.width is None:
         return "", code
-    is_ascii = type_.kind == "primitive" or type_.is_enum or type_.name in ("decimal", "BigInteger")
+    if isinstance(width, int) and not cx.facts.has_surrogates and type_.symbol is not None and not type_.is_enum:
+        return f":{'<' if width < 0 else '>'}{abs(width)}", string_of(cx, value)
+    is_ascii = not cx.facts.has_surrogates and (type_.symbol is None and type_.kind in ("string", "tuple", "library")) or type_.kind == "primitive" or type_.is_enum or type_.name in ("decimal", "BigInteger")
     if isinstance(width, int) and (is_ascii or isinstance(part.value, b.Literal) and str(part.value.value).isascii()):
         return f":{'<' if width < 0 else '>'}{abs(width)}", code
     # Rust pads by characters, and .NET by UTF-16 code units.
@@ -195,7 +197,7 @@ def append(cx: Scope, target: Callable[[], rs.Expr], parts: Parts) -> rs.Expr:
     match parts:
         case [b.Placeholder(value, None, None)] if value.type.name == "char":
             unit = expressions.owned(cx, value)
-            return method(target(), "push", unit) if isinstance(unit, rs.Lit) else call("dotnet::push_char", build.ref(target(), True), unit)
+            return method(target(), "push", unit) if isinstance(unit, rs.Lit) or not cx.facts.has_surrogates else call("dotnet::push_char", build.ref(target(), True), unit)
     text = build.ref(_joined(cx, parts, cx.types.string).code)
     return method(target(), "push_str", text)
 

@@ -11,7 +11,7 @@ from autoclaude.csharp.facts.paths import gives_place
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.rust import tree as rs
 from autoclaude.rust.walk import children, rebuild, walk
-from autoclaude.translate import applications, build, coercion, expressions, formats, locals_, operators, ordering, places, sequences
+from autoclaude.translate import aggregates, applications, build, coercion, expressions, formats, locals_, operators, ordering, places, sequences
 from autoclaude.translate.build import method
 from autoclaude.translate.ordering import Operand
 from autoclaude.translate.report import Unsupported
@@ -19,6 +19,7 @@ from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Mark, Value, behind, made
 
 Use = Literal["own", "ref", "mut", "receiver", "called", "format"]
+_TAKE_ITERABLES = ("extend", "chain", "zip", "from_iter", "join", "except_with", "union_with", "intersect_with", "except", "intersect")
 
 
 @dataclass
@@ -85,7 +86,11 @@ class Filling:
                 hole.value = hole.value.but(code=code)
         if assigned is not None:
             self._extra["value"] = codes[-1]
-        return _simplified(applications.apply_delegates(self, self.template))
+        code = _simplified(applications.apply_delegates(self, self.template))
+        match code:
+            case rs.Call(rs.Name("dotnet::push_char"), (text, unit)) if not cx.facts.has_surrogates:
+                return method(build.deref(text), "push", unit)
+        return code
 
     def _position(self, name: str) -> int:
         return self._order.index(name) if name in self._order else -1
@@ -104,7 +109,7 @@ class Filling:
         by_receiver = hole.uses[:1] == ["receiver"] and isinstance(self.template, rs.MethodCall) and isinstance(self.template.receiver, rs.Hole)
         borrow: Literal["", "ref", "mut", "receiver"] = "" if not in_place else "ref" if not mutable else "receiver" if by_receiver and hole.spelled == "List" and self.entry.name in ("Add", "Insert", "RemoveAt") else "mut"
         from_end = isinstance(hole.node, b.FromEnd) and "this" in self._changes
-        return Operand(hole.node, partial(self._lower, name, mutable), borrow, early=not hole.uses or from_end)
+        return Operand(hole.node, partial(self._lower, name, mutable), borrow, early=not hole.uses or from_end, hint="index" * (hole.spelled == "usize"))
 
     def _lower(self, name: str, mutable: bool) -> rs.Expr:
         cx, hole = self.cx, self.holes[name]
@@ -153,6 +158,7 @@ class Filling:
                 return Value(cx.spill(coercion.taken(cx, value), ordering.hint_of(node)), value.shape, "place", bare=value.bare)
             return value
         exact = not (target.type.kind == "string" and self._is_key(name))
+        exact = exact or target.is_literal and not self._is_key(name)
         return behind(expressions.lent(cx, node, target, mutable, exact), target).but(optional=target.optional)
 
     def _is_anchored(self) -> bool:
@@ -160,7 +166,7 @@ class Filling:
         return "this" in self.holes and self.cx.shape(self.holes["this"].node).category != "sequence"
 
     def _unanchored(self, target: Shape) -> Shape:
-        return Shape(target.type, target.arguments, target.null, target.flow, target.null)
+        return target if target.is_literal else Shape(target.type, target.arguments, target.null, target.flow, target.null)
 
     def _is_own_collection(self, hole: _Hole, target: Shape) -> bool:
         """It is a collection that the signature names, and no element that happens to be one."""
@@ -199,6 +205,10 @@ class Filling:
             self.lends_items = True
             return items
         code = sequences.owned_items(cx, items, element) if not (items.lent and self._only_prints(name)) else items.code
+        if self._only_prints(name) and any(part.type.name in ("KeyValuePair", "anonymous") for part in element.parts()):
+            # As Rust has them they are plain tuples, which print otherwise.
+            item = rs.Name(cx.unused("item"))
+            code = method(code, "map", build.closure(item.text, formats.string_of(cx, Value(item, element, "place"))))
         changed = self.holes.get("this")
         if name != "this" and changed is not None and "this" in self._changes and ordering.touches(cx, node, changed.node):
             code = method(cx.spill(method(code, "collect::<Vec<_>>"), "items"), "into_iter")
@@ -208,7 +218,7 @@ class Filling:
         return any(isinstance(n, rs.Call) and n.function == rs.Name("dotnet::join") and n.arguments[-1] == rs.Hole(name) for n in walk(self.template))
 
     def _takes_any_iterable(self, name: str) -> bool:
-        return any(isinstance(n, rs.MethodCall) and n.name in ("extend", "chain", "zip") and rs.Hole(name) in n.arguments for n in walk(self.template))
+        return any(isinstance(n, rs.MethodCall | rs.Call) and rs.Hole(name) in n.arguments and _callee(n) in _TAKE_ITERABLES for n in walk(self.template))
 
     def substitute(self, node: rs.Node, inner: Callable[[rs.Node], rs.Node]) -> rs.Node:
         """The node with its own holes filled. `inner` fills those further down."""
@@ -220,7 +230,8 @@ class Filling:
             case rs.Unary("&" | "&mut" as operator, rs.Hole(name)) if name in self.holes:
                 value = self._filled(name)
                 exact = build.is_guard(build.undereferenced(value.code)) and value.shape.category != "mutable"
-                return rs.Unary(operator, value.code) if exact else build.ref(value.code, operator == "&mut")
+                code = aggregates.as_array(value.code) if value.bare or value.shape.category == "view" else value.code
+                return rs.Unary(operator, code) if exact else build.ref(code, operator == "&mut")
             case rs.MethodCall(rs.Hole(name)) | rs.Index(rs.Hole(name)) | rs.Field(rs.Hole(name)) if name in self.holes:
                 value = self._filled(name)
                 receiver = coercion.definite(value)
@@ -231,7 +242,7 @@ class Filling:
                 parts = [p for a in arguments for p in (self.holes[a.name].arguments if isinstance(a, rs.Hole) and self._is_format(a) else [inner(a)])]
                 return rs.Macro(name, tuple(part for part in parts if isinstance(part, rs.Expr)))
             case rs.Cast(rs.Hole(name), rust) if name in self.holes and self._filled(name).number:
-                return coercion.cast(self._filled(name), rust) if rust in ("usize", "i64") else rs.Cast(coercion.settled(self._filled(name)), rust)
+                return coercion.cast(self._filled(name), rust) if rust[0] in "ui" and self._filled(name).shape.type.is_integer else rs.Cast(coercion.settled(self._filled(name)), rust)
         return rebuild(node, inner)
 
     def _is_format(self, node: rs.Node) -> bool:
@@ -260,12 +271,20 @@ class Filling:
         return None
 
 
+def _callee(call: rs.MethodCall | rs.Call) -> str:
+    return call.name if isinstance(call, rs.MethodCall) else call.function.text.rpartition("::")[2] if isinstance(call.function, rs.Name) else ""
+
+
 def _simplified(code: rs.Node) -> rs.Expr:
     """Drops the steps that a template takes for the sake of values which these holes cannot have."""
     code = rebuild(code, _simplified) if not isinstance(code, rs.Closure) else code
     match code:
         case rs.MethodCall(rs.Call(rs.Name("Some"), (present,)), "unwrap_or_default"):
             return present
+        case rs.MethodCall(rs.MethodCall(rs.Lit(unit), "to_string"), "repeat") if unit.startswith("'") and '"' not in unit and unit != "'\\''":
+            return replace(code, receiver=rs.Lit(f'"{unit[1:-1]}"'))
+        case rs.Index(rs.Index(whole, rs.Range(None, None))) | rs.MethodCall(rs.Index(whole, rs.Range(None, None)), "len"):
+            return replace(code, receiver=whole)
         case rs.MethodCall(rs.Unary("&", receiver)):
             return replace(code, receiver=receiver)
         case rs.Cast(rs.MethodCall(rs.Cast(count, "i32"), "max", (rs.Lit("0"),)), "usize") if isinstance(count, rs.MethodCall) and count.name == "len":

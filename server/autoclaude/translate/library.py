@@ -7,7 +7,8 @@ from dataclasses import replace
 from autoclaude.csharp import bound as b
 from autoclaude.rust import tree as rs
 from autoclaude.rust.templates import parse_template
-from autoclaude.translate import aggregates, assignments, build, coercion, comparisons, defaults, errors, expressions, locals_, ordering, places
+from autoclaude.rust.walk import walk
+from autoclaude.translate import aggregates, assignments, build, coercion, comparisons, defaults, errors, expressions, locals_, ordering, places, sequences
 from autoclaude.translate.build import method
 from autoclaude.translate.holes import Filling
 from autoclaude.translate.scope import Scope
@@ -29,6 +30,8 @@ def call(cx: Scope, node: b.LibraryCall, mutable: bool = False) -> Value:
     filling = _filling(cx, node, template, mutable)
     code = filling.fill()
     code = errors.propagate(cx, code, node) if failing else code
+    if mutable and isinstance(code, rs.Index) and not isinstance(code.index, rs.Range) and code.receiver in walk(code.index):
+        code = rs.Index(code.receiver, cx.spill(code.index, "index"))
     if outs := _omitted_outs(node, template):
         return Value(fill_outs(cx, code, outs), shape)
     value = _result(cx, node, filling, _with_type_arguments(cx, node, code), owned=failing)
@@ -83,6 +86,11 @@ def _filling(cx: Scope, node: b.LibraryCall, template: str, mutable: bool = Fals
 
 def _result(cx: Scope, node: b.LibraryCall, filling: Filling, code: rs.Expr, owned: bool) -> Value:
     entry, shape, site = filling.entry, cx.shape(node), cx.flow.sites[node]
+    if isinstance(code, rs.MethodCall) and code.name == "collect::<Vec<_>>" and isinstance(items := code.receiver, rs.MethodCall):
+        if items.name in ("cloned", "copied") and isinstance(items.receiver, rs.MethodCall) and items.receiver.name == "iter":
+            source = next(iter(node.holes.values()))
+            if sequences.is_slice(cx, made(code, cx.shape(source.operand if isinstance(source, b.Convert) else source))):
+                code = method(items.receiver.receiver, "to_vec")
     spelled = entry.result.arguments[0] if entry.result.name == "?" else entry.result
     code = replace(code, source=rs.Source(node.start, node.end, entry.id))
     lent = filling.lends_items and _is_item(filling, spelled.arguments[0].name if shape.category == "sequence" and spelled.arguments else spelled.name)
@@ -103,6 +111,9 @@ def _result(cx: Scope, node: b.LibraryCall, filling: Filling, code: rs.Expr, own
         pairs = "_, _, " * (code.name == "collect_map")
         code = replace(code, name=f"{code.name}::<{pairs}{container}<{', '.join('_' * len(shape.arguments))}>>")
     value = made(code, shape).but(bare=spelled.name not in site and shape.category == "mutable")
+    if entry.name == "Split" and isinstance(node.holes.get("this"), b.Literal | b.Local | b.FieldRef) and not cx.guards:
+        statement = next(parent for parent in cx.outline.enclosing(node) if isinstance(parent, b.Statement))
+        value = value.but(unhurried=not ordering.borrows_what_changes(cx, node, statement))
     if lent:
         return value.but(code=build.deref(code), form="place")
     if not owned and (isinstance(filling.template, rs.Index | rs.Field) or build.is_deref(filling.template)):
@@ -120,6 +131,8 @@ def _optional(cx: Scope, node: b.LibraryCall, code: rs.Expr, inner: str) -> Valu
     shape, site = cx.shape(node), cx.flow.sites[node]
     if inner in site and site[inner].optional:
         code = method(code, "flatten")
+    if isinstance(code, rs.MethodCall) and code.name == "cloned" and cx.is_copy(shape):
+        code = replace(code, name="copied")
     if not shape.optional:
         return Value(method(code, "unwrap_or_default"), shape)
     if inner == "str":
@@ -151,8 +164,11 @@ def assign(cx: Scope, node: b.LibraryCall, make: Callable[[], rs.Expr], source: 
 
 def without_result(code: rs.Expr) -> rs.Expr:
     """Drops the last step of a template, where it only reports what was done."""
-    if isinstance(code, rs.MethodCall) and code.name == "is_some":
-        return code.receiver
+    match code:
+        case rs.MethodCall(receiver, "is_some"):
+            return receiver
+        case rs.MethodCall(rs.MethodCall(items, "extract_if", (_, rs.Closure((name,), test))), "count") if not any(isinstance(n, rs.Jump) for n in walk(test)):
+            return method(items, "retain", build.closure(name, build.negated(test)))
     return code
 
 
@@ -180,6 +196,8 @@ def binding_test(cx: Scope, node: b.LibraryCall) -> list[rs.Expr]:
     ]
     pattern = patterns[0] if len(patterns) == 1 else f"({', '.join(patterns)})"
     lets = [rs.Matches(let.pattern, let.value) for let in inner if isinstance(let, rs.Let) and let.value]
+    if isinstance(code, rs.MethodCall) and code.name == "ok":
+        return [rs.Matches(f"Ok({pattern})", code.receiver), *lets]
     return [rs.Matches(f"Some({pattern})", code), *lets]
 
 
@@ -191,6 +209,11 @@ def fill_outs(cx: Scope, option: rs.Expr, outs: list[b.ByRef]) -> rs.Expr:
     """Stores what was found, or else defaults, and tells which."""
     if all(isinstance(out.target, b.Discard) for out in outs):
         return method(option, "is_some")
+    statement = cx.outline.parents.get(cx.outline.parents[outs[0]])
+    if len(outs) == 1 and isinstance(statement, b.Evaluate) and isinstance(target := outs[0].target, b.Local) and target.declares:
+        if cx.is_copy(cx.shape(target)) and not cx.shape(target).optional and not cx.shape(target).type.symbol:
+            cx.prelude.append(locals_.bind(cx, target.variable, method(option, "unwrap_or_default"), made(option, cx.shape(target))))
+            return build.UNIT
     for out in outs:
         if isinstance(out.target, b.Local) and out.target.declares:
             locals_.declare_early(cx, out.target.variable)

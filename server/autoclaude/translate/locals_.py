@@ -1,14 +1,16 @@
 """Declares local variables: owned, borrowed, or in a cell that closures share."""
 
+from dataclasses import replace
 from itertools import combinations
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.outline import targets
+from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Variable
 from autoclaude.rust import tree as rs
 from autoclaude.rust.identifiers import screaming
 from autoclaude.rust.walk import rebuild, walk
-from autoclaude.translate import build, coercion, defaults, expressions, lambdas, operators, ordering
+from autoclaude.translate import aggregates, build, coercion, defaults, expressions, lambdas, operators, ordering
 from autoclaude.translate.build import call
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Binding, Value, behind, made, stored
@@ -53,9 +55,93 @@ def bind(cx: Scope, variable: Variable, code: rs.Expr, origin: Value | None = No
     if rust in ("i32", "f64") and (origin is None or origin.loose is not None) and not _is_gap(code):
         mark, placeholder = cx.mark(rust)
         return rs.Let(cx.declare(variable, value.but(loose=(mark,))), code, placeholder)
-    unclear = (origin is None or origin.loose is not None) if shape.type.kind == "primitive" else _hides_type(cx, variable, code)
-    stated = _is_gap(code) or (unclear and rust not in _INFERRED) or (shape.optional and _hides_type(cx, variable, code))
-    return rs.Let(cx.declare(variable, value), code, rust if stated else None)
+    if shape.type.kind == "primitive" and not shape.optional:
+        unclear = (origin is None or origin.loose is not None) and rust not in _INFERRED
+        return rs.Let(cx.declare(variable, value), code, rust if unclear or _is_gap(code) else None)
+    if isinstance(code, rs.MethodCall) and code.name == "collect::<Vec<_>>" and "dyn " not in rust:
+        if (pieces := _borrowed_pieces(cx, variable, code.receiver)) is not None:
+            code, value = replace(code, receiver=pieces), value.but(shape=cx.places.array_of(cx.types.lent_text))
+        return rs.Let(cx.declare(variable, value), replace(code, name="collect"), "Vec<_>")
+    if _can_be_array(cx, variable, code) and isinstance(items := aggregates.as_array(code), rs.Array) and items.items:
+        first = aggregates.typed(cx, items.items[0], shape.arguments[0])
+        return rs.Let(cx.declare(variable, value.but(unsized=True)), rs.Array((first, *items.items[1:])))
+    if not (_is_gap(code) or _hides_type(cx, variable, code)):
+        return rs.Let(cx.declare(variable, value), code)
+    by_default = (not _lacks_items(code) or _is_filled_first(cx, variable)) and all(cx.types.owned(part) in _INFERRED for part in shape.parts() if ordering.is_number(part))
+    optional = by_default and "dyn " not in rust and not _is_gap(code) and not isinstance(code, rs.MethodCall)
+    return rs.Let(cx.declare(variable, value), code, cx.type_if_needed(rust) if optional else rust)
+
+
+def without_copying(items: rs.Expr) -> rs.Expr | None:
+    """The `&str`s of an iterator that makes each into a `String`."""
+    copies = isinstance(items, rs.MethodCall) and items.name == "map" and items.arguments == (rs.Name("String::from"),)
+    return items.receiver if copies and isinstance(items, rs.MethodCall) else None
+
+
+def _borrowed_pieces(cx: Scope, variable: Variable, items: rs.Expr) -> rs.Expr | None:
+    """The parts of a split text that are only read, while the text itself stays."""
+    split = cx.outline.values.get(variable)
+    text = split.holes.get("this") if isinstance(split, b.LibraryCall) else None
+    if not isinstance(text, b.Local) or cx.outline.assigned[text.variable] or text.variable not in cx.bindings:
+        return None
+    binding, home = cx.bindings[text.variable], cx.outline.owners[variable]
+    stays = binding.mutability is None or cx.facts.borrows.is_last_read(text)
+    parents = [cx.outline.parents[use] for use in cx.outline.uses[variable]]
+    read = all(isinstance(p, b.Element) or (isinstance(p, b.LibraryCall) and p.entry.name == "Length") for p in parents)
+    here = all(cx.outline.homes[use] is home for use in cx.outline.uses[variable])
+    plain = stays and read and here and not binding.boxed and variable not in cx.facts.usage.written
+    return without_copying(items) if plain and not cx.outline.assigned[variable] else None
+
+
+def _is_filled_first(cx: Scope, variable: Variable) -> bool:
+    """The empty collection is first used to store an item, which tells Rust the rest of its type."""
+    shape, uses = cx.places.of(variable), cx.outline.uses[variable]
+    if not uses or shape.shared or shape.optional or not all(_is_evident(cx, part) for part in shape.arguments):
+        return False
+    call_ = cx.outline.parents[uses[0]]
+    if not isinstance(call_, b.LibraryCall) or call_.holes.get("this") is not uses[0] or cx.outline.homes[call_].parent:
+        return False
+    store = cx.outline.parents[call_]
+    assigns = isinstance(store, b.Assign) and store.target is call_ and not store.compound
+    whole = store if assigns else call_
+    alone = not any(use in b.walk(whole) for use in uses[1:])
+    return alone and (assigns or call_.entry.name in ("Add", "Enqueue", "Push")) and len(call_.holes) > assigns
+
+
+def _is_evident(cx: Scope, shape: Shape) -> bool:
+    plain = shape.type.kind in ("primitive", "string", "tuple") or cx.types.style(shape) in ("struct", "cases")
+    return plain and not shape.optional and all(_is_evident(cx, part) for part in shape.arguments)
+
+
+def _can_be_array(cx: Scope, variable: Variable, code: rs.Expr) -> bool:
+    """It is only ever indexed, iterated or lent as a slice."""
+    shape = cx.places.of(variable)
+    fixed = shape.type.name == "[]" or (shape.type.name == "List" and variable not in cx.facts.usage.written)
+    plain = all(not part.optional and not cx.types.is_dynamic(part) and part.type.kind != "delegate" for part in shape.parts())
+    nested = any(part.category == "mutable" for argument in shape.arguments for part in argument.parts())
+    captured = any(variable in cx.outline.captures[method] for method in cx.facts.closures.escaping)
+    if not fixed or not plain or nested or captured or cx.outline.assigned[variable] or _lacks_items(code):
+        return False
+    return all(_only_lends(cx, use) for use in cx.outline.uses[variable])
+
+
+def _only_lends(cx: Scope, use: b.Expr) -> bool:
+    parent = cx.outline.parents[use]
+    if isinstance(parent, b.Convert) and parent.kind in ("enumerate", "view", "stand_in"):
+        return _only_lends(cx, parent)
+    if isinstance(parent, b.Call) and use in parent.arguments:
+        parameter = parent.method.parameters[parent.arguments.index(use)]
+        return cx.facts.borrows.mode(parameter) != "own" and cx.types.is_unsized(cx.places.of(parameter))
+    if isinstance(parent, b.LibraryCall):
+        return use is parent.holes.get("this") or (parent.entry.static and parent.entry.owner.name in ("string", "Array"))
+    return isinstance(parent, b.Element | b.ForEach | b.Slice | b.Spread)
+
+
+def _lacks_items(code: rs.Expr) -> bool:
+    """Somewhere in it is a `None` or an empty collection, whose type Rust cannot tell."""
+    generic = (n for n in walk(code) if isinstance(n, rs.Call) and isinstance(n.function, rs.Name))
+    empty = any((not n.arguments or "with_capacity" in str(n.function)) and "String::" not in str(n.function) for n in generic)
+    return empty or any(node == build.NONE for node in walk(code))
 
 
 def _is_gap(code: rs.Expr) -> bool:
@@ -65,18 +151,15 @@ def _is_gap(code: rs.Expr) -> bool:
 def _hides_type(cx: Scope, variable: Variable, code: rs.Expr) -> bool:
     """The value alone does not tell Rust, or the reader, its whole type."""
     shape = cx.places.of(variable)
-    if isinstance(code, rs.Name | rs.Field | rs.Index | rs.Try) and code != build.NONE:
-        return False
-    if isinstance(code, rs.MethodCall) and code.name not in ("collect", "collect_map"):
-        return "dyn " in cx.types.owned(shape) and "collect" in code.name
+    source = cx.outline.values.get(variable)
     if any(part.type.kind == "delegate" or cx.types.is_dynamic(part) for part in shape.parts()):
-        return not isinstance(cx.outline.values.get(variable), b.Call)
-    if isinstance(cx.outline.values.get(variable), b.Call) or not (shape.arguments or shape.optional or shape.shared or "<" in cx.types.owned(shape)):
+        settled = isinstance(source, b.Call | b.FieldRef | b.Element | b.Local) or (isinstance(source, b.LibraryCall) and "this" in source.holes)
+        return not settled or (isinstance(code, rs.MethodCall) and "collect" in code.name)
+    if isinstance(code, rs.Name | rs.Field | rs.Index | rs.Try | rs.MethodCall) and code != build.NONE:
         return False
-    nodes = list(walk(code))
-    numbers = any(part.type.is_integer or part.type.is_float for part in shape.parts())
-    empty = any(n == build.NONE or (isinstance(n, rs.Call) and not n.arguments) or (isinstance(n, rs.Name) and "with_capacity" in n.text) for n in nodes)
-    return numbers or empty or isinstance(code, rs.MethodCall)
+    if isinstance(source, b.Call | b.New) or not (shape.arguments or shape.optional or "<" in cx.types.owned(shape)):
+        return False
+    return _lacks_items(code) or any(map(ordering.is_number, shape.parts()))
 
 
 def _constant(cx: Scope, variable: Variable, value: b.Expr) -> rs.Node:

@@ -1,5 +1,7 @@
 """Loops."""
 
+from dataclasses import replace
+
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.counting import Count
@@ -31,7 +33,7 @@ def loop(cx: Scope, node: b.Loop) -> list[rs.Node]:
         turn = rs.If(build.joined("&&", tests), rs.Block(tuple(body)), _breaking(label))
         code = rs.While(None, rs.Block((*prelude, turn)), label)
     else:
-        code = rs.While(None, rs.Block((*prelude, rs.If(build.negated(build.joined("&&", tests)), _breaking(label)), *body)), label)
+        code = rs.While(None, rs.Block((*prelude, rs.If(conditions.opposite(node.condition, build.joined("&&", tests)), _breaking(label)), *body)), label)
     return [*setup, code]
 
 
@@ -45,7 +47,7 @@ def _testing_last(cx: Scope, node: b.Loop, condition: b.Expr, label: str) -> rs.
     with cx.inside(frame):
         body = statements.lower_all(cx, node.body.statements)
     with cx.apart() as prelude:
-        test = rs.If(build.negated(conditions.boolean(cx, condition)), _breaking(label))
+        test = rs.If(conditions.opposite(condition, conditions.boolean(cx, condition)), _breaking(label))
     body = [rs.Block(tuple(body), None, f"{frame.body_label}:")] if continues else body
     return rs.While(None, rs.Block((*body, *prelude, test)), label)
 
@@ -68,6 +70,9 @@ def _counting(cx: Scope, node: b.Loop, count: Count, label: str) -> rs.Expr:
     integer = cx.facts.integers.types.get(variable, "")
     rust = integer or cx.types.owned(shape)
     if count.descending:
+        if not cx.outline.uses[variable][2:] and count.stride == 1 and not count.inclusive:
+            # Nothing looks at the counter, so it may as well count up.
+            return _counting(cx, node, replace(count, first=count.limit, limit=count.first, descending=False), label)
         high = _limit(cx, count.first, rust, 1)
         low = _limit(cx, count.limit, rust, 0 if count.inclusive else 1)
         span = rs.Range(low.code, high.code)
@@ -204,6 +209,10 @@ def _owning(cx: Scope, node: b.ForEach, inner: list[rs.Node]) -> tuple[str, rs.E
         items = method(items, "collect::<Vec<_>>") if (clashes or cx.guards) and not declared and not cx.facts.closures.runs_code(node.source) else sequences.into_iterator(items)
     if cx.guards and not cx.facts.closures.runs_code(node.source):
         items = cx.spill(items, "items")
+    variable = node.pattern.variable if isinstance(node.pattern, b.Anything) else None
+    if source.unhurried and variable is not None and (pieces := locals_.without_copying(items)) is not None:
+        cx.bindings[variable] = Binding(behind(rs.Name(cx.name(variable)), shape, unsized=True))
+        return cx.name(variable), pieces
     if not (cx.facts.throwing.unwinds(node) and errors.can_fail(cx)):
         return locals_.destructure(cx, node.pattern, inner), items
     name, following = cx.fresh("item"), list[rs.Node]()

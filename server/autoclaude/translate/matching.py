@@ -41,6 +41,7 @@ def scrutinee(option: Value) -> rs.Expr:
 
 
 def test(cx: Scope, pattern: b.Pattern, value: Value) -> Chain:
+    value = coercion.as_place(value)
     match pattern:
         case b.Anything(variable):
             return bind(cx, variable, value) if variable else []
@@ -70,7 +71,7 @@ def test(cx: Scope, pattern: b.Pattern, value: Value) -> Chain:
 
 def item_of(whole: Value, index: int) -> Value:
     shape = whole.shape.arguments[index]
-    return whole.items[index] if whole.items else stored(build.field(whole.code, str(index)), shape)
+    return coercion.as_place(whole.items[index] if whole.items else stored(build.field(whole.code, str(index)), shape))
 
 
 def bind(cx: Scope, variable: Variable, value: Value) -> Chain:

@@ -79,7 +79,7 @@ def _method(cx: Scope, method: Method) -> list[Part]:
         return []
     if method.kind == "constructor":
         cx.in_impl = True
-        return [Part("fn", name, constructors.constructor(cx, method), types.impl(method.owner))] if constructors.is_written(cx, method) else []
+        return [Part("fn", name, constructors.constructor(cx, method), types.impl(method.owner, "Default" * (name == "default")))] if constructors.is_written(cx, method) else []
     if (trait := operator_traits.trait_of(cx, method)) is not None:
         return operator_traits.declare(cx, method, trait)
     if style == "trait" and not method.static:
@@ -111,7 +111,7 @@ def _is_subsumed(cx: Scope, method: Method) -> bool:
 
 def _entry_point(cx: Scope, method: Method, name: str) -> list[Part]:
     cx.siblings = [] if method.member is not None and method.member.kind == "statements" else None
-    attributes = "".join(f"#[{attribute}]\n" for attribute, _ in method.attributes) if method.role == "test" else "pub "
+    attributes = "".join(f"#[{attribute}]\n" for attribute, _ in method.attributes) if method.role == "test" else "pub " * bool(cx.report.unit.module)
     function = functions.entry_point(cx, method, f"{signatures.preamble(method)}{attributes}fn {name}()")
     siblings = [Part("fn", functions.name_in(each.header), each) for each in cx.siblings or ()]
     return [Part("fn", name, function), *siblings]

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
-from autoclaude.csharp.facts.hierarchy import Hierarchy
+from autoclaude.csharp.facts import Facts
+from autoclaude.csharp.facts.construction import phases
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 from autoclaude.csharp.types import Type
 from autoclaude.rust.identifiers import escape, pascal, screaming, snake
@@ -37,8 +38,9 @@ _BY_ROLE: Mapping[str, str] = {"main": "main", "get_enumerator": "iter", "hash_c
 
 
 class Names:
-    def __init__(self, hierarchy: Hierarchy) -> None:
-        self.hierarchy = hierarchy
+    def __init__(self, facts: Facts) -> None:
+        hierarchy = self.hierarchy = facts.hierarchy
+        self._defaults = {method for method in facts.outline.tops if _is_default(facts, method)}
         self.types: dict[TypeSymbol, str] = {}
         self.members: dict[Field | Method, str] = {}
         self.declared: dict[str, set[str]] = defaultdict(set)
@@ -99,6 +101,8 @@ class Names:
             origin = self.hierarchy.origin(method)
             if origin is not method and origin in self.members:
                 self.members[method] = self.members[origin]
+            elif method in self._defaults:
+                self.members[method] = "default"
             elif method.role == "to_string":
                 self.members[method] = "to_string"
             elif self.is_free(method):
@@ -115,13 +119,13 @@ class Names:
         """From the plainest name to those that tell overloads apart."""
         stem = self._stem(method)
         yield stem
-        siblings = [m for m in method.owner.methods if m is not method and (m.name, m.kind) == (method.name, method.kind)]
+        siblings = [m for m in method.owner.methods if m is not method and (m.name, m.kind) == (method.name, method.kind) and m not in self._defaults]
         fewest = min(siblings, key=lambda each: len(each.parameters), default=method)
         known = {parameter.name for parameter in fewest.parameters}
         extra = [snake(parameter.name) for parameter in method.parameters if parameter.name not in known]
         differing = [p.type for p in method.parameters if all(p.type != q.type for q in fewest.parameters)]
         by_name = "_".join(["with", *extra[:3]])
-        by_type = "_".join(map(_word, differing or [parameter.type for parameter in method.parameters]))
+        by_type = "_".join(dict.fromkeys(map(_word, differing or [parameter.type for parameter in method.parameters])))
         constructs = method.kind == "constructor"
         if extra and len(method.parameters) > len(fewest.parameters):
             yield by_name if constructs else f"{stem}_{by_name}"
@@ -163,3 +167,12 @@ def _word(type_: Type) -> str:
     if type_.kind in ("array", "nullable"):
         return _word(type_.arguments[0]) + ("s" if type_.kind == "array" else "_option")
     return {"tuple": "tuple", "delegate": "fn"}.get(type_.kind) or snake(type_.name).strip("_") or "value"
+
+
+def _is_default(facts: Facts, method: Method) -> bool:
+    """The constructor that C# supplies by itself is Rust's `Default`, wherever that trait can hold it."""
+    symbol = method.owner
+    if method.kind != "constructor" or not method.synthesized or method.parameters or method in facts.throwing.fallible:
+        return False
+    needs_more = bool(phases(method)[1]) or any(field in facts.flow.required for field in symbol.fields)
+    return facts.hierarchy.styles[symbol] in ("struct", "trait") and not needs_more

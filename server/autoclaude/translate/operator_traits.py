@@ -68,4 +68,4 @@ def declare(cx: Scope, method: Method, trait: str) -> list[Part]:
     container, result = cx.types.impl(method.owner, f"std::ops::{trait}{argument}", target), signatures.result_type(cx, method)
     parameters = ", ".join([this, *(f"{name}: {rust}" for name, rust in operands)])
     function = rs.Function(f"{signatures.preamble(method)}fn {trait.lower()}({parameters}) -> {result}", functions.whole_body(cx, method))
-    return [Part("fn", trait.lower(), function, container), Part("type", "Output", rs.Verbatim(f"type Output = {result};"), container)]
+    return [Part("type", "Output", rs.Verbatim(f"type Output = {result};"), container), Part("fn", trait.lower(), function, container)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.outline import callee
 from autoclaude.csharp.facts.paths import Path
 from autoclaude.csharp.facts.shapes import Group, Shape
 from autoclaude.rust import tree as rs
@@ -33,7 +34,7 @@ def in_order(cx: Scope, operands: Sequence[Operand]) -> list[rs.Expr]:
         code = operand.make()
         lenders = (i for i in waiting if operands[i].borrow)
         blocked = any(_blocks(cx, operands[i], codes[i], operand, code) for i in lenders)
-        early = (operand.early or blocked) and not _is_constant(code)
+        early = (operand.early or blocked) and not _is_constant(code) and not _is_temporary(cx, code, start)
         if early:
             code = _spilled(cx, operand, code)
             del cx.guards[guards:]
@@ -53,13 +54,26 @@ def _catch_up(cx: Scope, operands: Sequence[Operand], codes: list[rs.Expr], wait
         if not still_needed and interfere(cx, operand.node, late) and not _is_constant(codes[index]):
             name = cx.fresh(operand.hint or hint_of(operand.node))
             at = waiting.pop(index)
-            cx.prelude.insert(at, rs.Let(name, codes[index]))
-            codes[index] = rs.Name(name)
+            lent = _is_uncopied_place(cx, operand, codes[index])
+            cx.prelude.insert(at, rs.Let(name, build.ref(codes[index]) if lent else codes[index]))
+            codes[index] = build.deref(rs.Name(name)) if lent else rs.Name(name)
             waiting.update({later: position + 1 for later, position in waiting.items() if later > index})
+
+
+def _is_temporary(cx: Scope, code: rs.Expr, since: int) -> bool:
+    return isinstance(code, rs.Name) and any(isinstance(let, rs.Let) and let.pattern == code.text for let in cx.prelude[since:])
+
+
+def _is_uncopied_place(cx: Scope, operand: Operand, code: rs.Expr) -> bool:
+    shape = cx.shape(operand.node)
+    is_place = build.is_deref(code) or (isinstance(code, rs.Field | rs.Index) and bool(operand.borrow))
+    return is_place and (not cx.is_copy(shape) or shape.is_literal)
 
 
 def _spilled(cx: Scope, operand: Operand, code: rs.Expr) -> rs.Expr:
     hint = operand.hint or hint_of(operand.node)
+    if _is_uncopied_place(cx, operand, code):
+        return build.deref(cx.spill(build.ref(code), hint))
     if isinstance(code, rs.Unary) and code.operator == "&" and not build.is_simple(code):
         return rs.Unary("&", cx.spill(code.operand, hint))
     return cx.spill(code, hint)
@@ -72,7 +86,7 @@ def _blocks(cx: Scope, lender: Operand, borrowed: rs.Expr, later: Operand, code:
     names = {node.name for node in walk(borrowed) if isinstance(node, rs.MethodCall)}
     mutable = lender.borrow != "ref"
     if "borrow_mut" in names:
-        return any(isinstance(n, b.Call | b.New | b.Invoke) for n in b.walk(later.node)) or any(map(build.is_guard, walk(code)))
+        return any(_may_reach_cells(cx, node) for node in b.walk(later.node)) or any(map(build.is_guard, walk(code)))
     path = path_of(cx, lender.node)
     if path is None:
         return False
@@ -81,6 +95,14 @@ def _blocks(cx: Scope, lender: Operand, borrowed: rs.Expr, later: Operand, code:
     two_phase = lender.borrow == "receiver" and all(isinstance(n, rs.Name | rs.Field | rs.Unary) for n in walk(borrowed))
     accesses = cx.facts.sharing.accesses(later.node)
     return any(path.overlaps(a.path) and (a.writes or (mutable and not two_phase)) for a in accesses)
+
+
+def _may_reach_cells(cx: Scope, node: b.Node) -> bool:
+    if not isinstance(node, b.Call | b.New):
+        return isinstance(node, b.Invoke | b.Format) and any(isinstance(n, b.Invoke) or (isinstance(n, b.Placeholder) and cx.shape(n.value).shared) for n in b.walk(node))
+    method = callee(node)
+    reads = (n for n in cx.outline.nodes[method] if isinstance(n, b.Call | b.New | b.Invoke | b.FieldRef | b.LibraryCall | b.Placeholder))
+    return method.virtual or any(not (isinstance(n, b.FieldRef) and n.receiver in cx.facts.borrows.unborn) and bool(b.children(n) or not isinstance(n, b.LibraryCall)) for n in reads)
 
 
 def _is_constant(code: rs.Expr) -> bool:
@@ -99,19 +121,30 @@ def changed_during(cx: Scope, reader: b.Node, *region: b.Node) -> bool:
     return any(change.overlaps(path) for change in changes for path in read)
 
 
+def acts(cx: Scope, node: b.Node) -> bool:
+    changes_static = any(access.changes and access.path.cell is not None for access in cx.facts.sharing.accesses(node))
+    return changes_static or any(map(cx.facts.closures.acts, b.walk(node)))
+
+
 def has_effects(cx: Scope, node: b.Node) -> bool:
-    return any(a.changes for a in cx.facts.sharing.accesses(node)) or any(map(cx.facts.closures.acts, b.walk(node)))
+    return any(a.changes for a in cx.facts.sharing.accesses(node)) or acts(cx, node)
 
 
 def interfere(cx: Scope, first: b.Expr, second: b.Expr) -> bool:
     """Whether it matters which of the two is evaluated first."""
     if changed_during(cx, first, second) or changed_during(cx, second, first):
         return True
-    return any(has_effects(cx, one) and _calls(other) for one, other in ((first, second), (second, first)))
+    return any(has_effects(cx, one) and _sees_effects(cx, other) for one, other in ((first, second), (second, first)))
 
 
-def _calls(node: b.Node) -> bool:
-    return any(isinstance(n, b.Call | b.New | b.Invoke) or (isinstance(n, b.LibraryCall) and n.entry.effect) for n in b.walk(node))
+def _sees_effects(cx: Scope, node: b.Node) -> bool:
+    """It may read more than its own accesses tell."""
+    for inner in b.walk(node):
+        shared = isinstance(inner, b.Local | b.FieldRef) and any(part.shared for part in cx.shape(inner).parts())
+        whole = shared and not isinstance(cx.outline.parents.get(inner), b.FieldRef | b.Call | b.New) and inner is not node
+        if whole or isinstance(inner, b.Call | b.New | b.Invoke) or (isinstance(inner, b.LibraryCall) and inner.entry.effect):
+            return True
+    return False
 
 
 def released(cx: Scope, node: b.Expr, code: rs.Expr, since: int) -> rs.Expr:

@@ -96,7 +96,7 @@ def _field(cx: Scope, node: b.FieldRef, mutable: bool) -> Value:
         return binding.value
     if node.receiver is None or field.static or field.constant is not None:
         return statics.read(cx, node)
-    changes = mutable and not cx.types.is_handle(cx.shape(node.receiver))
+    changes = mutable and not cx.shape(node.receiver).shared
     owner = coercion.present(cx, expressions.lower(cx, node.receiver, changes), changes)
     return field_of(cx, owner, field, changes)
 
@@ -114,14 +114,14 @@ def field_of(cx: Scope, owner: Value, field: Field, mutable: bool = False) -> Va
 
 def _part_of(whole: Value, part: Value) -> Value:
     """A temporary can give its parts away."""
-    return part.but(movable=True) if whole.form == "value" else part
+    return part.but(movable=True) if whole.form == "value" or whole.movable else part
 
 
 def data_of(cx: Scope, owner: Value, declaring: TypeSymbol, mutable: bool) -> rs.Expr:
     """The struct that holds the fields which `declaring` declares."""
     symbol, code = owner.shape.type.symbol, owner.code
     if cx.hierarchy.styles[declaring] == "exception":
-        return method(code, f"data::<{cx.types.struct(declaring)}>")
+        return method(code, f"data::<{payload_type(cx, declaring)}>")
     is_struct = symbol is not None and (not cx.types.is_dynamic(owner.shape) or (owner.bare and not owner.unsized))
     if symbol is not None and is_struct:
         for _ in range(class_chain(symbol).index(declaring)):
@@ -133,9 +133,17 @@ def data_of(cx: Scope, owner: Value, declaring: TypeSymbol, mutable: bool) -> rs
     return method(code, f"{cx.names.lower(declaring)}_base{'_mut' * mutable}")
 
 
+def payload_type(cx: Scope, symbol: TypeSymbol) -> str:
+    """An exception hands out copies of its fields, so those that change are behind an `Rc`."""
+    changes = any(is_cell(cx, field) for field in symbol.fields)
+    return f"{cx.types.handle}<{cx.types.struct(symbol)}>" if changes else cx.types.struct(symbol)
+
+
 def collection(cx: Scope, source: b.Expr, mutable: bool) -> Value:
     changes = mutable and not cx.types.is_handle(cx.shape(source))
-    return coercion.inside(cx, expressions.lower(cx, source, changes), mutable)
+    items = coercion.inside(cx, expressions.lower(cx, source, changes), mutable)
+    is_whole = isinstance(items.code, rs.Index) and items.code.index == rs.Range(None, None)
+    return items.but(code=items.code.receiver) if is_whole and isinstance(items.code, rs.Index) else items
 
 
 def position(cx: Scope, index: b.Expr, length: Callable[[], rs.Expr], exact: bool = True) -> rs.Expr:
@@ -144,6 +152,8 @@ def position(cx: Scope, index: b.Expr, length: Callable[[], rs.Expr], exact: boo
         distance = position(cx, index.value, length)
         return rs.Binary(length(), "-", distance) if exact else method(length(), "wrapping_sub", distance)
     since = len(cx.guards)
+    if isinstance(index, b.Conditional) and cx.facts.integers.is_natural(index):
+        return expressions.owned(cx, index, integer="usize")
     value = operators.index(cx, index) if exact else expressions.operand(cx, index)
     return ordering.released(cx, index, coercion.cast(coercion.present(cx, value), "usize"), since)
 

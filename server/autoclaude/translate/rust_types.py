@@ -46,6 +46,13 @@ class Types:
         self.sendable = " + Send + Sync" if facts.starts_threads else ""
         self.string, self.char, self.void = map(self.places.fresh, (STRING, CHAR, VOID))
 
+    @property
+    def lent_text(self) -> Shape:
+        """A `&str` that is held like a value."""
+        shape = self.string.present()
+        shape.null.literal = True
+        return shape
+
     def parameter(self, name: str) -> Shape:
         return self.places.fresh(Type("parameter", name))
 
@@ -83,6 +90,8 @@ class Types:
         type_, library = shape.type, self.library(shape)
         if type_.name in self.mappings and type_.kind in ("mapped", "primitive", "library"):
             return self._mapped(shape)
+        if shape.is_literal:
+            return "&'static str"
         match type_.kind:
             case "primitive":
                 return PRIMITIVES[type_.name]

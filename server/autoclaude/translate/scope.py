@@ -87,6 +87,8 @@ class Scope:
         """Takes the local functions that stand beside the member rather than inside it."""
         self.lowered: dict[b.Node, list[rs.Node]] = {}
         self._marks: list[Mark] = []
+        self.literal_types = Mark("")
+        """Wanted if Rust must know a number's type before it would settle on its default."""
         self._labels: set[str] = set()
         self._spellings: dict[str, str] = {}
         self._temporaries: dict[Variable, str] = {}
@@ -115,7 +117,7 @@ class Scope:
 
     def unused(self, hint: str) -> str:
         """A name for a small closure's parameter, which hides nothing."""
-        return escape(claim([hint], set(self._taken)))
+        return escape(claim([snake(hint)], set(self._taken)))
 
     def reserve(self, name: str) -> None:
         self._taken.add(name)
@@ -132,6 +134,10 @@ class Scope:
     def mark(self, text: str) -> tuple[Mark, str]:
         self._marks.append(Mark(text))
         return self._marks[-1], f"\0{len(self._marks) - 1}\0"
+
+    def type_if_needed(self, text: str) -> str:
+        self._marks.append(Mark(text, follows=self.literal_types))
+        return f"\0{len(self._marks) - 1}\0"
 
     def declare(self, variable: Variable, value: Value | None = None) -> str:
         """Binds a variable that owns its value, and gives its pattern."""
@@ -184,12 +190,14 @@ class Scope:
             text = getattr(node, name, None)
             if isinstance(text, str) and "\0" in text:
                 node = replace(node, **{name: self._resolve(text) or None})
+        if isinstance(node, rs.Let) and node.type:
+            return replace(node, type=node.type.replace("&'static str", "&str"))
         if isinstance(node, rs.Closure):
             return replace(node, parameters=tuple(map(self._resolve, node.parameters)))
         return node
 
     def _resolve(self, text: str) -> str:
-        return _MARK.sub(lambda found: mark.text if (mark := self._marks[int(found[1])]).wanted else "", text)
+        return _MARK.sub(lambda found: mark.text if (mark := self._marks[int(found[1])]).wanted or (mark.follows and mark.follows.wanted) else "", text)
 
     def _spell(self, name: str) -> str:
         self._spellings[name] = escape(claim([snake(name), snake(name) + "_value"], self._taken))

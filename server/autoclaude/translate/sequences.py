@@ -7,7 +7,7 @@ from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.rust import tree as rs
 from autoclaude.rust.templates import parse_template
 from autoclaude.rust.walk import rebuild
-from autoclaude.translate import build, calls, coercion
+from autoclaude.translate import aggregates, build, calls, coercion
 from autoclaude.translate.build import call, method
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.rust_types import is_lazy
@@ -32,9 +32,14 @@ def iterate(cx: Scope, value: Value) -> Value:
         raise Unsupported(f"enumerating {shape.type.name}")
     consumed = value.form == "value" or value.movable
     if consumed and library.into_items and shape.type.kind != "string":
-        return result.but(code=on(library.into_items, value))
+        code = value.code
+        if isinstance(code, rs.MethodCall) and code.name == "collect::<Vec<_>>" and value.unhurried:
+            return result.but(code=code.receiver)
+        return result.but(code=on(library.into_items, value.but(code=aggregates.as_array(code))))
     if library.item_refs and not is_map(cx, shape):
         return result.but(code=on(library.item_refs, value), lent=True)
+    if is_map(cx, shape) and library.into_items:
+        return result.but(code=on(library.into_items, value.but(code=coercion.cloned(value.code))))
     return result.but(code=on(library.items, value))
 
 

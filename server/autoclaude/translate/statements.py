@@ -113,6 +113,8 @@ def effect(cx: Scope, node: b.Expr) -> rs.Expr:
             return build.UNIT
     value = expressions.lower(cx, node)
     code = library.without_result(build.undereferenced(value.code))
+    if isinstance(code, rs.Name):
+        return build.UNIT
     if value.form == "iterator" or not isinstance(code, rs.Call | rs.MethodCall | rs.Macro | rs.Try | rs.Jump | rs.Match | rs.Field | rs.Tuple | rs.Block | rs.If | rs.Assign):
         cx.prelude.append(rs.Let("_", code))
         return build.UNIT

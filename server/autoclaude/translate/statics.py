@@ -16,6 +16,7 @@ from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, behind, stored
 
 Storage = Literal["const", "slice", "locked", "lazy", "per_thread"]
+_STATIC = "&'static "
 _SYNC_HELPERS = ("dotnet::Regex", "dotnet::Random", "dotnet::Stopwatch", "dotnet::PriorityQueue", "dotnet::SemaphoreSlim")
 
 
@@ -38,7 +39,7 @@ def is_sync(cx: Scope, shape: Shape, seen: frozenset[TypeSymbol] = frozenset()) 
 def _is_literal(cx: Scope, node: b.Expr | None) -> bool:
     if isinstance(node, b.TupleOf):
         return all(_is_literal(cx, item) for item in node.items)
-    return node is not None and fold(node) is not None and cx.is_copy(cx.shape(node))
+    return node is not None and fold(node) is not None and cx.is_copy(cx.target(node))
 
 
 def storage(cx: Scope, field: Field) -> Storage:
@@ -51,7 +52,7 @@ def storage(cx: Scope, field: Field) -> Storage:
         return "locked" if cx.is_copy(shape) and (_is_literal(cx, value) or (value is None and not shape.type.symbol and not shape.library)) else "lazy"
     if _is_literal(cx, value) or (shape.type.kind == "string" and not shape.optional and value is not None and fold(value) is not None):
         return "const"
-    listed = isinstance(value, b.Collection) and shape.type.name == "[]" and not shape.shared and not shape.optional
+    listed = shape.type.name in ("[]", "List") and not shape.shared and not shape.optional
     return "slice" if listed and isinstance(value, b.Collection) and all(_is_literal(cx, item) for item in value.items) else "lazy"
 
 
@@ -81,6 +82,7 @@ def declare(cx: Scope, field: Field) -> Part:
     types, shape, kind, name = cx.types, cx.places.of(field), storage(cx, field), cx.names.members[field]
     prefix, integer = signatures.preamble(field) + signatures.visibility(cx, field), cx.facts.integers.types.get(field, "")
     rust = integer or types.owned(shape)
+    rust = rust if kind == "per_thread" else rust.replace(_STATIC, "&")
     if kind == "const":
         is_text = shape.type.kind == "string" and not shape.optional
         container = "" if cx.names.is_free(field) else types.impl(field.owner)
@@ -88,7 +90,7 @@ def declare(cx: Scope, field: Field) -> Part:
     value = cx.nested(lambda: _initial(cx, field, integer))
     if kind == "slice":
         items = value.arguments[0] if isinstance(value, rs.Macro) else rs.Array()
-        return Part("const", name, rs.Constant(f"{prefix}const {name}: &{types.borrowed(shape)}", rs.Unary("&", items)))
+        return Part("const", name, rs.Constant(f"{prefix}const {name}: &{types.borrowed(shape).replace(_STATIC, '&')}", rs.Unary("&", items)))
     if field.initializer is not None and ordering.has_effects(cx, field.initializer):
         cx.report.note(f"{field.name} is initialised when it is first read, not together with its class.", field.start)
     if places.is_cell(cx, field):

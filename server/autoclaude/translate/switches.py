@@ -148,7 +148,7 @@ def _covers(cx: Scope, value: Value, patterns: set[str]) -> bool:
     if symbol is not None and cx.types.style(value.shape) == "enum":
         return len(patterns) == len(cx.hierarchy.descendants[symbol])
     if value.shape.type.is_enum and not enums.is_flags(cx, value.shape):
-        return len(patterns) == enums.count(value.shape)
+        return len(patterns) == len(enums.numbers(value.shape))
     return patterns == {"true", "false"}
 
 

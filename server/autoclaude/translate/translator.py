@@ -50,7 +50,7 @@ class Translator:
 
     @cached_property
     def _names(self) -> Names:
-        return Names(self._facts.hierarchy)
+        return Names(self._facts)
 
     @cached_property
     def _declarations(self) -> dict[tuple[str, str], list[Declaration]]:

@@ -15,6 +15,7 @@ class Mark:
 
     text: str
     wanted: bool = False
+    follows: "Mark | None" = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Value:
     """For a number whose type Rust has yet to infer: the declarations that could state it."""
     ordering: rs.Expr | None = None
     """For the `int` of a comparison: the `Ordering` itself."""
+    unhurried: bool = False
+    """A collection whose items may as well be made one by one, as they are asked for."""
     items: tuple["Value", ...] = ()
     """For a tuple that is not stored as one: its parts."""
 

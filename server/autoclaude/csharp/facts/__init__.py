@@ -1,6 +1,7 @@
 """The analyses of the bound workspace. Each stage builds on those before it."""
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.base_constructors import finish_new_objects, split_base_constructors
 from autoclaude.csharp.facts.borrows import Borrows
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.closures import Closures
@@ -10,6 +11,7 @@ from autoclaude.csharp.facts.idioms import rewrite_idioms
 from autoclaude.csharp.facts.integers import Integers
 from autoclaude.csharp.facts.outline import Outline
 from autoclaude.csharp.facts.sharing import Sharing
+from autoclaude.csharp.facts.texts import mark_literal_strings, may_have_surrogates
 from autoclaude.csharp.facts.throwing import Throwing
 from autoclaude.csharp.facts.traits import Traits
 from autoclaude.csharp.symbols import Program
@@ -18,12 +20,15 @@ from autoclaude.csharp.symbols import Program
 class Facts:
     def __init__(self, program: Program, choices: Choices) -> None:
         rewrite_idioms(program)
+        finish_new_objects(program, split_base_constructors(program))
         self.choices = choices
         self.outline = Outline(program)
         nodes = self.outline.everything()
         self.hierarchy = Hierarchy(program, created_types(nodes), choices)
         self.flow = Flow(self.outline, self.hierarchy, choices)
         self.places = self.flow.places
+        mark_literal_strings(self.flow, choices)
+        self.has_surrogates = may_have_surrogates(self.outline)
         self.closures = Closures(self.flow)
         self.traits = Traits(self.flow)
         self.borrows = Borrows(self.closures, self.traits, choices)

@@ -33,6 +33,8 @@ class Borrows:
         """Forgets what rests on which objects are shared, or on which locals borrow."""
         unborrowable = self.usage.unborrowable if hasattr(self, "usage") else set()
         self.usage: Usage = Usage(unborrowable=unborrowable)
+        self.copied: set[Variable] = set()
+        """The variables of which a copy is made somewhere."""
         self.held: dict[Variable, Held] = {}
         self.paths: dict[b.Expr, Path] = {}
         self.late_changes: set[Path] = set()
@@ -167,7 +169,8 @@ class Borrows:
     def is_fresh(self, value: b.Expr | None, seen: frozenset[Variable] = frozenset()) -> bool:
         """Nothing else refers to the object."""
         if isinstance(value, b.Local):
-            return value.variable in seen or (value in self.last_reads and self.holds_fresh(value.variable, seen))
+            alone = value in self.last_reads and value.variable not in self.copied
+            return value.variable in seen or (alone and self.holds_fresh(value.variable, seen))
         if isinstance(value, b.Sequence):
             return self.is_fresh(value.result, seen)
         if isinstance(value, b.Conditional | b.SwitchValue):

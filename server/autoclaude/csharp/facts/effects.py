@@ -329,7 +329,11 @@ class Effects:
             return self._implicit_call(source, "get_enumerator")
         if isinstance(source, b.Local) and source.variable.kind != "parameter" and self.borrows.moves(source):
             return self.value(source, "own")
+        start = self.now
         held = self.value(source, "read")
+        if shape.shared:
+            self._access(Place(Path(None, (Step(self._identity(source)),))))
+            self.trace.spans[source] = (start, self.now)
         lasting = self.borrows.paths[source].root is not None or self.borrows.paths[source].steps or shape.shared
         return held | self.objects.contents(shape, self.scope) if lasting else held
 

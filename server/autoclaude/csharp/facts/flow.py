@@ -116,7 +116,9 @@ class Flow:
     def shape(self, node: b.Expr) -> Shape:
         shape = self._shape(node)
         if node in self.narrowed and not is_value_type(shape.type):
-            shape = shape.present()
+            place, shape = shape, shape.present()
+            self.nulls.share(place, shape)
+            self.nulls.share(shape, place)
         self.shapes[node] = shape
         return shape
 
@@ -225,6 +227,7 @@ class Flow:
                 self.into(right, shape)
             case b.IfPresent(receiver, variable, access):
                 places.match(self.shape(receiver), places.of(variable))
+                nulls.share(self.shapes[receiver], places.of(variable))
                 self._test(receiver)
                 self.into(access, shape)
                 if node.type.kind != "void":
@@ -331,6 +334,7 @@ class Flow:
         self.into(node.value, target)
         self._current.pop()
         result = target.present()
+        self.nulls.share(target, result)
         self.nulls.flow(self.shapes[node.value], result)
         return target if is_value_type(target.type) else result
 
@@ -422,6 +426,7 @@ class Flow:
             elif name in ("this", "key") or spelled.name == "str":
                 self.expected[value] = wanted
                 places.match(self.shape(value), wanted)
+                self.nulls.share(self.shapes[value], wanted)
             else:
                 self.into(value, wanted)
         receiver = self.expected[node.holes["this"]] if "this" in node.holes else None
@@ -453,6 +458,7 @@ class Flow:
             case b.OfType(variable, parts, inner):
                 self.nulls.tested(subject)
                 places.match(subject, places.of(variable))
+                self.nulls.share(subject, places.of(variable))
                 for part in parts:
                     self._pattern(part.pattern, self.shape(part.access))
                 if inner is not None:

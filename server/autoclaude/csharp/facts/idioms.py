@@ -19,7 +19,7 @@ def rewrite_idioms(program: Program) -> None:
     for symbol in program.types:
         for method in symbol.methods:
             if method.body is not None:
-                _rewrite(method.body, _simplify)
+                rewrite(method.body, _simplify)
     _retype_gates(program)
 
 
@@ -77,13 +77,13 @@ def same_place(first: b.Node | None, second: b.Node | None) -> bool:
     return False
 
 
-def _rewrite(node: b.Node, change: Callable[[b.Node], b.Node]) -> b.Node:
+def rewrite(node: b.Node, change: Callable[[b.Node], b.Node]) -> b.Node:
     def inside(value: Any) -> Any:
         if isinstance(value, list):
             return [inside(item) for item in value]
         if isinstance(value, dict):
             return {key: inside(item) for key, item in value.items()}
-        return _rewrite(value, change) if isinstance(value, b.Node) else value
+        return rewrite(value, change) if isinstance(value, b.Node) else value
 
     if isinstance(node, b.Lambda | b.LocalFunction):
         inside(node.method.body)

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
+from functools import cache
 
 from autoclaude.csharp import bound as b
-from autoclaude.csharp.constants import fold
+from autoclaude.csharp.constants import fold, limits
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.closures import Closures
 from autoclaude.csharp.facts.counting import Count, counted_loop
@@ -24,6 +25,7 @@ class Integers:
     def __init__(self, closures: Closures, choices: Choices) -> None:
         self.outline, self.choices = closures.outline, choices
         self.flow, self.boxed = closures.flow, closures.boxed
+        self._minds_overflow = cache(self._find_minds_overflow)
         self.counts: dict[b.Loop, Count] = {}
         self._values: dict[Slot, list[b.Expr | None]] = defaultdict(list)
         """What each place is given. None is a value that is not known."""
@@ -56,11 +58,26 @@ class Integers:
         terms = [term for term in b.walk(whole) if isinstance(term, b.Binary)]
         return not indexing and (bool(named) or any(map(_looks_like_hashing, terms)) or _is_unsigned_mix(whole, terms))
 
-    def _minds_overflow(self, method: Method) -> bool:
-        """It checks some arithmetic, and so leaves the rest unchecked on purpose."""
+    def _find_minds_overflow(self, method: Method) -> bool:
+        """It checks some arithmetic or plainly overflows, and so leaves the rest unchecked on purpose."""
         nodes = self.outline.nodes[method]
         catches = any(isinstance(n, b.Catch) and n.variable.type.name == "OverflowException" for n in nodes)
-        return catches or any(isinstance(n, b.Binary) and n.checked for n in nodes)
+        return catches or any(isinstance(n, b.Binary) and (n.checked or self._surely_overflows(n)) for n in nodes)
+
+    def _surely_overflows(self, node: b.Binary) -> bool:
+        value = self._known(node) if node.type.is_integer and fold(node) is None else None
+        return value is not None and not limits(node.type.name)[0] <= value <= limits(node.type.name)[1]
+
+    def _known(self, node: b.Expr) -> int | None:
+        """The exact result, where it rests on constants and on variables that keep their first value."""
+        match node:
+            case b.Local(variable) if variable in self.outline.values and not self.outline.assigned[variable]:
+                return self._known(self.outline.values[variable])
+            case b.Binary(left, "+" | "-" | "*" as operator, right):
+                a, c = self._known(left), self._known(right)
+                return None if a is None or c is None else {"+": a + c, "-": a - c, "*": a * c}[operator]
+        constant = fold(node)
+        return constant if isinstance(constant, int) else None
 
     def is_usize(self, value: b.Expr) -> bool:
         slot = _slot_of(value)

@@ -15,6 +15,7 @@ class Nulls:
 
     def __init__(self) -> None:
         self._flows: list[tuple[Nullness, Nullness]] = []
+        self._carried: list[tuple[Nullness, Nullness]] = []
         self._explicit: list[Nullness] = []
         self._implied: list[tuple[Nullness, bool]] = []
         self._tested: list[Nullness] = []
@@ -33,6 +34,16 @@ class Nulls:
 
     def tested(self, shape: Shape) -> None:
         self._tested.append(shape.null)
+
+    def share(self, source: Shape, target: Shape) -> None:
+        """The value flows, but no null does."""
+        self._carried.append((source.null, target.null))
+
+    def downstream(self, starts: Iterable[Shape]) -> set[Nullness]:
+        forwards: dict[Nullness, list[Nullness]] = defaultdict(list)
+        for source, target in [*self._flows, *self._carried]:
+            forwards[source.root].append(target.root)
+        return _reach((shape.null for shape in starts), forwards)
 
     def solve(self) -> None:
         forwards: dict[Nullness, list[Nullness]] = defaultdict(list)

@@ -108,7 +108,7 @@ class Places:
     def optional(self, shape: Shape) -> Shape:
         """For use once nulls are solved: the same value, in an `Option`."""
         result = shape.present()
-        result.null.optional = True
+        result.null.optional, result.null.literal = True, False
         return result
 
     def array_of(self, element: Shape) -> Shape:

@@ -36,6 +36,8 @@ class Nullness(Joinable):
 
     optional = False
     reason = ""
+    literal = False
+    """It is a string that only literals reach."""
 
 
 class Group(Joinable):
@@ -71,6 +73,10 @@ class Shape:
         if self.flow is not None and self.flow.root.multicast:
             return False  # A list of handlers is empty where C# has null.
         return self.null.root.optional or (self.outer_null is not None and self.outer_null.root.optional)
+
+    @property
+    def is_literal(self) -> bool:
+        return self.type.kind == "string" and self.null.root.literal and self.outer_null is None
 
     @property
     def group(self) -> Group:
@@ -113,7 +119,9 @@ class Shape:
 
     def present(self) -> Shape:
         """The same value, with a nullness of its own."""
-        return Shape(self.type, self.arguments, Nullness(), self.flow)
+        null = Nullness()
+        null.literal = self.is_literal
+        return Shape(self.type, self.arguments, null, self.flow)
 
 
 def library_type(type_: Type) -> LibraryType | None:

@@ -6,6 +6,7 @@ that passes through an object of which a copy may be alive, and puts the innermo
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.borrows import Borrows
@@ -44,6 +45,17 @@ class Sharing:
                 # The constructor hands back an `Rc`, which the initialiser must still change.
                 self.cells.update(store.field for store in node.stores if store.field not in borrows.flow.required)
 
+    def is_changed(self, symbol: TypeSymbol) -> bool:
+        """Some code other than its own constructor may need `&mut` of one of its fields."""
+        return symbol.record or symbol in self._changed_owners
+
+    @cached_property
+    def _changed_owners(self) -> set[TypeSymbol]:
+        traces = self.borrows.usage.traces
+        accesses = ((method, access) for method, trace in traces.items() for access in trace.accesses if access.writes)
+        fields = ((method, step.field) for method, access in accesses for step in access.path.steps if step.field)
+        return {f.owner for method, f in fields if not (method.kind == "constructor" and method.owner is f.owner and not phases(method)[1])}
+
     def accesses(self, node: b.Node) -> list[Access]:
         method = self.outline.homes.get(node)
         while method is not None and method in self.closures.inline:
@@ -64,7 +76,9 @@ class Sharing:
         for symbol in self.hierarchy.types:
             family = self.hierarchy.families[symbol].root
             is_class = symbol.kind == "class" and self.hierarchy.styles[symbol] != "enum"
-            if is_class and not family.shared and self._contains_itself(symbol):
+            if self.hierarchy.styles[symbol] == "exception":
+                family.shared = "it is an exception"
+            elif is_class and not family.shared and self._contains_itself(symbol):
                 family.shared = "it refers to its own kind"
             elif symbol.full_name in pinned and not family.shared:
                 family.shared = "accepted Rust holds it so"
@@ -98,6 +112,8 @@ class Sharing:
         effects = Effects(self.borrows, method)
         trace = self.borrows.usage.traces[method] = effects.run()
         summary = effects.summary
+        self.borrows.grew |= not self.borrows.copied.issuperset(effects.first_copy)
+        self.borrows.copied.update(effects.first_copy)
         for index, access in enumerate(trace.accesses):
             if access.changes:
                 path = self._without_exclusive(access.path, index, effects)

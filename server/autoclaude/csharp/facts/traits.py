@@ -52,7 +52,7 @@ class Traits:
     def is_copy(self, shape: Shape) -> bool:
         symbol = shape.type.symbol
         if symbol is None:
-            simple = shape.type.kind in ("primitive", "void", "null", "tuple") or shape.category == "copy"
+            simple = shape.type.kind in ("primitive", "void", "null", "tuple") or shape.is_literal or shape.category == "copy"
             return simple and all(map(self.is_copy, shape.arguments))
         if symbol not in self._copies:
             self._copies[symbol] = False
@@ -190,6 +190,10 @@ class Traits:
             if field.static and field.constant is None:
                 self._require_all(self.places.fresh(symbol.type).arguments, "'static", symbol)
         own = self.places.fresh(symbol.type)
+        for part in self.parts(symbol):
+            for inner in part.parts() if symbol.kind == "struct" or any(m.synthesized and not m.parameters for m in symbol.methods) else ():
+                if inner.type.symbol is not None and inner.type.is_enum:
+                    self.needed[inner.type.symbol].add("Default")
         if any(method.role == "to_string" for method in symbol.methods):
             self.require(own, "Display", symbol)
         if self.hierarchy.ancestors[symbol] or self.hierarchy.descendants[symbol]:
@@ -286,6 +290,13 @@ class Traits:
         match node:
             case b.Binary(_, "&" | "|" | "^") | b.Unary("~") if (symbol := node.type.unwrapped.symbol) is not None:
                 self.open_enums.add(symbol)
+            case b.Binary(left, "<" | "<=" | ">" | ">=") | b.Compare("<" | "<=" | ">" | ">=", left) if (symbol := left.type.unwrapped.symbol) is not None:
+                self.needed[symbol].add("PartialOrd")
+            case b.LibraryCall(holes, entry) if entry.result.name == "?" or any(isinstance(h, b.ByRef) for h in holes.values()):
+                for shape in self.flow.sites[node].values():
+                    for part in shape.parts():
+                        if part.type.symbol is not None and part.type.is_enum:
+                            self.needed[part.type.symbol].add("Default")
             case b.Literal() | b.Convert(_, "numeric") if node.type.is_enum and node.type.symbol is not None:
                 value = fold(node)
                 if value is None and isinstance(node, b.Convert):
@@ -294,7 +305,7 @@ class Traits:
                     self.open_enums.add(node.type.symbol)
             case b.Intrinsic(name) if (name.startswith("enum_") or name == "has_flag") and (shape := self.enum_of(node)):
                 assert shape.type.symbol is not None
-                self.needed[shape.type.symbol].update(["cases"] * (name != "has_flag"), ["from_number"] * ("parse" in name))
+                self.needed[shape.type.symbol].update(["cases"] * (name != "has_flag"), ["from_number", "Default"] * ("parse" in name))
                 self.open_enums.update([shape.type.symbol] if name in ("enum_defined", "has_flag") else [])
 
     def _library_call(self, node: b.LibraryCall, scope: Method) -> None:

@@ -1,0 +1,131 @@
+"""Splits a base class's constructor where it starts to use `this`, since in Rust only the whole object has methods.
+
+The rest becomes a method, which each constructor of a subclass calls once its own object exists.
+"""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from typing import Any, TypeVar
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.construction import constructors, phases
+from autoclaude.csharp.facts.hierarchy import base_class, class_chain
+from autoclaude.csharp.facts.idioms import rewrite
+from autoclaude.csharp.facts.outline import declared_by
+from autoclaude.csharp.symbols import Method, Program, TypeSymbol, Variable
+from autoclaude.csharp.types import VOID
+
+N = TypeVar("N", bound=b.Node)
+_PURE = (b.Local, b.Literal, b.Unary, b.Binary, b.Convert, b.Format, b.Placeholder, b.Conditional, b.FieldRef, b.TupleOf)
+
+
+def split_base_constructors(program: Program) -> dict[Method, Method]:
+    """Gives the method that finishes each constructor."""
+    finishers: dict[Method, Method] = {}
+    bases = {base for symbol in program.types if (base := base_class(symbol)) is not None}
+    everyone = [constructor for symbol in program.types for constructor in constructors(symbol)]
+    roots = [code for s in program.types for code in (*(m.body for m in s.methods), *(f.initializer for f in s.fields)) if code]
+    made = [node for root in roots for node in b.walk(root) if isinstance(node, b.New)] if bases else []
+    for symbol in sorted(bases, key=lambda each: len(class_chain(each))):
+        top = class_chain(symbol)[-1].base
+        for constructor in constructors(symbol) if top is None else ():
+            callers = [c for c in everyone if isinstance(c.chain, b.Call) and c.chain.method is constructor]
+            given = [site.arguments for site in (*(c.chain for c in callers), *made) if _calls(site, constructor)]
+            if (finisher := _split(symbol, constructor, given)) is not None:
+                finishers[constructor] = finisher
+                for caller in callers:
+                    _call_from(caller, constructor, finisher)
+    return finishers
+
+
+def finish_new_objects(program: Program, finishers: dict[Method, Method]) -> None:
+    """A base class that is made by itself has no subclass to finish it."""
+
+    def finish(node: b.Node) -> b.Node:
+        if not isinstance(node, b.New) or node.constructor not in finishers:
+            return node
+        made = Variable(name=node.type.name, type=node.type, kind="temporary")
+
+        def read() -> b.Local:
+            return b.Local(made, type=node.type)
+
+        stores = [b.Evaluate(b.Assign(b.FieldRef(read(), s.field, type=s.value.type), s.value, type=s.value.type)) for s in node.stores]
+        call = _finishing_call(read(), node.constructor, finishers[node.constructor], node.arguments)
+        return b.Sequence([b.Declare(made, replace(node, stores=[])), call, *stores], read(), type=node.type, start=node.start, end=node.end)
+
+    for symbol in program.types if finishers else ():
+        for method in symbol.methods:
+            if method.body is not None:
+                rewrite(method.body, finish)
+        for field in symbol.fields:
+            if isinstance(value := field.initializer and rewrite(field.initializer, finish), b.Expr):
+                field.initializer = value
+
+
+def _calls(site: Any, constructor: Method) -> bool:
+    return (site.constructor if isinstance(site, b.New) else site.method) is constructor
+
+
+def _split(symbol: TypeSymbol, constructor: Method, given: list[list[b.Expr]]) -> Method | None:
+    early, late = phases(constructor)
+    nodes = [node for step in late for node in b.walk(step)]
+    receivers = {node.receiver for node in nodes if isinstance(node, b.FieldRef)}
+    if not any(isinstance(n, b.This) and n not in receivers for n in nodes) and not any(isinstance(n, b.Lambda) for n in nodes):
+        return None
+    used = {node.variable for node in nodes if isinstance(node, b.Local) and node.variable.constant is None}
+    changed = {n.target.variable for s in early for n in b.walk(s) if isinstance(n, b.Assign) and isinstance(n.target, b.Local)}
+    needed = [parameter for parameter in constructor.parameters if parameter in used]
+    again = (arguments[constructor.parameters.index(parameter)] for arguments in given for parameter in needed)
+    if used & ({declared_by(n) for step in early for n in b.walk(step)} | changed):
+        return None
+    if not all(isinstance(node, _PURE) for argument in again for node in b.walk(argument)):
+        return None
+    own = {parameter: replace(parameter) for parameter in needed}
+    for node in nodes:
+        if isinstance(node, b.Local):
+            node.variable = own.get(node.variable, node.variable)
+    assert constructor.body is not None
+    constructor.body.statements = early
+    finisher = Method(
+        name=f"Finish{symbol.name}", owner=symbol, path=constructor.path, member=constructor.member, access="protected",
+        start=constructor.start, end=constructor.end, synthesized=True, parameters=list(own.values()), body=b.Block(late),
+    )  # fmt: skip
+    symbol.methods.append(finisher)
+    return finisher
+
+
+def _finishing_call(receiver: b.Expr, constructor: Method, finisher: Method, arguments: list[b.Expr]) -> b.Statement:
+    by_name = dict(zip((parameter.name for parameter in constructor.parameters), arguments, strict=True))
+    return b.Evaluate(b.Call(receiver, finisher, [_copy(by_name[p.name]) for p in finisher.parameters], type=VOID))
+
+
+def _call_from(caller: Method, constructor: Method, finisher: Method) -> None:
+    assert isinstance(caller.chain, b.Call) and caller.body is not None and finisher.body is not None
+    steps = caller.body.statements
+    # C# runs the subclass's initialisers first. Its plain stores may go first too, unless an override could see them.
+    dispatches = any(isinstance(n, b.Call) and (n.method.virtual or n.method.kind != "setter") for n in b.walk(finisher.body))
+    waiting = (not _is_initializer(caller, s) and (dispatches or not _is_plain_store(s, caller.owner)) for s in steps)
+    at = next((index for index, waits in enumerate(waiting) if waits), len(steps))
+    steps.insert(at, _finishing_call(b.This(type=caller.owner.type), constructor, finisher, caller.chain.arguments))
+
+
+def _is_initializer(constructor: Method, step: b.Statement) -> bool:
+    body = constructor.body
+    return constructor.synthesized or body is None or not body.start <= step.start < body.end
+
+
+def _is_plain_store(step: b.Statement, owner: TypeSymbol) -> bool:
+    match step:
+        case b.Evaluate(b.Assign(b.FieldRef(b.This(), field), b.Local() | b.Literal(), False)):
+            return field.owner is owner
+    return isinstance(step, b.Comment)
+
+
+def _copy(node: N) -> N:
+    def inside(value: Any) -> Any:
+        if isinstance(value, list):
+            return [inside(item) for item in value]
+        return _copy(value) if isinstance(value, b.Node) else value
+
+    changes: Mapping[str, Any] = {each.name: inside(getattr(node, each.name)) for each in fields(node)}
+    return replace(node, **changes)
