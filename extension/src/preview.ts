@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 
 import { reasonOf } from "./messages";
 import { suggestRequest } from "./protocol";
-import type { Suggestion } from "./protocol";
+import type { Suggestion, Suggestions } from "./protocol";
 import type { Server } from "./server";
 
 const PREVIEW = vscode.Uri.from({ scheme: "autoclaude-preview", path: "Suggested Rust.rs" });
@@ -43,37 +43,47 @@ export class Preview implements vscode.TextDocumentContentProvider, vscode.Dispo
       void vscode.window.showErrorMessage('The server is not running. "AutoClaude: Show Log" says why.');
       return;
     }
-    let suggestions: Suggestion[];
+    let found: Suggestions;
     try {
-      ({ suggestions } = await vscode.window.withProgress(
+      found = await vscode.window.withProgress(
         { location: vscode.ProgressLocation.Window, title: "Translating to Rust" },
         () =>
           client.sendRequest(suggestRequest, {
             textDocument: client.code2ProtocolConverter.asTextDocumentIdentifier(editor.document),
             range: client.code2ProtocolConverter.asRange(editor.selection),
           }),
-      ));
+      );
     } catch (error) {
       void vscode.window.showErrorMessage(reasonOf(error));
       return;
     }
-    if (suggestions.length === 0) {
+    if (found.suggestions.length === 0) {
       void vscode.window.showInformationMessage("There is no C# to translate here. Select a member or statements.");
       return;
     }
-    this.text = suggestions.map(render).join("\n");
+    const conflicts = found.conflicts.map(({ file, line, member, text }) => `${file}:${line}: ${member}: ${text}`);
+    this.text = [comments(conflicts), ...found.suggestions.map(render)].filter(Boolean).join("\n");
     this.changed.fire(PREVIEW);
     await vscode.window.showTextDocument(PREVIEW, { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true });
   }
 }
 
-function render({ rust, kind, score, gaps, notes, patterns }: Suggestion): string {
+function render({ rust, kind, score, explanation, gaps, notes, patterns, imports, differences }: Suggestion): string {
   const remarks = [
     `${kind}, score ${score.toFixed(2)}`,
+    explanation,
     ...gaps.map(({ line, construct }) => `gap at line ${line}: ${construct}`),
     ...notes.map(({ line, text }) => `note at line ${line}: ${text}`),
     ...patterns.map((id) => `pattern: ${id}`),
+    ...differences,
   ];
-  const heading = remarks.flatMap((remark) => remark.split(/\r\n?|\n/)).map((line) => `// ${line}\n`);
-  return `${heading.join("")}\n${rust.trimEnd()}\n`;
+  const uses = imports.map((path) => `use ${path};\n`).join("");
+  return [comments(remarks), uses, `${rust.trimEnd()}\n`].filter(Boolean).join("\n");
+}
+
+function comments(remarks: string[]): string {
+  return remarks
+    .flatMap((remark) => remark.split(/\r\n?|\n/))
+    .map((line) => `// ${line}\n`)
+    .join("");
 }

@@ -33,9 +33,24 @@ export interface Suggestion {
   rust: string;
   kind: string;
   score: number;
+  explanation: string;
   gaps: { line: number; construct: string }[];
   notes: { line: number; text: string }[];
   patterns: string[];
+  imports: string[];
+  differences: string[];
+}
+
+export interface Conflict {
+  member: string;
+  file: string;
+  line: number;
+  text: string;
+}
+
+export interface Suggestions {
+  suggestions: Suggestion[];
+  conflicts: Conflict[];
 }
 
 export interface Selection {
@@ -47,4 +62,4 @@ export const progressRequest = new RequestType0<Progress, void>("autoclaude/prog
 export const progressChanged = new NotificationType<Progress>("autoclaude/progress");
 export const sessionRequest = new RequestType0<Session | null, void>("autoclaude/session");
 export const saveSession = new NotificationType<Session>("autoclaude/saveSession");
-export const suggestRequest = new RequestType<Selection, { suggestions: Suggestion[] }, void>("autoclaude/suggest");
+export const suggestRequest = new RequestType<Selection, Suggestions, void>("autoclaude/suggest");

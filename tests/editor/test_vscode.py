@@ -6,6 +6,7 @@ import sqlite3
 from contextlib import closing
 
 from editor.workbench import eventually
+from support.porting import edit, run
 
 SETTING = "autoclaude.server.command"
 
@@ -18,9 +19,11 @@ def contents(folder):
     return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
-def stored_sessions(workspace):
+def stored_editors(workspace):
     with closing(sqlite3.connect(workspace / ".autoclaude" / "memory.db")) as database:
-        return repr(database.execute("SELECT * FROM session_state").fetchall())
+        return [
+            editor for (row,) in database.execute("SELECT editors FROM session_state") for editor in json.loads(row)
+        ]
 
 
 def test_a_member_is_ported_and_the_session_comes_back(new_window, workspace, expect):
@@ -45,7 +48,7 @@ def test_a_member_is_ported_and_the_session_comes_back(new_window, workspace, ex
 
         window.open_file("Barcode.cs")
         window.go_to(17, 13)
-        eventually(lambda: re.search(r"Barcode\.cs[^}]*\b16\b[^}]*\b12\b", stored_sessions(workspace)))
+        eventually(lambda: {"file": "Barcode.cs", "line": 16, "character": 12} in stored_editors(workspace))
 
     # This VS Code has never seen the folder, so only the memory can bring the session back.
     with new_window(workspace) as window:
@@ -57,6 +60,28 @@ def test_a_member_is_ported_and_the_session_comes_back(new_window, workspace, ex
         window.tabs.filter(has_text="Pricing.cs").click()
         expect(window.cursor).to_have_text(f"Ln {line_of(workspace / 'Pricing.cs', 'long LineTotal')}, Col 26")
         expect(window.notifications).to_have_count(0)
+
+
+def test_one_undo_takes_back_the_whole_edit(new_window, workspace, expect):
+    run(workspace, "init")
+    run(workspace, "convert", "Pricing.cs")
+
+    with new_window(workspace) as window:
+        expect(window.progress).to_contain_text("ported")
+        progress = window.progress.inner_text()
+        window.open_file("StockItem.cs")
+        window.go_to(line_of(workspace / "StockItem.cs", "int Pick"), 17)
+        window.choose(window.code_actions().filter(has_text="Rust").first)
+        expect(window.editor("stock_item.rs")).to_contain_text("pub fn pick(")
+        expect(window.progress).not_to_have_text(progress)
+
+        window.page.keyboard.press("Control+z")
+        window.page.get_by_role("button", name=re.compile("Undo in|Yes")).click()
+
+        expect(window.progress).to_have_text(progress)
+        window.run("File: Save All Files")
+        eventually(lambda: "stock_item" not in (workspace / "rust/src/main.rs").read_text())
+        assert not (workspace / "rust/src/stock_item.rs").exists()
 
 
 def test_looking_around_and_previewing_create_no_files(new_window, workspace, expect):
@@ -76,6 +101,20 @@ def test_looking_around_and_previewing_create_no_files(new_window, workspace, ex
         expect(window.progress).to_contain_text("Warehouse: 0/")
 
     assert contents(workspace) == before
+
+
+def test_a_conflict_with_a_pin_is_listed_among_the_problems(new_window, workspace, expect):
+    run(workspace, "init")
+    run(workspace, "convert")
+
+    with new_window(workspace) as window:
+        window.open_file("Pricing.cs")
+        window.run("View: Focus Problems")
+        edit(workspace / "Pricing.cs", "public static int Discount", "public static long Discount")
+
+        expect(window.page.locator(".markers-panel")).to_contain_text("Pricing.Discount(int): Conflicts with its pin")
+        expect(window.progress).to_contain_text("1 stale")
+        window.screenshot("6-conflict")
 
 
 def test_a_workspace_must_be_trusted_and_cannot_name_the_server(new_window, workspace, expect):

@@ -15,6 +15,7 @@ PATIENCE_SECONDS = 90
 USER_SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "editor.minimap.enabled": False,
     "files.autoSave": "off",
     "chat.disableAIFeatures": True,
     "git.enabled": False,
@@ -43,6 +44,8 @@ class CodeServer:
             # No extension starts under an older Node than the one that comes with code-server.
             # The extension's default command finds the server that is installed beside this Python.
             "PATH": os.pathsep.join([str(Path(program).parent), str(Path(sys.executable).parent), os.environ["PATH"]]),
+            # As when it is started from a terminal. Otherwise VS Code takes PATH from a login shell.
+            "VSCODE_CLI": "1",
             "EXTENSIONS_GALLERY": "{}",
             **{f"XDG_{kind}_HOME": str(home / kind.lower()) for kind in ("CONFIG", "DATA", "CACHE")},
         }

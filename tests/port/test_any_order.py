@@ -32,6 +32,8 @@ def test_members_accepted_in_any_order_make_the_converted_program(tmp_path, prog
     piecemeal, _ = workspace_of(program, tmp_path / "piecemeal" / "port")
     with closing(Workspace(whole)) as workspace:
         assert workspace.convert([]).gaps == []
+        again = workspace.convert([])
+        assert (again.files, again.kept) == ([], [])
         members = workspace.status().members
     random.Random(seed).shuffle(members)
 
@@ -58,7 +60,17 @@ def test_a_skeleton_compiles(tmp_path, program):
     cargo(require("cargo"), folder / "rust", "check", "--quiet")
 
 
-@pytest.mark.parametrize("program", ["effects/bank_transfers", "types/discount_rules", "warehouse"])
+@pytest.mark.parametrize("program", ["effects/lru_cache", "types/payroll_hierarchy", "warehouse"])
+def test_the_entry_point_may_be_ported_first(tmp_path, program):
+    folder, _ = workspace_of(program, tmp_path / "port")
+    with closing(Workspace(folder)) as workspace:
+        [main] = [member for member in workspace.status().members if ".Main(" in member.name]
+        accept(workspace, folder / main.file, main.name)
+        assert "pending" in {member.state for member in workspace.status().members}
+    cargo(require("cargo"), folder / "rust", "check", "--quiet")
+
+
+@pytest.mark.parametrize("program", ["effects/bank_transfers", "types/payroll_hierarchy", "warehouse"])
 def test_the_crate_compiles_after_each_member(tmp_path, program):
     folder, _ = workspace_of(program, tmp_path / "port")
     with closing(Workspace(folder)) as workspace:

@@ -72,6 +72,20 @@ def test_edited_rust_stays_stale_until_it_is_forced(folder, workspace):
     assert states(workspace) == CONVERTED
 
 
+def test_the_fields_of_properties_are_not_edits_to_their_struct(folder, workspace):
+    csharp = "public class Till\n{\n    int drawer;\n    public int Coins { get; set; }\n}\n"
+    rust = write_files(folder, {"Bank/Till.cs": csharp}) / "rust/src/till.rs"
+    workspace.convert([])
+    again = workspace.convert([])
+    assert (again.kept, again.files) == ([], [])
+    edit(rust, "pub coins", "/// Mine.\n    pub coins")
+    edit(folder / "Bank/Till.cs", "int drawer", "long drawer")
+    assert workspace.convert([]).kept == ["Till.Coins"]
+    assert "drawer: i64,\n    /// Mine.\n    pub coins: i32,\n}" in rust.read_text()
+    edit(rust, "drawer: i64,", "drawer: i64,\n    mine: u8,")
+    assert workspace.convert([]).kept == ["Till", "Till.Coins"]
+
+
 def test_filling_a_gap_completes_the_module_and_deleting_the_rust_reopens_it(folder, workspace):
     workspace.convert([])
     edit(folder / "rust/src/account.rs", 'todo!("', 'score("')

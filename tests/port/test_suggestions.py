@@ -86,6 +86,13 @@ def test_a_whole_file_is_shown_as_it_would_be_placed(tmp_path, workspace):
     assert [(gap.file, gap.line) for gap in whole.gaps] == [("Bank/Account.cs", 9)]
 
 
+def test_a_type_is_shown_with_the_fields_of_its_properties(tmp_path, workspace):
+    csharp = "class Till\n{\n    public int Coins { get; set; }\n}\nstatic class Empty { }\n"
+    file = write_files(tmp_path, {"Bank/Till.cs": csharp}) / "Bank/Till.cs"
+    assert "coins: i32," in workspace.suggest(file, Lines(1, 1)).suggestions[0].rust
+    assert workspace.suggest(file, Lines(5, 5)).suggestions[0].explanation == "This needs no Rust of its own."
+
+
 @pytest.mark.parametrize(
     ("start", "end", "first"),
     [

@@ -67,11 +67,12 @@ def test_settings_as_editors_save_them(home, encoding):
         ({"memory": {"database": ""}}, "memory.database"),
         ({"memory": []}, '"memory"'),
         ({"roots": {"csharp": "src"}}, "roots.csharp"),
+        ({"build": {"configuration": "Release "}}, "build.configuration"),
         ([], "JSON object"),
         (b'{\n"memory" {}}', "line 2"),
         (b"[" * 100_000, "nested"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_setting_is_named(home, content, named):
     with pytest.raises(AutoClaudeError, match=named):

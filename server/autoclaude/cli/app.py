@@ -94,6 +94,8 @@ def main() -> None:
         app(prog_name="autoclaude")
     except AutoClaudeError as error:
         _fail(str(error))
+    except UnicodeEncodeError as error:
+        _fail(f"{error.object!a} cannot be spelled in this system's encoding, {error.encoding}. Set PYTHONUTF8=1.")
     except OSError as error:
         _fail(f"{error.filename or 'A file'} cannot be used: {error.strerror}. Check the path and its permissions.")
 

@@ -48,7 +48,7 @@ def register(server: Server) -> None:
             return []
         selection = Selection(*span(params.range), server.encoding)
         try:
-            offers = await server.ask(lambda port: port.offers(file, selection))
+            offers = await server.ask_quickly(lambda port: port.offers(file, selection))
             resolves = _resolves_edits(server)
             actions = [_action(offer.title, {"uri": uri, "members": list(offer.members)}, resolves) for offer in offers]
             return actions if resolves else [await with_edit(action) for action in actions]

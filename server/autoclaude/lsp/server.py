@@ -1,4 +1,4 @@
-"""The server's state: its workspace, the one thread that works on it, and the progress that it last announced."""
+"""The server's state: its workspace, the threads that work on it, and the progress that it last announced."""
 
 import asyncio
 import logging
@@ -39,8 +39,10 @@ class Server(LanguageServer):
         super().__init__("autoclaude", version(), protocol_cls=Protocol, converter_factory=converter)
         self._default_folder = folder
         self._worker = ThreadPoolExecutor(max_workers=1)
+        self._quick_worker = ThreadPoolExecutor(max_workers=1)
         previous = threading.stack_size(_STACK_BYTES)
-        self._worker.submit(int).result()
+        for worker in (self._worker, self._quick_worker):
+            worker.submit(int).result()
         threading.stack_size(previous)
         self._changed = asyncio.Event()
         self._pins_due = True
@@ -50,6 +52,13 @@ class Server(LanguageServer):
 
     @cached_property
     def port(self) -> Workspace:
+        return self._new_workspace()
+
+    @cached_property
+    def _outlines(self) -> Workspace:
+        return self._new_workspace()
+
+    def _new_workspace(self) -> Workspace:
         uris = [self.workspace.root_uri, *(folder.uri for folder in self.workspace.folders.values())]
         return Workspace(next((path for uri in uris if uri and (path := path_of(uri))), self._default_folder))
 
@@ -63,15 +72,22 @@ class Server(LanguageServer):
 
     async def ask(self, work: Callable[[Workspace], _T]) -> _T:
         """Runs work on the buffers as they are now, while the server goes on reading messages."""
+        return await self._run(self._worker, self.port, work)
+
+    async def ask_quickly(self, work: Callable[[Workspace], _T]) -> _T:
+        """For work that reads only outlines, and must not wait for an analysis. It has a thread of its own."""
+        return await self._run(self._quick_worker, self._outlines, work)
+
+    async def _run(self, worker: ThreadPoolExecutor, port: Workspace, work: Callable[[Workspace], _T]) -> _T:
         documents = self.workspace.text_documents.values()
         buffers = {path: document.source for document in documents if (path := path_of(document.uri))}
 
         def run() -> _T:
-            self.port.see_buffers(buffers)
-            return work(self.port)
+            port.see_buffers(buffers)
+            return work(port)
 
         try:
-            return await asyncio.wrap_future(self._worker.submit(run))
+            return await asyncio.wrap_future(worker.submit(run))
         except AutoClaudeError as error:
             raise JsonRpcException(str(error), code=types.LSPErrorCodes.RequestFailed.value) from None
 
@@ -97,6 +113,9 @@ class Server(LanguageServer):
     def note_change(self, *, settled: bool = True) -> None:
         """Checking the pins takes a whole analysis, so it waits until a change is settled, as by saving."""
         self._pins_due |= settled
+        if settled:
+            # Projects and their defines may have changed.
+            vars(self).pop("_outlines", None)
         self._changed.set()
 
     def start_watching(self) -> None:
@@ -116,6 +135,7 @@ class Server(LanguageServer):
             if "port" in vars(self):
                 self._worker.submit(self.port.close)
             self._worker.shutdown()
+            self._quick_worker.shutdown()
 
     async def _announce_changes(self) -> None:
         interval, complaint = 60.0, ""

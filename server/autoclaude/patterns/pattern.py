@@ -70,12 +70,15 @@ def parse_pattern(text: str) -> Pattern:
     source = decode(text).encode()
     masked, holes, is_statement = _mask(source)
     snippet = parse_snippet(masked.decode())
+    if snippet.parsed.errors and is_statement:
+        # A declaration needs its semicolon, and deserves the refusal that says what to do.
+        snippet = min(snippet, parse_snippet(masked.decode() + "\n;"), key=lambda each: bool(each.parsed.errors))
     if snippet.parsed.errors or not masked.strip():
         raise refusal(
             "its C# does not parse. Write one expression with `$name` for each hole, "
             "and a space before the colon of `a ? $b : c`."
         )
-    if snippet.kind != "expression":
+    if snippet.kind != "expression" or snippet.end - snippet.start != len(masked):
         raise refusal(
             "its C# is neither an expression nor a single expression statement. "
             "Teach the expression inside the declaration or the statement."

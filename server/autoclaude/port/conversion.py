@@ -14,7 +14,7 @@ from autoclaude.memory.store import Memory
 from autoclaude.port import conflicts, data_files
 from autoclaude.port.drafting import Drafting
 from autoclaude.port.files import Change, Files, normalised
-from autoclaude.port.placement import MemberKey, Outcome, Placed, Placement
+from autoclaude.port.placement import MemberKey, Outcome, Placed, Placement, Written
 from autoclaude.port.progress import OnProgress
 from autoclaude.port.reports import Conflict, Conversion
 from autoclaude.port.segments import remember_accepted
@@ -45,7 +45,8 @@ def plan(
     on_progress: OnProgress | None = None,
 ) -> Plan:
     files, entry_point = drafting.codebase.files, drafting.translator.entry_point
-    placement = Placement(drafting.layout, files, drafting.drafts, entry_point, drafting.ledger.recorded())
+    recorded = drafting.ledger.recorded()
+    placement = Placement(drafting.layout, files, drafting.drafts, entry_point, recorded, drafting.files_of_type)
     skipped = {key for key, standing in drafting.ledger.standings.items() if standing.link.mark == "skipped"}
     wanted = set(asked) - skipped
     paths = list(dict.fromkeys(path for path, _ in asked))
@@ -78,8 +79,13 @@ def carried_out(offered: Sequence[Plan], files: Files) -> Plan:
     def digests(path: Path) -> set[tuple[Address, str]]:
         return {(found.address, found.entry.digest) for found in index(normalised(files.read(path) or "")).walk()}
 
+    def is_declared(item: Written) -> bool:
+        return any(address == item.address for address, _ in digests(item.file))
+
     def is_there(plan: Plan) -> bool:
         items = (item for placed in plan.placed if placed.is_current for item in placed.items)
+        # A struct also holds the fields of its properties, so its digest is not its draft's.
+        items = (item for item in items if item.address.kind != "struct" or not is_declared(item))
         return bool(plan.changes) and all((item.address, item.digest) in digests(item.file) for item in items)
 
     there = filter(is_there, reversed(offered))

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 from typing import TypeVar
@@ -91,6 +92,18 @@ class Drafting:
             pairs = zip(translated, self._drafts[path], strict=True)
             self.recalled.update((path, draft.member.name) for plain, draft in pairs if draft is not plain)
         return self._drafts[path]
+
+    def files_of_type(self, name: str) -> list[str]:
+        """A partial type has several."""
+        return self._files_by_type.get(name, [])
+
+    @cached_property
+    def _files_by_type(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for key, source in self.sources.items():
+            for name in (member.name for member in source.members if member.kind == "type"):
+                found.setdefault(name, []).append(key)
+        return found
 
     def _with_recalled(self, draft: MemberDraft) -> MemberDraft:
         # An edit that came back as its own member's draft would no longer look like an edit, and could be replaced.

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from autoclaude.memory.links import Link, LinkedItem, LinkedMember
 from autoclaude.memory.store import Memory
 from autoclaude.port.codebase import Codebase
 from autoclaude.port.files import normalised
+from autoclaude.port.pieces import fields_of
 from autoclaude.port.placement import Earlier, MemberKey, Placed, Written
 from autoclaude.port.reports import State
 from autoclaude.rust.index import Address, Entry, RustFile, index
@@ -74,8 +75,19 @@ class Ledger:
 
     @cached_property
     def standings(self) -> Mapping[MemberKey, Standing]:
-        links = self.memory.links.all() if self.memory else []
-        return {(member.file, member.name): self._standing(link, member) for link in links for member in link.members}
+        return {(each.file, each.name): self._standing(link, each) for link in self._links for each in link.members}
+
+    @cached_property
+    def _links(self) -> list[Link]:
+        return self.memory.links.all() if self.memory else []
+
+    @cached_property
+    def _fields(self) -> Mapping[Path | None, list[Address]]:
+        """In each file, those that properties put in their types' structs."""
+        fields = defaultdict(list)
+        for item in (item for link in self._links for item in link.items if item.kind == "field"):
+            fields[self._path(item.file)].append(Address(item.kind, item.path))
+        return fields
 
     def recorded(self) -> dict[MemberKey, Earlier]:
         return {key: Earlier(each.items, each.link.details.get("uses", ())) for key, each in self.standings.items()}
@@ -167,6 +179,10 @@ class Ledger:
 
     def _seen(self, item: Written) -> Seen | None:
         found = self._indexed(item.file)[1].get(item.address, [])
+        if item.address.kind == "struct" and found:
+            others = fields_of(item.address.path, self._fields.get(item.file, ()))
+            if item.digest in found[0].entry.digests_without(others):
+                return replace(found[0], digest=item.digest)
         return next((seen for seen in found if seen.digest == item.digest), found[0] if found else None)
 
     def _indexed(self, path: Path) -> tuple[RustFile, dict[Address, list[Seen]]]:

@@ -1,6 +1,6 @@
 """Cuts Rust into the pieces that have an address, and puts pieces in their place in a file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -51,6 +51,11 @@ def pieces_of(item: Item, *, stub: bool = False) -> tuple[Piece, ...]:
     return tuple(cut(file, scopes))
 
 
+def fields_of(struct: str, addresses: Iterable[Address]) -> set[str]:
+    named = (address.path.rpartition(".") for address in addresses if address.kind == "field")
+    return {field for owner, _, field in named if owner == struct}
+
+
 def cut(file: RustFile, scopes: tuple[Piece, ...] = ()) -> Iterator[Piece]:
     return _cut(file.entries, scopes)
 
@@ -95,13 +100,16 @@ def insert(file: RustFile, piece: Piece, earlier: Iterable[Piece] = (), later: I
     return True
 
 
-def replace(file: RustFile, old: Located, piece: Piece) -> None:
+def replace(file: RustFile, old: Located, piece: Piece, kept_fields: Container[str] = ()) -> None:
     assert old.parent.children is not None
     new = piece.entry(old.entry.indent)
     if old.entry.is_scope:
         old.entry.head = new.head
         return
     new.lead = old.entry.lead
+    for field in old.entry.children or ():
+        if field.name in kept_fields and _with_fields(new):
+            _insert_at(new, len(new.children or ()), field, field.indent or new.indent + _INDENT)
     at = old.parent.children.index(old.entry)
     old.parent.children[at] = new
     for comment in reversed(_new_comments(piece, old.parent, new.indent)):

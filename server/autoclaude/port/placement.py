@@ -21,6 +21,7 @@ MemberKey = tuple[str, str]
 
 Outcome = Literal["written", "stubbed", "unchanged", "kept", "overwritten"]
 
+_TYPES = ("struct", "enum", "trait", "type")
 _CARGO_NEW_MAIN = digest('fn main() { println!("Hello, world!"); }')
 
 
@@ -65,6 +66,8 @@ class _Part:
     piece: Piece
     drafted: frozenset[str]
     """The digests of what the translator writes there now: in full, and as a stub."""
+    others_fields: Collection[str]
+    """Of a struct: the fields that other members, its properties, put in it."""
 
 
 class Placement:
@@ -75,13 +78,17 @@ class Placement:
         drafts: Callable[[str], Sequence[MemberDraft]],
         entry_point: Callable[[str], str | None],
         recorded: Mapping[MemberKey, Earlier],
+        files_of_type: Callable[[str], Sequence[str]] = lambda name: (),
     ) -> None:
+        self._files_of_type = files_of_type
         self._layout = layout
         self._editor = CrateEditor(layout, files)
         self._drafts = drafts
         self._entry_point = entry_point
         self._recorded = recorded
         self._claimed: set[tuple[Path, Address]] = set()
+        self._new_shells: set[tuple[Path, Address]] = set()
+        """Blocks made only to hold an item. A trait that is there for that reason has yet to be ported."""
         self._doubtful_uses: set[tuple[Place, str]] = set()
         self.placed: dict[MemberKey, Placed] = {}
 
@@ -114,7 +121,7 @@ class Placement:
         recorded = {(item.file, item.address): item.digest for item in earlier.items}
         found = [self._existing(part, recorded) for part in parts]
         edited = any(old and not self._is_draft(old, part, recorded) for part, old in zip(parts, found, strict=True))
-        is_there = bool(found and found[0])
+        is_there = bool(found and found[0]) and (parts[0].place.file, parts[0].piece.address) not in self._new_shells
         # A stub never takes the place of a body.
         may_replace = asked and not stub and (force or not edited)
 
@@ -122,11 +129,13 @@ class Placement:
         for part, old in zip(parts, found, strict=True):
             file = self._editor.file(part.place)
             if old is None:
+                shells = (scope.address for scope in part.piece.scopes)
+                self._new_shells.update((part.place.file, shell) for shell in shells if not file.find(shell))
                 was_deleted = is_there and not may_replace and (part.place.file, part.piece.address) in recorded
                 if not was_deleted and pieces.insert(file, part.piece, *self._neighbours(draft, part)):
                     changed.append(part)
-            elif may_replace and old.entry.digest != part.piece.digest:
-                pieces.replace(file, old, part.piece)
+            elif may_replace and part.piece.digest not in old.entry.digests_without(part.others_fields):
+                pieces.replace(file, old, part.piece, part.others_fields)
                 changed.append(part)
             if not _is_shared(part.piece.address):
                 self._claimed.add((part.place.file, part.piece.address))
@@ -157,7 +166,16 @@ class Placement:
             place = self._home_of_type(draft) if item.kind == "field" else self._layout.places[draft.path]
             forms = (*pieces_of(item), *pieces_of(item, stub=True)) if item.stub else pieces_of(item)
             for piece in pieces_of(item, stub=True) if stub and item.stub else pieces_of(item):
-                yield _Part(place, piece, frozenset(form.digest for form in forms if form.address == piece.address))
+                drafted = frozenset(form.digest for form in forms if form.address == piece.address)
+                yield _Part(place, piece, drafted, self._others_fields(draft, place, piece))
+
+    def _others_fields(self, draft: MemberDraft, place: Place, piece: Piece) -> set[str]:
+        if piece.address.kind != "struct":
+            return set()
+        written = (item for earlier in self._recorded.values() for item in earlier.items)
+        addresses = [item.address for item in written if item.address.kind == "field" and item.file == place.file]
+        addresses += [Address(item.kind, item.name) for sibling in self._drafts(draft.path) for item in sibling.items]
+        return pieces.fields_of(piece.address.path, addresses) - {own.name for own in piece.entry().children or ()}
 
     def _home_of_type(self, draft: MemberDraft) -> Place:
         """Of a partial class's files, one holds the struct. It must be there before a field can go in it."""
@@ -180,7 +198,8 @@ class Placement:
 
     def _is_draft(self, old: Located, part: _Part, recorded: Mapping[tuple[Path, Address], str]) -> bool:
         """Whether no person has had a hand in it."""
-        return old.entry.digest in (*part.drafted, recorded.get((part.place.file, old.address)), _CARGO_NEW_MAIN)
+        drafts = (*part.drafted, recorded.get((part.place.file, old.address)), _CARGO_NEW_MAIN)
+        return not old.entry.digests_without(part.others_fields).isdisjoint(drafts)
 
     def _remove_obsolete(self, place: Place, parts: list[_Part], recorded: Mapping[tuple[Path, Address], str]) -> None:
         file = self._editor.file(place)
@@ -234,12 +253,22 @@ class Placement:
             signature = {word for item in draft.items for word in words(f"{item.container} {item.stub or item.text}")}
         for path, name in draft.needs if placed.outcome != "kept" else ():
             for other in self._drafts(path) if path in self._layout.places else ():
-                is_named = signature is None or any(item.name in signature for item in other.items[:1])
+                is_named = signature is None or not signature.isdisjoint(_declared(other))
                 if other.member.name == name and is_named:
                     yield other
+        if placed.outcome != "kept" and draft.member.kind in ("type", "constructor"):
+            yield from self._parts_of_type(draft)
         # A trait and its `impl` compile only when both are whole.
         if traits := _trait_blocks(draft):
             yield from (other for other in self._drafts(draft.path) if not traits.isdisjoint(_trait_blocks(other)))
+
+    def _parts_of_type(self, draft: MemberDraft) -> Iterator[MemberDraft]:
+        """Rust relies on a type's fields and on the traits that it implements without naming their members."""
+        name = draft.member.type_name
+        for path in dict.fromkeys([draft.path, *self._files_of_type(name)]):
+            for other in self._drafts(path):
+                if other.member.type_name == name and (_is_stored(other) or _implements(other)):
+                    yield other
 
     def _add_entry_point(self, crate: Crate) -> None:
         path = self._entry_point(crate.name)
@@ -260,6 +289,20 @@ class Placement:
 
 def _has_stub(draft: MemberDraft) -> bool:
     return draft.member.kind != "type" and any(item.stub for item in draft.items)
+
+
+def _declared(draft: MemberDraft) -> list[str]:
+    """The names by which a signature may refer to it."""
+    return [item.name for at, item in enumerate(draft.items) if at == 0 or item.kind in _TYPES]
+
+
+def _is_stored(draft: MemberDraft) -> bool:
+    return any(item.kind == "field" for item in draft.items)
+
+
+def _implements(draft: MemberDraft) -> bool:
+    """A constructor's `Default` is named by whatever calls it."""
+    return draft.member.kind != "constructor" and any(block.kind == "impl" for block in _trait_blocks(draft))
 
 
 def _trait_blocks(draft: MemberDraft) -> set[Address]:

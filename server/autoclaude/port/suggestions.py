@@ -15,7 +15,8 @@ from autoclaude.port.selection import is_inside_body, members_in
 from autoclaude.rust.index import index
 from autoclaude.rust.index_tokens import code
 from autoclaude.syntax.fingerprints import Fingerprint, fingerprint_range
-from autoclaude.translate.contract import Draft, MemberDraft
+from autoclaude.syntax.outline import Member
+from autoclaude.translate.contract import Draft, Item, MemberDraft
 
 _EXACT = 1.0
 _TRANSLATION = 0.9
@@ -37,7 +38,8 @@ def for_span(drafting: Drafting, fuzzy: Recall | None, source: Source, start: in
     if len(members) > 1 or members[0].kind == "type":
         drafts = [draft for draft in drafting.drafts(source.key) if draft.member.name in names]
         csharp = source.parsed.between(members[0].start, max(member.end for member in members))
-        return _ranked([_of_drafts(drafting, drafts, _as_file(drafts), csharp)], fuzzy, csharp, None)
+        rust = _as_file(drafts, _property_fields(drafting.drafts(source.key), members))
+        return _ranked([_of_drafts(drafting, drafts, rust, csharp)], fuzzy, csharp, None)
     draft = next(draft for draft in drafting.translator.drafts(source.key) if draft.member.name in names)
     translation = _of_drafts(drafting, [draft], rust_of(draft), draft.member.text)
     found = [*_exact(drafting, draft, translation), translation]
@@ -91,7 +93,7 @@ def _translation(drafting: Drafting, draft: Draft, csharp: str) -> Suggestion:
     # However small a gap is, it leaves Rust that cannot run.
     share = min(max(1 - untranslated, 0), 0.9) if draft.gaps else 1
     gaps, notes = tuple(drafting.shown(draft.gaps)), tuple(drafting.shown(draft.notes))
-    explanation = _explained(drafting, draft.patterns)
+    explanation = _explained(drafting, draft.patterns) if draft.rust.strip() else "This needs no Rust of its own."
     return Suggestion(
         draft.rust, "translation", round(_TRANSLATION * share, 3), explanation, gaps, notes, draft.patterns
     )
@@ -114,9 +116,16 @@ def _explained(drafting: Drafting, patterns: Sequence[str]) -> str:
     return f"Translated with {', '.join(parts)}." if parts else "Translated by the rules of the language."
 
 
-def _as_file(drafts: Iterable[MemberDraft]) -> str:
+def _property_fields(drafts: Iterable[MemberDraft], chosen: Iterable[Member]) -> list[Item]:
+    """A struct is shown whole, though some of its fields are members of their own."""
+    types = {member.name for member in chosen if member.kind == "type"}
+    return [item for draft in drafts if draft.member.type_name in types for item in draft.items if item.kind == "field"]
+
+
+def _as_file(drafts: Iterable[MemberDraft], fields: Iterable[Item]) -> str:
     file = index("")
-    for piece in (piece for draft in drafts for item in draft.items for piece in pieces.pieces_of(item)):
+    items = [*(item for draft in drafts for item in draft.items), *fields]
+    for piece in (piece for item in dict.fromkeys(items) for piece in pieces.pieces_of(item)):
         is_there = piece.address.kind in ("field", "impl", "trait") and file.find(piece.address)
         if not is_there and not pieces.insert(file, piece):
             pieces.insert(file, replace(piece, scopes=()))

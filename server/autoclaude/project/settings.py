@@ -3,6 +3,7 @@
 import difflib
 import json
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,6 +50,11 @@ def _is_text(value: Any) -> bool:
     return isinstance(value, str) and value.isprintable() and bool(value.strip())
 
 
+def _is_name(value: Any) -> bool:
+    """One with a stray space or full stop would match nothing, and silently choose other `#if` branches."""
+    return isinstance(value, str) and re.fullmatch(r"\w+([ .-]\w+)*", value) is not None
+
+
 def _is_root(value: Any) -> bool:
     if isinstance(value, dict):
         return _is_text(value.get("name")) and "/" not in value["name"] and _is_text(value.get("id"))
@@ -81,9 +87,9 @@ _KEYS = {
         "csharp": _Key("csharp", "a list of folders", lambda value: type(value) is list and all(map(_is_root, value))),
     },
     "build": {
-        "configuration": _Key("configuration", 'a name such as "Release"', _is_text),
+        "configuration": _Key("configuration", 'a name such as "Release"', _is_name),
         "defines": _Key(
-            "defines", "a list of symbols", lambda value: type(value) is list and all(map(_is_text, value))
+            "defines", "a list of symbols", lambda value: type(value) is list and all(map(_is_name, value))
         ),
     },
 }

@@ -1,7 +1,7 @@
 """A user's Rust file as a tree of items. It is lossless: what is not edited prints back byte for byte."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -76,6 +76,13 @@ class Entry:
     @property
     def digest(self) -> str:
         return digest(self.head if self.is_scope else self.text)
+
+    def digests_without(self, fields: Container[str]) -> set[str]:
+        """The digests that a struct may have had before these fields were added to it."""
+        if self.kind != "struct" or self.children is None:
+            return {self.digest}
+        own = "".join(child.lead + child.text for child in self.children if child.name not in fields)
+        return {digest(self.head + own + self.tail), *([] if own else [digest(self.head[:-1] + ";")])}
 
     @property
     def is_stub(self) -> bool:
