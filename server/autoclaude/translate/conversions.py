@@ -72,7 +72,8 @@ def _between_numbers(cx: Scope, node: b.Convert, value: Value, shape: Shape) -> 
     if target.name == "char":
         if source.name in ("byte", "char"):
             return Value(value.code if source.name == "char" else rs.Cast(coercion.settled(value), "char"), shape)
-        return Value(call("dotnet::to_char", coercion.cast(value, "u16")), shape)
+        whole = Value(rs.Cast(coercion.settled(value), "i32"), shape, integer="i32") if source.is_float else value
+        return Value(call("dotnet::to_char", coercion.cast(whole, "u16")), shape)
     if node.checked and target.is_integer and not _fits(source.name, target.name):
         if source.is_float:
             checked = call(f"dotnet::checked_from_float::<{rust}>", coercion.cast(value, "f64"))

@@ -129,7 +129,8 @@ def _outcome(cx: Scope, nodes: list[b.Node], body: Callable[[], rs.Block], finis
     if not _jumps(nodes):
         with cx.leaving_by(Exit(cx.places.fresh(VOID), fallible=True), same_variables=True):
             inside = body()
-        name = "dotnet::attempt" if finishes else "dotnet::attempt::<()>"
+        panics = any(isinstance(step, rs.Macro) and step.name in ("panic", "todo") for step in inside.statements)
+        name = "dotnet::attempt" if finishes and not panics else "dotnet::attempt::<()>"
         return call(name, build.closure("", rs.Block(inside.statements, success)))
     label = cx.label("attempt")
     with cx.inside(Attempt(label)):

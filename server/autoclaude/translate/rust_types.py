@@ -111,6 +111,8 @@ class Types:
             return self._declared(shape, type_.symbol)
         if is_lazy(shape):
             return f"dotnet::Seq<{self.owned(shape.arguments[0])}>"
+        if library is not None and library.slotted and shape.flow is not None and shape.group.slotted:
+            return self._fill(library.slotted, library, shape)
         if library is not None and library.rust:
             ordered = library.ordered and shape.flow is not None and shape.group.ordered
             return self._fill(library.ordered if ordered and library.ordered else library.rust, library, shape)

@@ -1,0 +1,54 @@
+"""Faults that porters have met, each with the right result."""
+
+from support.rustc import Converted
+
+PROGRAM = """
+using System;
+using System.Collections.Generic;
+
+static class Faults
+{
+    static int Mix(int h) => h * 31 + 7;
+    static int Snap(double x) => (int)Math.Round(x);
+    static int After(string s) => s.IndexOf('!');
+    static int Pick(int type, int self) => type + self;
+    static int Last(int[] a) => (a.Length) - 1;
+#if OLD
+    static int One() => 1;
+#else
+    static int Two() => 2;
+#endif
+
+    static int Grown()
+    {
+        var xs = new List<int> { 3 };
+        for (int i = 0; i < xs.Count; i++) if (xs[i] > 0) xs.Add(xs[i] - 1);
+        return xs.Count;
+    }
+
+    static int Pay(int n)
+    {
+        if (n > 0) // paid
+        { n--; /* last */ }
+        return n;
+    }
+
+    static void Main()
+    {
+        Console.WriteLine($"{Mix(int.MaxValue)} {Snap(2.5)} {After("é😀!")} {After("none")}");
+        Console.WriteLine($"{Pick(1, 2)} {Last(new[] { 4, 5, 6 })} {Two()} {Grown()} {Pay(2)}");
+    }
+}
+"""
+
+
+def test_behaves_as_dotnet_does(tmp_path):
+    assert Converted(tmp_path, PROGRAM).output() == ["2147483624 2 3 -1", "3 2 2 4 1"]
+
+
+def test_keeps_names_and_comments(tmp_path):
+    converted = Converted(tmp_path, PROGRAM)
+    assert converted.has("fn pick(r#type: i32, self_: i32)")
+    assert (converted.rust.count("// paid"), converted.rust.count("// last")) == (1, 1)
+    assert "fn one" not in converted.rust
+    assert any("#if OLD" in note for note in converted.notes)
