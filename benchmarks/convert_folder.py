@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -16,13 +17,21 @@ from autoclaude.rust.index import parses
 RUST = "rust-port"
 
 
+def processor_seconds() -> float:
+    """Of the commands that have ended. Windows does not count them."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def timed(workspace: Path, *arguments: str) -> Any:
-    started = time.perf_counter()
+    started, used = time.perf_counter(), processor_seconds()
     command = [sys.executable, "-m", "autoclaude", "-C", str(workspace), *arguments, "--json"]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     if done.returncode != 0:
         sys.exit(f"`autoclaude {arguments[0]}` failed:\n{done.stderr}")
-    print(f"{arguments[0]}: {time.perf_counter() - started:.1f} s", flush=True)
+    used = processor_seconds() - used
+    processor = f" ({used:.1f} s of processor time)" if used else ""
+    print(f"{arguments[0]}: {time.perf_counter() - started:.1f} s{processor}", flush=True)
     return json.loads(done.stdout)
 
 

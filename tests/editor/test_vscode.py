@@ -76,9 +76,9 @@ def test_one_undo_takes_back_the_whole_edit(new_window, workspace, expect):
         expect(window.progress).not_to_have_text(progress)
 
         window.page.keyboard.press("Control+z")
-        window.page.get_by_role("button", name=re.compile("Undo in|Yes")).click()
 
         expect(window.progress).to_have_text(progress)
+        expect(window.editor("main.rs")).to_contain_text("mod pricing")
         window.run("File: Save All Files")
         eventually(lambda: "stock_item" not in (workspace / "rust/src/main.rs").read_text())
         assert not (workspace / "rust/src/stock_item.rs").exists()

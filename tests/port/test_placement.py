@@ -124,7 +124,8 @@ def test_the_order_of_porting_does_not_change_the_file(tmp_path):
 
 
 def test_one_method_brings_its_struct_and_stubs_and_compiles(port):
-    assert port.place(2) == {"Account.Pay()": "written", "Account": "written", "Account.Fee()": "stubbed"}
+    brought = {"Account": "written", "Account.Balance": "unchanged", "Account.Fee()": "stubbed"}
+    assert port.place(2) == {"Account.Pay()": "written", **brought}
     assert port.file.read_text() == WHOLE.replace("*Rc::new(5)", "todo!()").removeprefix("use std::rc::Rc;\n\n")
     assert (port.root / "src/lib.rs").read_text() == "#![allow(dead_code)]\n\npub mod bank;\n"
     port.cargo("check", "--quiet")

@@ -13,15 +13,17 @@ OpenDocuments = Mapping[Path, tuple[str, int | None]]
 
 
 def workspace_edit(changes: Iterable[Change], documents: OpenDocuments, codec: PositionCodec) -> types.WorkspaceEdit:
-    operations: list[types.TextDocumentEdit | types.CreateFile | types.RenameFile | types.DeleteFile] = []
+    creations: list[types.CreateFile] = []
+    edits: list[types.TextDocumentEdit] = []
     for change in changes:
         uri, version = documents.get(change.path.resolve(), (change.path.as_uri(), None))
         if change.before is None:
             # Without the option, Neovim empties a file that has appeared in the meantime.
-            operations.append(types.CreateFile(uri=uri, options=types.CreateFileOptions(ignore_if_exists=True)))
+            creations.append(types.CreateFile(uri=uri, options=types.CreateFileOptions(ignore_if_exists=True)))
         document = types.OptionalVersionedTextDocumentIdentifier(uri=uri, version=version)
-        operations.append(types.TextDocumentEdit(text_document=document, edits=list(_text_edits(change, codec))))
-    return types.WorkspaceEdit(document_changes=operations)
+        edits.append(types.TextDocumentEdit(text_document=document, edits=list(_text_edits(change, codec))))
+    # VS Code undoes an edit to a file that is not open only if no creation separates it from the other edits.
+    return types.WorkspaceEdit(document_changes=[*creations, *edits])
 
 
 def _text_edits(change: Change, codec: PositionCodec) -> Iterator[types.TextEdit]:
