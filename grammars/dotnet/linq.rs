@@ -187,6 +187,17 @@ pub trait Linq: Iterator + Sized {
         Lookup::from_iter(self).groups.into_iter()
     }
 
+    /// Each group has the spelling of its key that was seen first.
+    fn grouped_ignoring_case<K: Eq + Hash, V>(self) -> std::vec::IntoIter<Grouping<K, V>>
+    where
+        Self: Iterator<Item = (K, V)>,
+    {
+        let mut groups = Dictionary::<K, Vec<V>>::ignoring_case();
+        self.for_each(|(key, item)| groups.entry(key).or_default().push(item));
+        let groups = groups.into_iter();
+        Vec::from_iter(groups.map(|(key, items)| Grouping { key, items })).into_iter()
+    }
+
     /// Each distinct item, with how often it occurs.
     fn tally(self) -> std::vec::IntoIter<(Self::Item, i32)>
     where
@@ -305,12 +316,21 @@ pub trait Linq: Iterator + Sized {
         (count > 0.0).then(|| sum / count)
     }
 
+    fn decimal_sum(self) -> rust_decimal::Decimal
+    where
+        Self::Item: std::borrow::Borrow<rust_decimal::Decimal>,
+    {
+        self.fold(rust_decimal::Decimal::ZERO, |sum, item| {
+            sum.plus(*std::borrow::Borrow::borrow(&item))
+        })
+    }
+
     fn decimal_average(self) -> Option<rust_decimal::Decimal>
     where
         Self: Iterator<Item = rust_decimal::Decimal>,
     {
         let (sum, count) = self.fold((rust_decimal::Decimal::ZERO, 0), |(sum, count), item| {
-            (sum + item, count + 1)
+            (sum.plus(item), count + 1)
         });
         (count > 0).then(|| sum.divided_by(count.into()))
     }

@@ -103,7 +103,7 @@ impl<K: Ord, V> MapInsert<K, V> for std::collections::BTreeMap<K, V> {
     }
 }
 
-/// Removal that keeps the order of what is left. A later addition goes last, where .NET may reuse the gap.
+/// Removal that keeps the order of what is left.
 pub trait RemoveKey<Q: ?Sized, R> {
     fn remove_key(&mut self, key: &Q) -> R;
 }
@@ -170,6 +170,14 @@ pub trait SetAlgebra<T>: FromIterator<T> + IntoIterator<Item = T> + Extend<T> {
         Self::keep_by_presence(&mut added, self, false);
         Self::keep_by_presence(self, &others, false);
         self.extend(added);
+    }
+
+    /// .NET goes through another set in a way of its own, which shows only in the order of the result.
+    fn symmetric_except_with_set(&mut self, others: impl IntoIterator<Item = T>)
+    where
+        Self: Clone,
+    {
+        self.symmetric_except_with(others);
     }
 }
 

@@ -129,3 +129,17 @@ pub fn try_remove_at<T>(items: &mut Vec<T>, index: usize) -> Result<(), Exceptio
     items.remove(index);
     Ok(())
 }
+
+/// Stands for `ArrayPool<T>.Shared`. It keeps no arrays: each one is new.
+#[derive(Clone, Copy, Debug)]
+pub struct ArrayPool;
+
+impl ArrayPool {
+    /// As long as .NET's: a power of two, from 16.
+    pub fn rent<T: Clone + Default>(self, minimum: usize) -> Vec<T> {
+        let length = minimum.next_power_of_two().max(16);
+        vec![T::default(); if minimum == 0 { 0 } else { length }]
+    }
+
+    pub fn take_back<T>(self, _array: &[T], _clear: bool) {}
+}

@@ -19,14 +19,14 @@ FOLDER = GRAMMARS / "catalogue"
 _KINDS = ("copy", "immutable", "mutable", "view", "sequence", "static")
 _TYPE_KEYS: Mapping[str, type] = {
     **dict.fromkeys(("kind", "rust", "borrowed", "ordered", "default", "same_as", "element", "literal"), str),
-    **dict.fromkeys(("items", "item_refs", "item_muts", "into_items"), str),
+    **dict.fromkeys(("items", "item_refs", "item_muts", "into_items", "slotted"), str),
     "traits": list,
     "bounds": dict,
 }
 _TEMPLATE_KEYS = ("rust", "rust_mut", "set", "fallible")
 _ENTRY_KEYS: Mapping[str, type] = {
     **dict.fromkeys((*_TEMPLATE_KEYS, "note", "example"), str),
-    **dict.fromkeys(("fluent", "refs", "takes", "ordered", "effect"), bool),
+    **dict.fromkeys(("fluent", "refs", "takes", "ordered", "adds", "removes", "ignores_case", "effect"), bool),
     **dict.fromkeys(("throws", "mutates"), list),
     **dict.fromkeys(("bounds", "when"), dict),
 }

@@ -49,6 +49,9 @@ class Entry:
     refs: bool = False
     takes: bool = False
     ordered: bool = False
+    adds: bool = False
+    removes: bool = False
+    ignores_case: bool = False
     effect: bool = False
     note: str | None = None
     example: str = ""
@@ -62,6 +65,7 @@ class LibraryType:
     rust: str = ""
     borrowed: str | None = None
     ordered: str | None = None
+    slotted: str | None = None
     default: str | None = None
     same_as: TypeName | None = None
     element: TypeName | None = None

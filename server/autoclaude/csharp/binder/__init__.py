@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Collection, Mapping
 
-from autoclaude.csharp.binder import bodies, declarations, inheritance, remarks, signatures, typenames
+from autoclaude.csharp.binder import bodies, declarations, disposables, inheritance, remarks, signatures, typenames
 from autoclaude.csharp.binder.catalog import library_index
 from autoclaude.csharp.binder.registry import Registry
 from autoclaude.csharp.binder.shapes import ancestry
@@ -21,6 +21,8 @@ def bind(files: Mapping[str, Parsed], mapped: Collection[str] = ()) -> Program:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * _FRAMES_PER_LEVEL))
     registry = Registry(library_index(), mapped)
     declarations.declare_types(registry, files)
+    if "IDisposable" not in registry.mapped and ("IDisposable", 0) not in registry.by_simple_name:
+        disposables.declare(registry, files)
     for symbol in registry.details:
         typenames.resolve_header(registry, symbol)
     # Bases first: a record does not redeclare what it inherits, and an override needs its original.

@@ -17,6 +17,7 @@ from autoclaude.csharp.binder import (
     expressions,
     formats,
     overloads,
+    ranges,
     relations,
 )
 from autoclaude.csharp.binder.building import gap, is_null, read, reuse, sequence, temporary, tests_null
@@ -196,8 +197,10 @@ def prefix_expression(cx: Context, node: Node) -> Expr:
     if symbol in ("++", "--"):
         return assignments.step(cx, node, used=True)
     value = expressions.value(cx, written)
-    if symbol in ("&", "*", "^"):
-        return gap("Index" if symbol == "^" else "pointer", value)
+    if symbol == "^":
+        return ranges.position(cx, value, from_end=True)
+    if symbol in ("&", "*"):
+        return gap("pointer", value)
     return unary(cx, symbol, value)
 
 

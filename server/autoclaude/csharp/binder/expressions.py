@@ -23,6 +23,7 @@ from autoclaude.csharp.binder import (
     lookup,
     matching,
     queries,
+    ranges,
     throwing,
 )
 from autoclaude.csharp.binder.building import as_statements, at, default_of, gap, integer, is_null
@@ -37,17 +38,12 @@ _Binder = Callable[[Context, Node], Expr]
 _SIZES = {"bool": 1, "char": 2, "float": 4, "double": 8, "decimal": 16} | {
     name: bits // 8 for name, (bits, _) in INTEGERS.items()
 }
-_GAPS = {"range_expression": "Range", "typeof_expression": "typeof"}
 
 
 def operand(cx: Context, node: Node) -> Expr:
     """It may still be `Pending`."""
     binder = _binders().get(node.type)
-    made = (
-        binder(cx, node)
-        if binder
-        else gap(_GAPS.get(node.type) or node.type.removesuffix("_expression").replace("_", " "))
-    )
+    made = binder(cx, node) if binder else gap(node.type.removesuffix("_expression").replace("_", " "))
     return at(node, made)
 
 
@@ -165,6 +161,7 @@ def _binders() -> Mapping[str, _Binder]:
         "postfix_unary_expression": _postfix,
         "prefix_unary_expression": arithmetic.prefix_expression,
         "query_expression": queries.query,
+        "range_expression": ranges.range_expression,
         "real_literal": literals.real_literal,
         "ref_expression": _reference,
         "sizeof_expression": _sizeof,

@@ -13,6 +13,7 @@ from autoclaude.csharp.binder import (
     conversions,
     deconstruction,
     expressions,
+    references,
     relations,
     signatures,
     switches,
@@ -183,6 +184,9 @@ def _variables(cx: Context, node: Node) -> list[Statement]:
         if name.type == "tuple_pattern" and given:
             made += deconstruction.declaration(cx, name, given)
             continue
+        if given and (fixing := references.declare(cx, name, given)) is not None:
+            made += fixing
+            continue
         # In scope in its own initialiser, for a lambda that calls itself.
         variable = cx.declare(name, stated or UNKNOWN)
         value = given and (expressions.typed(cx, given, stated) if stated else expressions.value(cx, given))
@@ -248,6 +252,8 @@ def _foreach(cx: Context, node: Node) -> list[Statement]:
         part(node, "left"),
         node.child_by_field_name("type"),
     )
+    if references.changes_items(node):
+        return references.foreach(cx, node, source)
     stated = None if written is None or typenames.is_implicit(cx.scope, written) else cx.type(written)
     element = relations.element_of(cx, source.type) or stated or UNKNOWN
     if child_of(node, "await"):

@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterable
 
 from tree_sitter import Node
 
-from autoclaude.csharp.binder import creation, expressions, literals
+from autoclaude.csharp.binder import calls, creation, expressions, literals
 from autoclaude.csharp.binder.building import at, gap, integer, is_pure, reuse, spill, string
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.cst import child_of, children_of
 from autoclaude.csharp.binder.meanings import Argument, Candidate, Slot
 from autoclaude.csharp.binder.pending import settled
-from autoclaude.csharp.binder.shapes import array_of
+from autoclaude.csharp.binder.shapes import array_of, is_number
 from autoclaude.csharp.bound import Expr, Format, Literal, Placeholder, Statement
 from autoclaude.csharp.constants import fold
-from autoclaude.csharp.types import CHAR, INT, STRING
+from autoclaude.csharp.types import CHAR, INT, OBJECT, STRING, Type
 
 Parts = list[str | Placeholder]
 _COMPOSITE = re.compile(r"\{\{|\}\}|\{(\d+) *(?:, *(-?\d+) *)?(?::([^{}]*))?\}|[{}]|[^{}]+")
@@ -100,19 +100,35 @@ def hole(cx: Context, candidate: Candidate, slot: Slot, values: list[Expr], befo
     """The `Format` for a catalogue entry's `text` or `format` parameter."""
     name = candidate.target[-1].name if isinstance(candidate.target, tuple) else ""
     if slot.hole == "format" and (len(values) > 1 or "Format" in name):
-        return at(values[0], _composite(values[0], values[1:], before))
+        return at(values[0], _composite(cx, values[0], values[1:], before))
     value = values[0]
     if value.type == array_of(CHAR) and name.startswith(("Write", "Append", "Insert")):
         value = creation.construct(cx, STRING, [Argument(value)])
     return at(values[0], concatenate([value]))
 
 
-def _composite(template: Expr, values: list[Expr], before: list[Statement]) -> Expr:
+def _at_run_time(cx: Context, template: Expr, additions: list[tuple[str, Expr]]) -> Expr:
+    made = calls.call_member(cx, Type("library", "RuntimeFormat"), "Of", [template])
+    for name, value in additions:
+        made = calls.call_member(cx, made, name, [value])
+    return text_of(calls.call_member(cx, made, "Filled", []))
+
+
+def _addition(cx: Context, type_: Type) -> str:
+    """The member of the catalogue's `RuntimeFormat` that takes an argument of this type."""
+    declared = cx.library.declaration(type_.unwrapped)
+    if (is_number(type_.unwrapped) and type_.unwrapped != CHAR) or (declared and "Format" in declared.traits):
+        return "WithValue"
+    return "WithObject" if type_ == OBJECT else "WithText"
+
+
+def _composite(cx: Context, template: Expr, values: list[Expr], before: list[Statement]) -> Expr:
     text = fold(template)
     if len(values) == 1 and values[0].type.name == "[]" and values[0].type.arguments[0].kind in ("object", "string"):
-        return gap("composite format with an array", template, *values, type=STRING)
+        name = "WithObjects" if values[0].type.arguments[0] == OBJECT else "WithTexts"
+        return _at_run_time(cx, template, [(name, values[0])])
     if not isinstance(text, str):
-        return gap("composite format", template, *values, type=STRING)
+        return _at_run_time(cx, template, [(_addition(cx, value.type), value) for value in values])
     pieces = list(_COMPOSITE.finditer(text))
     order = [int(piece[1]) for piece in pieces if piece[1]]
     if any(piece[0] in "{}" and len(piece[0]) == 1 for piece in pieces) or any(index >= len(values) for index in order):

@@ -6,7 +6,16 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
-from autoclaude.csharp.binder import arithmetic, candidates, conversions, expressions, lookup, overloads, relations
+from autoclaude.csharp.binder import (
+    arithmetic,
+    candidates,
+    conversions,
+    expressions,
+    lookup,
+    overloads,
+    ranges,
+    relations,
+)
 from autoclaude.csharp.binder.building import at, duplicate, gap, is_pure, read, sequence
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.cst import children_of, part, unparenthesized
@@ -29,26 +38,46 @@ def access(cx: Context, node: Node) -> Expr | Accessor:
 
 def index(cx: Context, source: Expr, listed: Node, through_base: bool = False) -> Expr | Accessor:
     written = [unparenthesized(each.children[-1]) for each in children_of(listed, "argument")]
-    if len(written) == 1 and written[0].type == "range_expression":
+    if len(written) == 1 and written[0].type == "range_expression" and not _takes(cx, source, ranges.RANGE):
         return _range(cx, source, written[0])
-    if len(written) == 1 and _counts_back(written[0]):
-        arguments = [Argument(_position(cx, written[0]))]
+    if len(written) == 1 and _counts_back(written[0]) and not _takes(cx, source, ranges.INDEX):
+        arguments = [Argument(_position(cx, source, written[0]))]
     else:
         arguments = overloads.arguments_in(cx, listed)
+    if len(arguments) == 1:
+        given = arguments[0].value
+        if given.type == ranges.RANGE and _is_sliced(cx, source):
+            return ranges.slice_of(cx, source, given)
+        if given.type == ranges.INDEX and not _takes(cx, source, ranges.INDEX):
+            arguments = [Argument(ranges.offset_in(cx, source, given))]
     if source.type.kind == "array" or relations.is_span(cx, source.type):
         return Element(source, [_as_index(cx, each.value) for each in arguments], type=source.type.arguments[0])
     return _indexer(cx, source, arguments, through_base)
+
+
+def _takes(cx: Context, source: Expr, wanted: Type) -> bool:
+    """Whether it has an indexer for just this type."""
+    if source.type.name.endswith("Dictionary") and not source.type.symbol:
+        return source.type.arguments[:1] == (wanted,)
+    indexers = (each for _, each in lookup.visible(cx, source.type, "this") if isinstance(each, Property))
+    return any(method.parameters[0].type == wanted for each in indexers if (method := each.getter or each.setter))
+
+
+def _is_sliced(cx: Context, source: Expr) -> bool:
+    is_listed = source.type.name in ("[]", "List", "string") and not source.type.symbol
+    return is_listed or relations.is_span(cx, source.type)
 
 
 def _counts_back(node: Node) -> bool:
     return node.type == "prefix_unary_expression" and node.children[0].type == "^"
 
 
-def _position(cx: Context, node: Node) -> Expr:
+def _position(cx: Context, source: Expr, node: Node) -> Expr:
     node = unparenthesized(node) if _counts_back(unparenthesized(node)) else node
     if _counts_back(node):
         return at(node, FromEnd(expressions.typed(cx, node.children[-1], INT), type=INT))
-    return expressions.typed(cx, node, INT)
+    given = expressions.operand(cx, node)
+    return ranges.offset_in(cx, source, given) if given.type == ranges.INDEX else conversions.convert(cx, given, INT)
 
 
 def _as_index(cx: Context, value: Expr) -> Expr:
@@ -61,8 +90,8 @@ def _as_index(cx: Context, value: Expr) -> Expr:
 
 def _range(cx: Context, source: Expr, node: Node) -> Expr:
     first, last = node.children[0], node.children[-1]
-    low, high = (None if each.type == ".." else _position(cx, each) for each in (first, last))
-    if (source.type.name in ("[]", "List", "string") and not source.type.symbol) or relations.is_span(cx, source.type):
+    low, high = (None if each.type == ".." else _position(cx, source, each) for each in (first, last))
+    if _is_sliced(cx, source):
         return Slice(source, low, high, type=source.type)
     bounds = [each.value if isinstance(each, FromEnd) else each for each in (low, high) if each]
     return Unknown(f"range of {source.type.name}", receiver=source, arguments=bounds, type=UNKNOWN)

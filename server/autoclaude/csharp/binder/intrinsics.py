@@ -32,6 +32,7 @@ from autoclaude.csharp.bound import (
     Expr,
     Format,
     Intrinsic,
+    LibraryCall,
     Literal,
     Placeholder,
     Sequence,
@@ -49,6 +50,7 @@ _EXCEPTION_PROPERTIES: Mapping[str, tuple[str, Type]] = {
     "InnerException": ("inner_exception", replace(EXCEPTION, annotated=True)),
     "ParamName": ("parameter_name", replace(STRING, annotated=True)),
 }
+_STRING_COMPARERS = frozenset({"Ordinal", "InvariantCulture", "CurrentCulture"})
 _CULTURES = frozenset({"CultureInfo.InvariantCulture", "NumberFormatInfo.InvariantInfo"})
 
 
@@ -89,7 +91,7 @@ def static_property(cx: Context, owner: str, types: tuple[Type, ...], name: str)
             return Intrinsic("new_object", [], type=OBJECT)
         case "IComparer", "Default":
             return lambdas.Comparer(cx, "", type=comparer_of(types[0]))
-        case "StringComparer", ("Ordinal" | "OrdinalIgnoreCase"):
+        case "StringComparer", _ if name.removesuffix("IgnoreCase") in _STRING_COMPARERS:
             return lambdas.Comparer(cx, f"{owner}.{name}", type=comparer_of(STRING))
     return None
 
@@ -109,6 +111,9 @@ def before_lookup(cx: Context, group: Group, arguments: list[Argument]) -> Expr 
             if element := relations.element_of(cx, receiver.type):
                 items = conversions.convert(cx, receiver, sequence_of(element))
                 return Intrinsic("get_enumerator", [items], type=Type("library", "IEnumerator", (element,)))
+        case "Contains", [_] if isinstance(receiver, LibraryCall) and receiver.entry.id == "Dictionary<K, V>.Keys":
+            # The keys are compared in their dictionary's way.
+            return calls.call_member(cx, receiver.holes["this"], "ContainsKey", values)
         case "ConfigureAwait", [Literal()] if awaited(receiver.type):
             return receiver
         case "AsTask", [] if awaited(receiver.type):

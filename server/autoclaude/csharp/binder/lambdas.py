@@ -290,7 +290,7 @@ class Comparer(Pending):
             return calls.call_member(cx, values[0], "CompareTo", values[1:])
         if self.name == "StringComparer.Ordinal":
             return calls.call_member(cx, STRING, "CompareOrdinal", values)
-        option = lookup.as_operand(cx, Dotted("StringComparison.OrdinalIgnoreCase"))
+        option = lookup.as_operand(cx, Dotted(self.name.replace("StringComparer", "StringComparison")))
         return calls.call_member(cx, STRING, "Compare", [*values, option])
 
 

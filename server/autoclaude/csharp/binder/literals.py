@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from tree_sitter import Node
 
-from autoclaude.csharp.binder import lookup
+from autoclaude.csharp.binder import lookup, typenames
 from autoclaude.csharp.binder.building import gap
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.shapes import BYTE, DECIMAL, FLOAT, array_of, primitive
@@ -28,8 +28,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def integer_literal(cx: Context, node: Node) -> Expr:
     spelling = cx.text(node)
-    if not spelling[0].isdigit():
-        return lookup.dotted_operand(cx, spelling)
+    if typenames.is_masked_name(cx.scope, node):
+        return lookup.name_operand(cx, node)
     digits = spelling.lower().rstrip("ul")
     suffix = "".join(sorted(spelling.lower()[len(digits) :]))
     digits = digits.replace("_", "")

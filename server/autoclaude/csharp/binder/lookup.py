@@ -42,6 +42,8 @@ def meaning(cx: Context, node: Node, called: bool = False) -> Meaning:
             found = _access(cx, node, called)
         case "member_binding_expression" if cx.present:
             found = member(cx, at(node, read(cx.present)), *typenames.split(cx.scope, part(node, "name")), called)
+        case "integer_literal" if typenames.is_masked_name(cx.scope, node):
+            found = masked(cx, cx.text(node))
         case "predefined_type" | "alias_qualified_name":
             found = typenames.meaning(cx.scope, node)
         case "element_access_expression" | "element_binding_expression":
@@ -74,16 +76,24 @@ def name_operand(cx: Context, node: Node) -> Expr:
     return as_operand(cx, meaning(cx, node))
 
 
-def dotted_operand(cx: Context, text: str) -> Expr:
-    """For a name that the parser was made to read as a number."""
+def word_operand(cx: Context, name: str) -> Expr:
+    return as_operand(cx, simple(cx, name, (), False))
+
+
+def masked(cx: Context, text: str, types: tuple[Type, ...] = ()) -> Meaning:
+    """For a dotted name that the parser was made to read as a number, or as one word."""
     first, *rest = (word.strip().removeprefix("@") for word in text.split("."))
     found = cx.this() if first == "this" else simple(cx, first, (), False)
-    for name in rest:
-        found = member(cx, found, name, (), False)
-    return as_operand(cx, found)
+    if rest and not isinstance(found, Type | Dotted):
+        found = _type_of_same_name(cx, first, found, rest[0]) or found
+    for index, name in enumerate(rest, start=1):
+        found = member(cx, found, name, types if index == len(rest) else (), False)
+    return found
 
 
 def simple(cx: Context, name: str, types: tuple[Type, ...], called: bool) -> Meaning:
+    if "." in name:
+        return masked(cx, name, types)
     local = cx.names.get(name)
     if isinstance(local, Method):
         return Group(name, types, local=local)

@@ -39,6 +39,7 @@ from autoclaude.csharp.symbols import Variable
 from autoclaude.csharp.types import BOOL, UNKNOWN, Type
 
 _Atom = Node | str
+_NAMES = ("identifier", "qualified_name", "member_access_expression", "alias_qualified_name", "integer_literal")
 
 
 def case(cx: Context, node: Node, when: Node | None, subject: Type) -> Case:
@@ -132,6 +133,9 @@ def _primary(cx: Context, node: Node, subject: Type) -> Pattern:
             )
         case "invocation_expression" if cx.text(part(node, "function")) != "nameof":
             return _read_as_call(cx, part(node, "function"), part(node, "arguments"), subject)
+        case "binary_expression" if part(node, "operator").type in ("&&", "||"):
+            # The grammar has taken what follows the pattern for a part of it.
+            return Compare("==", at(node, gap("pattern before a condition", type=subject.unwrapped)))
         case "predefined_type" | "array_type" | "nullable_type" | "tuple_type" | "generic_name":
             return OfType(_variable(cx, None, plain(cx.type(node))))
     return _constant(cx, node, subject)
@@ -164,12 +168,7 @@ def _constant(cx: Context, node: Node, subject: Type) -> Pattern:
         return Anything()
     found = lookup.meaning(cx, node)
     is_constant = isinstance(found, Expr) and (not isinstance(found, FieldRef | Local) or fold(found) is not None)
-    if not is_constant and node.type in (
-        "identifier",
-        "qualified_name",
-        "member_access_expression",
-        "alias_qualified_name",
-    ):
+    if not is_constant and node.type in _NAMES:
         named = cx.type(node)
         is_open = subject.kind in ("object", "declared", "exception", "parameter") and not subject.is_enum
         if named.kind != "unknown" or (is_open and isinstance(found, Dotted)):

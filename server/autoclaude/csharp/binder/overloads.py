@@ -144,6 +144,8 @@ def _meets_constraints(cx: Context, candidate: Candidate) -> bool:
 
 def _suits(cx: Context, argument: Argument, slot: Slot, wanted: Type) -> bool:
     value = argument.value
+    if slot.constant == {"StringComparer.AnyIgnoreCase"}:
+        return isinstance(value, lambdas.Comparer) and value.name.endswith("IgnoreCase")
     if slot.constant:
         return constant_names(value) == slot.constant
     if argument.modifier or slot.modifier in ("ref", "out"):

@@ -100,7 +100,7 @@ class _Query:
 
     def _combine(self, method: str, given: list[Expr], added: Node, selected: Node | None) -> None:
         name = self.cx.name(added)
-        result = _written(selected) if selected else self._together(name, lambda cx: lookup.dotted_operand(cx, name))
+        result = _written(selected) if selected else self._together(name, lambda cx: lookup.word_operand(cx, name))
         self._call(method, *given, self._over(result, name))
         self.names = [*self.names, name]
 
@@ -111,7 +111,7 @@ class _Query:
         names = self.names
 
         def value(cx: Context) -> Expr:
-            items = [*(lookup.dotted_operand(cx, each) for each in names), settled(added(cx))]
+            items = [*(lookup.word_operand(cx, each) for each in names), settled(added(cx))]
             return TupleOf(items, type=tuple_of((each.type for each in items), [*names, name], "anonymous"))
 
         return value

@@ -132,6 +132,8 @@ class Registry:
         self.named: dict[tuple[str | TypeSymbol, str, int], list[Named]] = {}
         self.by_simple_name: dict[tuple[str, int], list[Named]] = {}
         self.details: dict[TypeSymbol, Details] = {}
+        self.stand_ins: dict[str, TypeSymbol] = {}
+        """Interfaces of the library that the binder has declared in the workspace."""
         self.extensions: dict[str, list[Extension]] = {}
         self.outlines: dict[str, dict[int, Member]] = {}
         """Each file's members, by the id of their nodes."""

@@ -37,6 +37,11 @@ def is_implicit(scope: Scope, node: Node) -> bool:
     return scope.parsed.text(node).split()[-1:] == ["var"]
 
 
+def is_masked_name(scope: Scope, node: Node) -> bool:
+    """Whether it is a name that the parser was made to read as a number."""
+    return node.type == "integer_literal" and not scope.parsed.text(node)[0].isdigit()
+
+
 def resolve(scope: Scope, node: Node) -> Type:
     match node.type:
         case "predefined_type":
@@ -87,7 +92,7 @@ def optional(scope: Scope, type_: Type) -> Type:
 
 def meaning(scope: Scope, node: Node) -> Type | Dotted:
     match node.type:
-        case "identifier" | "generic_name":
+        case "identifier" | "generic_name" | "integer_literal":
             return simple(scope, *split(scope, node))
         case "qualified_name" | "member_access_expression":
             return inside(scope, meaning(scope, node.children[0]), *split(scope, part(node, "name")))
@@ -101,6 +106,10 @@ def meaning(scope: Scope, node: Node) -> Type | Dotted:
 
 def simple(scope: Scope, name: str, arguments: tuple[Type, ...] = ()) -> Type | Dotted:
     registry = scope.registry
+    if "." in name:
+        # The parser was made to read it as one word.
+        container, _, last = re.sub(r"\s|@", "", name).rpartition(".")
+        return inside(scope, simple(scope, container), last, arguments)
     if name in scope.parameters and not arguments:
         return Type("parameter", name)
     owner = scope.owner
@@ -167,6 +176,8 @@ def _outside(scope: Scope, full_name: str, name: str, arguments: tuple[Type, ...
         for spelling in (full_name, name, *imported):
             if spelling in mapped and name not in KEYWORDS:
                 return Type("mapped", spelling, arguments)
+    if name in scope.registry.stand_ins:
+        return scope.registry.stand_ins[name].type
     return scope.registry.library.named(name, arguments)
 
 

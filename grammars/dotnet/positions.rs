@@ -1,0 +1,41 @@
+//! C#'s `Index` and `Range`, where they are kept as values.
+
+/// A position, counted from the start or from the end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub value: i32,
+    pub is_from_end: bool,
+}
+
+impl Position {
+    pub fn new(value: i32, is_from_end: bool) -> Self {
+        assert!(value >= 0, "a position cannot be negative");
+        Self { value, is_from_end }
+    }
+
+    pub fn offset_in(self, length: i32) -> i32 {
+        if self.is_from_end {
+            length - self.value
+        } else {
+            self.value
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct PositionRange {
+    pub start: Position,
+    pub end: Position,
+}
+
+impl PositionRange {
+    pub fn new(start: Position, end: Position) -> Self {
+        Self { start, end }
+    }
+
+    pub fn offset_and_length_in(self, length: i32) -> (i32, i32) {
+        let (start, end) = (self.start.offset_in(length), self.end.offset_in(length));
+        assert!(0 <= start && start <= end && end <= length, "out of range");
+        (start, end - start)
+    }
+}
