@@ -616,7 +616,14 @@ def children(node: Node) -> list[Node]:
     """In order of evaluation. The body of a lambda or a local function is its child."""
     if isinstance(node, Lambda | LocalFunction):
         return [node.method.body] if node.method.body else []
-    return [child for name in _field_names(type(node)) for child in _nodes_in(getattr(node, name))]
+    found: list[Node] = []
+    for name in _field_names(type(node)):
+        value = getattr(node, name)
+        if isinstance(value, Node):
+            found.append(value)
+        elif isinstance(value, list | dict):
+            found.extend(_nodes_in(value))
+    return found
 
 
 def walk(node: Node, into_functions: bool = True) -> Iterator[Node]:

@@ -167,6 +167,8 @@ def _swap(cx: Scope, node: b.Assign) -> rs.Expr | None:
             operands = [ordering.Operand(source, lambda: places.collection(cx, source, mutable=True).code, "mut")]
             operands += [ordering.Operand(i, lambda i=i: places.position(cx, i, length), hint="index") for i in indexes]  # type: ignore[misc]
             items, *positions = ordering.in_order(cx, operands)
+            # `swap` borrows the items before their length could be read.
+            positions = [cx.spill(code, "index") if isinstance(i, b.FromEnd) else code for i, code in zip(indexes, positions, strict=True)]
             return method(items, "swap", *positions)
     simple = all(isinstance(t, b.Local | b.FieldRef) and places.cell_of(cx, t) is None for t in (first, second))
     if simple and not cx.is_copy(cx.shape(first)) and cx.shape(first).optional == cx.shape(second).optional:

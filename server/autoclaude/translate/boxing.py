@@ -19,6 +19,10 @@ def fitted(cx: Scope, value: Value, target: Shape, explicit: bool) -> rs.Expr:
         return rs.Cast(code, types.present(target)) if explicit and value.bare else code
     if types.is_dynamic(target):
         is_pointer = not value.bare and (types.is_dynamic(shape) or types.is_handle(shape))
+        if shape.type.kind == "parameter" and wanted is not None and types.is_handle(target):
+            # The argument is a pointer already, and a second one around it would be another object.
+            types.bring_trait(wanted)
+            return build.method(call(f"{types.handle}::new", code), f"as_dyn_{cx.names.lower(wanted)}")
         if not is_pointer:
             code = call(f"{types.handle if types.is_handle(target) else 'Box'}::new", code)
         changed = not is_pointer or source is not wanted

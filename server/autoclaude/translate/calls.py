@@ -33,8 +33,6 @@ def call(cx: Scope, node: b.Call, mutable: bool = False) -> Value:
     code = completed(cx, method, code, node, after)
     if cx.facts.borrows.is_fluent(method):
         return behind(code, shape)
-    if shape.category == "view":
-        return Value(code, shape)
     return made(code, shape).but(integer=cx.facts.integers.types.get(method, ""))
 
 

@@ -59,6 +59,8 @@ def taken(cx: Scope, value: Value) -> rs.Expr:
     if value.form != "place" or (value.movable and not value.unsized) or cx.is_copy(shape):
         return code
     if value.unsized and cx.types.is_dynamic(shape):
+        if shape.shared:
+            raise Unsupported("keeping an object that Equals, CompareTo or ToString was only lent")
         return _added(call("dyn_clone::clone_box", ref(code)))
     if value.unsized:
         return _added(method(code, "to_string" if shape.type.kind == "string" else "to_vec"))
@@ -99,7 +101,8 @@ def lend(cx: Scope, value: Value, target: Shape, mutable: bool = False, exact: b
         same = value.optional and not value.lent and not value.is_null and not value.integer
         return ref(value.code if same else own(cx, value, target), mutable)
     if value.is_null:
-        return ref(defaults.required(cx, target), mutable)
+        empty = defaults.required(cx, target)
+        return empty if target.category == "view" else ref(empty, mutable)
     value = as_place(present(cx, value, mutable))
     unsized = cx.types.is_unsized(target, mutable) and not exact
     if target.category in ("sequence", "view") and unsized and sequences.is_slice(cx, value):

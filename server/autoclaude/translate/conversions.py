@@ -170,9 +170,11 @@ def variant_pattern(cx: Scope, family: Shape, variant: Shape, inner: str) -> str
 def _out_of_trait(cx: Scope, value: Value, target: Shape) -> Value:
     types, source, wanted = cx.types, value.shape.type.symbol, target.type.symbol
     assert source is not None and wanted is not None
-    if not cx.facts.traits.can_cast(source, wanted):
-        raise Unsupported("cast to a generic type")
-    types.bring_trait(source)
+    holder = types.cast_holder(source, wanted)
+    if holder is None:
+        raise Unsupported("cast to a generic type, or to one of another crate")
+    if value.bare:
+        types.bring_trait(holder)
     name = f"as_{cx.names.lower(wanted)}"
     if not types.is_handle(value.shape) or value.bare:
         name += "_ref" * types.is_handle(value.shape)

@@ -30,6 +30,12 @@ def trait_of(cx: Scope, method: Method) -> TypeSymbol | None:
     return next((slot.owner for slot in slots(cx, method)), None)
 
 
+def is_extension(cx: Scope, method: Method) -> bool:
+    """A `dyn` can have no generic method, so one that is not virtual goes in a trait that every implementer gets."""
+    in_trait = cx.hierarchy.styles[method.owner] == "trait" and not method.static
+    return in_trait and bool(method.type_parameters) and method.body is not None and len(cx.hierarchy.peers(method)) == 1
+
+
 def has_own_name(cx: Scope, method: Method) -> bool:
     """Its body stands apart from its slot."""
     if cx.hierarchy.styles[method.owner] != "trait" or method.body is None or method.static:
@@ -54,8 +60,10 @@ def invoke(cx: Scope, receiver: Value, method: Method, arguments: list[rs.Expr],
         if len(cx.hierarchy.peers(method)) > 1:
             raise Unsupported("virtual member of an exception")
         return build.call(f"{cx.types.struct(method.owner)}::{name}", build.ref(receiver.code), *arguments)
-    if method.type_parameters and style == "trait" and cx.types.is_dynamic(receiver.shape):
-        raise Unsupported("generic method of an interface or base class")
+    if is_extension(cx, method):
+        cx.types.bring(cx.types.path(method.owner, f"{cx.names.types[method.owner]}Ext"))
+    elif method.type_parameters and style == "trait" and cx.types.is_dynamic(receiver.shape):
+        raise Unsupported("generic virtual method")
     trait = trait_of(cx, method)
     symbol = receiver.shape.type.symbol
     lacks_slot = symbol is not None and trait is not symbol and trait not in cx.hierarchy.ancestors[symbol]

@@ -9,6 +9,10 @@ from autoclaude.translate.scope import Scope
 
 
 def explain(cx: Scope, declaration: Declaration) -> None:
+    if isinstance(declaration, Field | Method):
+        written = declaration.type if isinstance(declaration, Field) else declaration.result
+        if written.kind == "library" and cx.places.of(declaration).type.kind == "array":
+            cx.report.note(f"{declaration.name} has a copy of the span's items, and not a view of them.", declaration.start)
     if isinstance(declaration, TypeSymbol):
         _explain_type(cx, declaration)
     elif isinstance(declaration, Field):

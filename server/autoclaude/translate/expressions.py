@@ -42,7 +42,7 @@ def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
     if node in cx.pinned:
         return coercion.as_place(cx.pinned[node])
     value = _lower(cx, node, mutable)
-    if value.optional and is_value_type(node.type) and not isinstance(node, b.Local | b.Convert) and not mutable:
+    if value.optional and is_value_type(node.type) and not isinstance(node, b.Local | b.Convert | b.Literal) and not mutable:
         # A generic `T?` is the default of a value type, and no null.
         value = Value(build.method(coercion.taken(cx, value), "unwrap_or_default"), value.shape)
     if value.optional and node in cx.facts.throwing.failing and cx.facts.throwing.is_dereferenced(node):

@@ -34,11 +34,21 @@ def declare_trait(cx: Scope, symbol: TypeSymbol) -> list[Part]:
         generics = types.generics(symbol.type_parameters, symbol)
         stated = f"{types.arguments(shape.arguments)} {types.trait(shape)} where {generics[1:-1]}" if generics else name
         parts.append(Part("macro", f"clone_{name}", rs.Verbatim(f"dyn_clone::clone_trait_object!({stated});")))
+    if any(dispatch.is_extension(cx, each) for each in symbol.methods):
+        own = types.generics(symbol.type_parameters, symbol)[1:-1]
+        header = f"impl<{own + ', ' * bool(own)}P: {types.trait(shape)} + ?Sized> {cx.names.types[symbol]}Ext{types.arguments(shape.arguments)} for P"
+        parts.append(Part("trait", f"{cx.names.types[symbol]}Ext", rs.Group(_extension_header(cx, symbol), ())))
+        parts.append(Part("impl", header, rs.Group(header, ())))
     target = types.bare(shape)
     if "Text" in cx.facts.traits.needed[symbol]:
         parts.append(enums.text_by_display(types.impl(symbol, "dotnet::Text", target)))
     this, other = (behind(each, shape, unsized=True).but(bare=True) for each in (SELF, OTHER))
     return parts + contracts.comparing(cx, symbol, this, other, target) + _for_pointers(cx, symbol)
+
+
+def _extension_header(cx: Scope, symbol: TypeSymbol) -> str:
+    generics = cx.types.generics(symbol.type_parameters, symbol)
+    return f"pub trait {cx.names.types[symbol]}Ext{generics}: {cx.types.trait(cx.types.own_shape(symbol))}"
 
 
 def _machinery(cx: Scope, trait: Shape, concrete: TypeSymbol | None) -> Iterator[tuple[str, rs.Block | None]]:
@@ -55,7 +65,8 @@ def _machinery(cx: Scope, trait: Shape, concrete: TypeSymbol | None) -> Iterator
             header = f"fn {cx.names.lower(symbol)}_base{'_mut' * mutable}({reference}self) -> {reference}{data}"
             yield header, rs.Block((), build.ref(place, mutable)) if concrete else None
     for target in cx.facts.traits.casts[symbol]:
-        yield from _casts(cx, trait, target, concrete)
+        if target is symbol or types.cast_holder(symbol, target) is symbol:
+            yield from _casts(cx, trait, target, concrete)
     needed = cx.facts.traits.needed[symbol]
     if "type_name" in needed and not any("type_name" in cx.facts.traits.needed[a] for a in cx.hierarchy.ancestors[symbol]):
         yield "fn type_name(&self) -> &'static str", rs.Block((), build.text(concrete.name)) if concrete else None
@@ -66,15 +77,15 @@ def _machinery(cx: Scope, trait: Shape, concrete: TypeSymbol | None) -> Iterator
 
 
 def _casts(cx: Scope, trait: Shape, target: TypeSymbol, concrete: TypeSymbol | None) -> Iterator[tuple[str, rs.Block | None]]:
-    types, name = cx.types, f"as_{cx.names.lower(target)}"
-    certain = target is trait.type.symbol
+    types, certain = cx.types, target is trait.type.symbol
+    name = f"{'as_dyn' if certain else 'as'}_{cx.names.lower(target)}"
     succeeds = concrete is not None and (target is concrete or target in cx.hierarchy.ancestors[concrete])
     if concrete is not None and not succeeds:
         return
     shape = types.own_shape(target)
     bare = types.bare(trait if certain else Shape(shape.type, trait.arguments[: len(shape.arguments)], flow=shape.flow))
     forms = [(name, f"self: {types.handle}<Self>", f"{types.handle}<{bare}>")] if trait.shared else []
-    if not trait.shared or trait.type.symbol in cx.facts.traits.viewed:
+    if not trait.shared or cx.facts.traits.is_viewed(trait):
         forms.append((name + "_ref" * trait.shared, "&self", f"&({bare} + 'static)" if bare.startswith("dyn ") else f"&{bare}"))
     for spelled, receiver, result in forms:
         if certain:
@@ -99,7 +110,7 @@ def implement(cx: Scope, concrete: TypeSymbol) -> list[Part]:
         assert trait is not None
         items = [rs.Function(header, body) for header, body in _machinery(cx, trait, concrete)]
         for slot in ancestor.methods:
-            if slot.virtual and not slot.static and slot.role != "to_string" and cx.hierarchy.origin(slot) is slot:
+            if slot.virtual and not slot.static and not dispatch.is_extension(cx, slot) and slot.role != "to_string" and cx.hierarchy.origin(slot) is slot:
                 items += _forwarder(cx, concrete, slot, trait)
         header = impl_header(cx, concrete, ancestor)
         parts.append(Part("impl", header, rs.Group(header, tuple(items))))
@@ -160,6 +171,7 @@ def _for_pointers(cx: Scope, symbol: TypeSymbol) -> list[Part]:
 def provided(cx: Scope, found: Method) -> list[Part]:
     """A method of a base class or an interface, inside its trait."""
     container, name, preamble = trait_header(cx, found.owner), cx.names.members[found], signatures.preamble(found)
+    container = _extension_header(cx, found.owner) if dispatch.is_extension(cx, found) else container
     declares = cx.hierarchy.origin(found) is found and found.role != "to_string"
     if not dispatch.has_own_name(cx, found):
         return [Part("fn", name, functions.function(cx, found, name, preamble), container)] if declares else []

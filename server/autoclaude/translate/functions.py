@@ -5,7 +5,7 @@ from dataclasses import replace
 from autoclaude.csharp.facts.outline import never_completes
 from autoclaude.csharp.symbols import Method, TypeParameter, Variable
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, coercion, lambdas, locals_, signatures, statements, statics
+from autoclaude.translate import build, coercion, dispatch, lambdas, locals_, signatures, statements, statics
 from autoclaude.translate.build import call
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Exit, Scope
@@ -23,7 +23,7 @@ def signature(cx: Scope, method: Method, name: str, extra: list[str] | None = No
     parameters = [f"{signatures.bind_parameter(cx, p)}: {signatures.parameter_type(cx, p)}" for p in method.parameters]
     awaited = method.is_async and method not in cx.facts.closures.started and not method.is_iterator
     generics = cx.types.generics(type_parameters(cx, method), method)
-    sized = " where Self: Sized" if generics and receiver and cx.hierarchy.styles[cx.hierarchy.origin(method).owner] == "trait" else ""
+    sized = " where Self: Sized" if generics and receiver and dispatch.slots(cx, method) and not dispatch.is_extension(cx, method) else ""
     spelled = ", ".join([*receiver, *parameters, *(extra or ())])
     return f"{'async ' * awaited}fn {name}{generics}({spelled}){signatures.arrow(cx, method)}{sized}"
 
@@ -45,8 +45,6 @@ def whole_body(cx: Scope, method: Method) -> rs.Block:
     exit_ = Exit(cx.places.of(method), fallible, integer=cx.facts.integers.types.get(method, ""))
     exit_.converts_errors = cx.facts.choices.error_type is not None
     exit_.style = "fluent" if cx.facts.borrows.is_fluent(method) else ""
-    if exit_.shape.category == "view":
-        exit_.shape = cx.places.array_of(exit_.shape.arguments[0])
     with cx.leaving_by(exit_):
         try:
             if method.is_iterator:
@@ -192,7 +190,7 @@ def this_as_dyn(cx: Scope, this: Value) -> Value:
     assert symbol is not None
     if this.code == rs.Name("this") or this.code == build.deref(rs.Name("this")):
         return this
-    name = f"as_{cx.names.lower(symbol)}"
+    name = f"as_dyn_{cx.names.lower(symbol)}"
     if cx.types.is_handle(this.shape) and not this.bare:
         return Value(build.method(coercion.cloned(this.code), name), this.shape)
     viewed = build.method(this.code, name + "_ref" * cx.types.is_handle(this.shape))

@@ -133,6 +133,8 @@ class Filling:
         target = cx.target(node) if may_be_null else cx.target(node).present()
         if isinstance(node, b.ByRef):
             if isinstance(node.target, b.Local) and node.target.declares:
+                if hole.spelled == "usize":
+                    cx.facts.integers.types[node.target.variable] = "usize"
                 locals_.declare_early(cx, node.target.variable)
             if isinstance(node.target, b.Discard):
                 return Value(expressions.default(cx, target), target)
@@ -257,7 +259,7 @@ class Filling:
         hole, value = self.holes[name], self._filled(name)
         if value.form == "iterator" or value.lent:
             return value.code
-        if hole.spelled in ("str", "text") or value.shape.category == "view":
+        if hole.spelled in ("str", "text") or self.cx.target(hole.node).category == "view":
             return build.ref(value.code)
         if value.number:
             return value.code if value.number in ("i32", "f64", "usize") else coercion.settled(value)

@@ -202,7 +202,10 @@ def binding_test(cx: Scope, node: b.LibraryCall) -> list[rs.Expr]:
 
 
 def _out_value(cx: Scope, out: b.ByRef, code: rs.Expr) -> Value:
-    return made(code, cx.target(out))
+    call_ = cx.outline.parents[out]
+    parameters = call_.entry.parameters if isinstance(call_, b.LibraryCall) else ()
+    sized = any(p.type.name == "usize" and isinstance(call_, b.LibraryCall) and call_.holes.get(p.name) is out for p in parameters)
+    return made(code, cx.target(out)).but(integer="usize" * sized)
 
 
 def fill_outs(cx: Scope, option: rs.Expr, outs: list[b.ByRef]) -> rs.Expr:
@@ -219,7 +222,7 @@ def fill_outs(cx: Scope, option: rs.Expr, outs: list[b.ByRef]) -> rs.Expr:
             locals_.declare_early(cx, out.target.variable)
     if len(outs) == 1 and places.cell_of(cx, outs[0].target) is None:
         place, found = expressions.lower(cx, outs[0].target, mutable=True), cx.target(outs[0])
-        if not place.integer and not cx.guards and place.shape.type == found.type:
+        if place.integer == _out_value(cx, outs[0], option).integer and not cx.guards and place.shape.type == found.type:
             name = "dotnet::fill_option" if place.optional and not found.optional else "dotnet::fill"
             return build.call(name, build.ref(place.code, mutable=True), option)
     names = [cx.fresh("found") for _ in outs]

@@ -24,7 +24,7 @@ def subject(cx: Scope, node: b.Expr, patterns: Sequence[b.Pattern], region: Sequ
     value = expressions.lower(cx, node).but(movable=False)
     binds = any(declared_by(part) for pattern in patterns for part in b.walk(pattern))
     once = len(patterns) == 1 and isinstance(patterns[0], b.Null | b.Compare | b.OfType)
-    if binds and value.form == "place" and (len(cx.guards) > since or ordering.changes_place(cx, node, *region)):
+    if binds and value.form == "place" and not isinstance(node, b.This) and not value.bare and (len(cx.guards) > since or ordering.changes_place(cx, node, *region)):
         del cx.guards[since:]
         kept = cx.spill(coercion.taken(cx, value), ordering.hint_of(node))
         return value.but(code=kept, unsized=False, lent=False)

@@ -179,8 +179,17 @@ class Types:
         assert shape.type.symbol is not None
         return self.path(shape.type.symbol, self.names.trait(shape.type.symbol)) + self.arguments(shape.arguments)
 
+    def cast_holder(self, source: TypeSymbol, target: TypeSymbol) -> TypeSymbol | None:
+        """The trait that has the method for this cast. None can name a type of a crate that depends on its own."""
+        crate, casts = self.units[target.path].crate, self.facts.traits.casts
+        holders = (s for s in [*reversed(self.hierarchy.ancestors[source]), source] if s is not target)
+        return next((s for s in holders if target in casts[s] and self.units[s.path].crate == crate), None)
+
     def bring_trait(self, symbol: TypeSymbol) -> None:
-        if "::" in (path := self.path(symbol, self.names.trait(symbol))):
+        self.bring(self.path(symbol, self.names.trait(symbol)))
+
+    def bring(self, path: str) -> None:
+        if "::" in path:
             self.report.uses.add(path)
 
     def arguments(self, shapes: Iterable[Shape], turbofish: bool = False) -> str:

@@ -6,13 +6,15 @@ from typing import Literal
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.places import Site
 from autoclaude.csharp.facts.shapes import Shape
-from autoclaude.csharp.symbols import Declaration, Method, Variable
+from autoclaude.csharp.symbols import Declaration, Field, Method, Variable
 from autoclaude.rust import tree as rs
 from autoclaude.rust.comments import comment_lines
 from autoclaude.translate import docs
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Binding, Value, behind, stored
 
+# Rust's traits for these have only a plain reference to give.
+_BY_REFERENCE = ("to_string", "equals", "hash_code", "compare_to")
 Receiver = Literal["", "&self", "&mut self", "self", "&handle", "handle"]
 
 
@@ -37,7 +39,7 @@ def passing(cx: Scope, parameter: Variable) -> Passing:
         return Passing("mut" if mode == "mut" and cx.facts.borrows.is_changed_through(parameter) else "ref")
     if mode == "mut" and cx.types.is_handle(shape):
         mode = "ref"
-    compares = method.role in ("equals", "compare_to") and shape.type.symbol is not None
+    compares = any(peer.role in ("equals", "compare_to") for peer in cx.hierarchy.peers(method)) and shape.type.symbol is not None
     return Passing("ref", bare=cx.types.is_handle(shape)) if compares and not cx.outline.assigned[parameter] else Passing(mode, exact=False)
 
 
@@ -45,10 +47,12 @@ def receiver(cx: Scope, method: Method) -> Receiver:
     if method.static or method.kind in ("constructor", "static_constructor"):
         return ""
     style = cx.hierarchy.styles[cx.hierarchy.origin(method).owner]
-    if cx.facts.borrows.takes_handle(method) and method.role not in ("to_string", "equals", "hash_code", "compare_to"):
+    if any(peer.role in _BY_REFERENCE for peer in cx.hierarchy.peers(method)):
+        return "&self"
+    if cx.facts.borrows.takes_handle(method):
         return "handle" if style == "trait" else "&handle" if style == "struct" else "&self"
     shared = cx.types.own_shape(method.owner).shared
-    changes = cx.facts.borrows.mode(cx.outline.this[method]) == "mut" and not shared and method.role not in ("to_string", "equals", "hash_code", "compare_to")
+    changes = cx.facts.borrows.mode(cx.outline.this[method]) == "mut" and not shared
     return "&mut self" if changes else "&self"
 
 
@@ -103,8 +107,6 @@ def result_type(cx: Scope, method: Method, site: Site | None = None) -> str:
     if cx.facts.borrows.is_fluent(method):
         kind = receiver(cx, method)
         return f"&{types.handle}<Self>" if kind == "&handle" else "&mut Self" if kind == "&mut self" else "&Self"
-    if shape.category == "view":
-        return f"Vec<{types.owned(shape.arguments[0])}>"
     return cx.facts.integers.types.get(method) or types.owned(shape)
 
 
@@ -117,7 +119,11 @@ def arrow(cx: Scope, method: Method, site: Site | None = None) -> str:
 def visibility(cx: Scope, declaration: Declaration) -> str:
     """As C# has it, or wider where a nested type, a partial class or a friend assembly reaches it."""
     units = cx.types.units
-    users = [units[path] for path in cx.outline.users[declaration] if path != declaration.path]
+    in_struct = isinstance(declaration, Field) and not declaration.static and declaration.constant is None
+    home = declaration.owner.path if in_struct and isinstance(declaration, Field) else declaration.path
+    users = [units[path] for path in cx.outline.users[declaration] if path != home]
+    if isinstance(declaration, Method) and declaration.kind == "static_constructor":
+        return "pub "
     if declaration.access in ("public", "protected") or any(unit.crate != units[declaration.path].crate for unit in users):
         return "pub "
     return "pub(crate) " if declaration.access == "internal" or users else ""

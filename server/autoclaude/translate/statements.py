@@ -190,7 +190,7 @@ def leave(cx: Scope, code: rs.Expr | None) -> rs.Expr:
     if exit_.style == "constructor":
         code = rs.Name(exit_.variable)
     if exit_.fallible:
-        unchanged = isinstance(code, rs.Try) and not exit_.converts_errors
+        unchanged = isinstance(code, rs.Try) and not exit_.converts_errors and not cx.types.is_dynamic(exit_.shape) and exit_.shape.type.kind != "delegate"
         code = code.operand if unchanged and isinstance(code, rs.Try) else call("Ok", code or build.UNIT)
     return rs.Jump("break", code, exit_.label) if exit_.label else rs.Jump("return", code)
 

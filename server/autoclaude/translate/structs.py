@@ -35,9 +35,6 @@ def _needs_bounds(cx: Scope, symbol: TypeSymbol) -> bool:
 def field_text(cx: Scope, field: Field) -> str:
     shape = cx.places.of(field)
     rust = cx.facts.integers.types.get(field) or cx.types.owned(shape)
-    if shape.category == "view":
-        cx.report.unknown_type("Span as a field")
-        rust = "dotnet::Untranslated"
     rust = f"{cx.types.cell(shape)}<{rust}>" if places.is_cell(cx, field) else rust
     visibility = "" if cx.types.is_hidden(field) else signatures.visibility(cx, field)
     return f"{signatures.preamble(field)}{visibility}{cx.names.members[field]}: {rust},"

@@ -11,6 +11,7 @@ from autoclaude.csharp.facts.narrowing import narrowed_reads
 from autoclaude.csharp.facts.outline import Outline, callee
 from autoclaude.csharp.facts.places import Places, Site, generic_of, site_of
 from autoclaude.csharp.facts.shapes import Shape, is_value_type
+from autoclaude.csharp.facts.slots import mark_slotted
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 from autoclaude.csharp.types import Type
 
@@ -103,6 +104,7 @@ class Flow:
             shape.group.multicast = True
         for shape in self._ordered:
             shape.group.ordered = True
+        mark_slotted(self.shapes, self.outline)
         for method, node in self.outline.lambdas.items():
             self.shapes[node].group.lambdas.append(method)
         self.nulls.solve()
@@ -165,7 +167,7 @@ class Flow:
             case b.FieldRef(receiver, field):
                 owner = places.as_base(self.shape(receiver), field.owner) if receiver else None
                 shape = places.of(field).instantiate(site_of(owner))
-                return shape if shape.type == node.type.unwrapped else places.fresh(node.type)
+                return shape if shape.type == node.type.unwrapped or shape.type.kind == "array" else places.fresh(node.type)
             case b.Element(source) | b.TupleItem(source):
                 whole = self.shape(source)
                 for index in b.children(node)[1:]:

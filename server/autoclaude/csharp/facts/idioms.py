@@ -154,6 +154,7 @@ def _get_or_add(statement: b.Statement) -> b.Statement | None:
         result=lookup.entry.parameters[1].type,
         rust="*$this.entry($key).or_default()",
         rust_mut="*$this.entry($key).or_default()",
+        adds=True,
         mutates=frozenset({"this"}),
     )
     value = replace(lookup, holes={"this": table, "key": key}, entry=entry, type=slot.type, variants=())

@@ -32,6 +32,24 @@ class Outline:
         self.captures = self._captures()
         self.reads_parameter_names = any(isinstance(n, b.Intrinsic) and n.name == "parameter_name" for n in self.everything())
 
+    def callees_first(self) -> list[Method]:
+        """The members' functions, each after those that it calls wherever there is no cycle."""
+        called: dict[Method, list[Method]] = defaultdict(list)
+        for method, sites in self.calls.items():
+            for site in sites:
+                called[top_of(self.homes[site])].append(top_of(method))
+        order: list[Method] = []
+        seen: set[Method] = set()
+        stack = [(top, False) for top in reversed(self.tops)]
+        while stack:
+            top, is_done = stack.pop()
+            if is_done:
+                order.append(top)
+            elif top not in seen and top in self.nodes:
+                seen.add(top)
+                stack += [(top, True), *((other, False) for other in called[top])]
+        return order
+
     def variables_of(self, method: Method) -> list[Variable]:
         """With those of the functions inside it."""
         declared = filter(None, map(declared_by, b.walk(method.body))) if method.body else ()

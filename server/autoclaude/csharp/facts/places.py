@@ -29,6 +29,10 @@ class Places:
         """A method's shape is that of its result, without the task of an async one."""
         if slot not in self.slots:
             type_ = result_type(slot) if isinstance(slot, Method) else slot.type
+            library = library_type(type_)
+            if not isinstance(slot, Variable) and library is not None and library.kind == "view":
+                # What outlives a call cannot borrow, and so keeps a copy of the span's items.
+                type_ = Type("array", "[]", type_.arguments)
             shape = self.slots[slot] = self.fresh(type_)
             for argument in shape.arguments if slot.name == "this" else ():
                 argument.rigid = True

@@ -46,6 +46,8 @@ class Group(Joinable):
     shared: str | None = None
     """Why its objects are behind `Rc`, if they are."""
     ordered = False
+    slotted = False
+    """Its maps or sets reuse freed slots where that shows, or ignore the case of their keys."""
     lazy = False
     multicast = False
     fallible = False

@@ -4,9 +4,10 @@ Every value starts out owned. Each round follows all functions until their summa
 that passes through an object of which a copy may be alive, and puts the innermost class on its way behind an `Rc`.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.borrows import Borrows
@@ -28,7 +29,18 @@ class Sharing:
         """Groups that the user wants as values, and why that changes behaviour."""
         self._classes = {family.root for family in self.hierarchy.families.values()}
         self._values = self._chosen("value")
-        self._bodies = [m for m in self.outline.nodes if m not in self.closures.inline and m.body is not None]
+        self._functions: dict[Method, list[Method]] = defaultdict(list)
+        for method in self.outline.nodes:
+            self._functions[top_of(method)].append(method)
+        self._bodies = {
+            top: [method for method in reversed(self._functions[top]) if method not in self.closures.inline]
+            for top in self.outline.callees_first()
+            if top.body is not None
+        }
+        self._unnamed_calls = [node for node in self.outline.everything() if _is_unnamed_call(node)]
+        self._dependents = cache(self._find_dependents)
+        self._variables = cache(self._find_variables)
+        self._extent = cache(self._find_extent)
         self._seed()
         while True:
             self._follow_functions()
@@ -98,15 +110,36 @@ class Sharing:
         return [s for s in symbols if s is not None and self.hierarchy.styles[s] in ("struct", "enum")]
 
     def _follow_functions(self) -> None:
+        """To a fixed point. A member is followed again only when something that it rests on has changed."""
         borrows, usage = self.borrows, self.borrows.usage
-        before = -1
-        while True:
-            size = usage.size() + len(borrows.late_changes) + sum(s.size() for s in usage.summaries.values())
-            if size == before and not borrows.grew:
-                return
-            before, borrows.grew = size, False
-            for method in self._bodies:
+        pending = dict.fromkeys(self._bodies)
+        while pending:
+            top = next(iter(pending))
+            del pending[top]
+            seen, late, size = self._seen_by_callers(top), len(borrows.late_changes), usage.size()
+            borrows.grew = False
+            for method in self._bodies[top]:
                 self._follow(method)
+            if len(borrows.late_changes) > late:
+                pending.update(dict.fromkeys(self._bodies))
+            if self._seen_by_callers(top) != seen:
+                pending.update(dict.fromkeys([top, *self._dependents(top)]))
+            elif borrows.grew or usage.size() != size:
+                pending[top] = None
+
+    def _seen_by_callers(self, top: Method) -> list[object]:
+        usage, given = self.borrows.usage, [self.outline.this[top], *top.parameters]
+        modes = [(v in usage.owned, v in usage.written, v in usage.handed_out) for v in given]
+        return [*modes, *(usage.summaries[method].size() for method in self._functions[top])]
+
+    def _find_dependents(self, top: Method) -> list[Method]:
+        peers, homes = self.hierarchy.peers(top), self.outline.homes
+        found = [*peers, *(homes[call] for peer in peers for call in self.outline.calls[peer])]
+        if any(method.kind == "lambda" for method in self._functions[top]):
+            found += [homes[node] for node in self._unnamed_calls if isinstance(node, b.Invoke)]
+        if any(peer.role in ("dispose", "get_enumerator") for peer in peers):
+            found += [homes[node] for node in self._unnamed_calls if not isinstance(node, b.Invoke)]
+        return [caller for caller in dict.fromkeys(map(top_of, found)) if caller in self._bodies]
 
     def _follow(self, method: Method) -> None:
         effects = Effects(self.borrows, method)
@@ -141,7 +174,7 @@ class Sharing:
             return root.kind == "parameter" and method.kind != "lambda" and not constructing
         return root in self.outline.captures.get(method, ())
 
-    def _variables(self, method: Method) -> list[Variable]:
+    def _find_variables(self, method: Method) -> list[Variable]:
         found = [*method.parameters, *filter(None, map(declared_by, self.outline.nodes[method]))]
         inner = (n.method for n in self.outline.nodes[method] if isinstance(n, b.Lambda))
         return found + [v for lambda_ in inner if lambda_ in self.closures.inline for v in self._variables(lambda_)]
@@ -178,18 +211,22 @@ class Sharing:
     def _since(self, node: b.Node, variable: Variable, trace: Trace) -> int:
         return min(trace.spans.get(part, (0, 0))[0] for part in [node, *self._loops_around(node, variable)])
 
+    def _find_extent(self, variable: Variable) -> tuple[list[b.Node], list[b.Node]]:
+        """What is around its declaration, and the code during which it is in use."""
+        declaration, parts = self.outline.declarations.get(variable), list[b.Node]()
+        for use in self.outline.uses[variable]:
+            statement = next((p for p in self.outline.enclosing(use) if isinstance(p, b.Statement)), use)
+            whole = isinstance(statement, b.Evaluate | b.Declare | b.Return | b.ForEach)
+            parts += [statement if whole else use, *self._loops_around(use, variable)]
+        return self.outline.enclosing(declaration) if declaration else [], parts
+
     def _stretch(self, variable: Variable, trace: Trace) -> tuple[int, int]:
         """From where it gets its value to the end of the statement that uses it last."""
         uses = self.outline.uses[variable]
         if any(self.outline.homes[use].kind == "local" and use not in trace.spans for use in uses):
             return 0, len(trace.accesses)
         declaration = self.outline.declarations.get(variable)
-        around = self.outline.enclosing(declaration) if declaration else []
-        parts: list[b.Node] = []
-        for use in uses:
-            statement = next((p for p in self.outline.enclosing(use) if isinstance(p, b.Statement)), use)
-            whole = isinstance(statement, b.Evaluate | b.Declare | b.Return | b.ForEach)
-            parts += [statement if whole else use, *self._loops_around(use, variable)]
+        around, parts = self._extent(variable)
         loop = next((p for p in around if not isinstance(p, b.Pattern)), None)
         if isinstance(loop, b.ForEach) and isinstance(declaration, b.Pattern):
             return trace.spans.get(loop.body, (0, 0))
@@ -266,6 +303,12 @@ class Sharing:
                 for group in (classes or steps)[-1].groups:
                     if not group.shared:
                         found.setdefault(group, reason)
+
+
+def _is_unnamed_call(node: b.Node) -> bool:
+    if isinstance(node, b.Convert):
+        return node.kind == "enumerate" and node.operand.type.symbol is not None
+    return isinstance(node, b.Invoke) or (isinstance(node, b.Intrinsic) and node.name == "dispose")
 
 
 def _name(method: Method) -> str:

@@ -47,7 +47,7 @@ class Traits:
                 self._enum_use(node)
         for target in self._object_casts:
             for form in self.boxed_forms(target):
-                self._cast(form, target)
+                self._cast(form, target, self.hierarchy.types[0])
 
     def is_copy(self, shape: Shape) -> bool:
         symbol = shape.type.symbol
@@ -68,8 +68,8 @@ class Traits:
     def bounds_of(self, parameter: Shape, scope: Scope) -> set[str]:
         return self.bounds[generic_of(parameter.type.name, scope)]
 
-    def can_cast(self, source: TypeSymbol, target: TypeSymbol) -> bool:
-        return target in self.casts[source]
+    def is_viewed(self, trait: Shape) -> bool:
+        return any(self.hierarchy.families[symbol].root is trait.group for symbol in self.viewed)
 
     def boxed_forms(self, target: Shape) -> list[Shape]:
         """The types that are made into objects anywhere, and that may turn out to be the target."""
@@ -257,12 +257,15 @@ class Traits:
                 self.require(shapes[operand], "'static", scope)
                 if operand.type.symbol is not None and not operand.type.symbol.record:
                     self.share(shapes[operand], "held as an object")
+            case b.Convert(operand, "upcast") if operand.type.kind == "parameter" and node.type.symbol is not None:
+                self.require(shapes[operand], "'static", scope)
+                self.casts[node.type.symbol][node.type.symbol] = None
             case b.Convert(operand, "downcast" | "try_cast"):
-                self._cast(shapes[operand], shapes[node])
+                self._cast(shapes[operand], shapes[node], scope)
             case b.OfType(variable):
                 if shapes[node].type.kind == "parameter" and shapes[node].type != variable.type:
                     self.require(shapes[node], "'static", scope)
-                self._cast(shapes[node], self.places.of(variable))
+                self._cast(shapes[node], self.places.of(variable), scope)
             case b.This() if self.hierarchy.styles[scope.owner] == "trait":
                 parent = self.flow.outline.parents.get(node)
                 if scope.parent or scope.is_iterator or scope.is_async or not (isinstance(parent, b.Call | b.FieldRef) and parent.receiver is node):
@@ -278,10 +281,11 @@ class Traits:
         for shape in shapes:
             self.share(shape, "compared by identity")
 
-    def _cast(self, source: Shape, target: Shape) -> None:
+    def _cast(self, source: Shape, target: Shape, scope: Scope) -> None:
         mine, theirs = source.type.symbol, target.type.symbol
         if source.type.kind == "object":
             self._object_casts.append(target)
+            self.require(target, "'static", scope)
         elif mine and theirs and mine is not theirs and theirs not in self.hierarchy.ancestors[mine]:
             if len(theirs.type_parameters) <= len(mine.type_parameters):
                 self.casts[mine][theirs] = None
