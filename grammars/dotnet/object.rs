@@ -47,6 +47,11 @@ impl Object {
         Self::boxed(value, name, false, text, equals)
     }
 
+    /// Something at the same address for every copy of this handle.
+    pub fn identity(&self) -> &impl Sized {
+        &*self.0
+    }
+
     /// `new object()`.
     pub fn blank() -> Self {
         Self::with((), "Object", |()| "System.Object".into(), |(), ()| false)

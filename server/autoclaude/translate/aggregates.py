@@ -10,6 +10,7 @@ from autoclaude.rust.walk import rebuild
 from autoclaude.translate import build, coercion, defaults, expressions, ordering, sequences
 from autoclaude.translate.build import call, method
 from autoclaude.translate.report import Unsupported
+from autoclaude.translate.rust_types import is_multicast
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value
 
@@ -30,8 +31,8 @@ def _filled(cx: Scope, node: b.NewArray, shape: Shape) -> rs.Expr:
     element = shape.arguments[0]
     sizes = ordering.in_order(cx, [ordering.Operand(n, partial(expressions.owned, cx, n, None, "usize")) for n in node.sizes])
     code = defaults.required(cx, element)
-    if ordering.is_number(element) and not element.optional and not isinstance(cx.outline.parents[node], b.Declare | b.Assign):
-        code = coercion.settled(Value(code, element, loose=()))
+    if not isinstance(cx.outline.parents[node], b.Declare | b.Assign):
+        code = typed(cx, code, element)
     for size in reversed(sizes):
         if cx.types.is_handle(element) and not element.optional:
             # Cloning would put one object in every slot.
@@ -77,7 +78,12 @@ def stands_alone(cx: Scope, node: b.Expr) -> bool:
 
 def _items(cx: Scope, node: b.Collection) -> list[rs.Expr]:
     items = owned_all(cx, node.items)
-    if not items or not stands_alone(cx, node):
+    if not items:
+        return items
+    pointers = any(cx.types.is_dynamic(part) or part.type.kind == "delegate" for part in cx.target(node.items[0]).parts())
+    if pointers and cx.shape(node).type.name not in ("[]", "List"):
+        return [typed(cx, code, cx.target(item)) for code, item in zip(items, node.items, strict=True)]
+    if not stands_alone(cx, node):
         return items
     return [typed(cx, items[0], cx.target(node.items[0])), *items[1:]]
 
@@ -86,7 +92,7 @@ def typed(cx: Scope, code: rs.Expr, shape: Shape) -> rs.Expr:
     """The first item, which must tell Rust the type of them all."""
     if isinstance(code, rs.Tuple):
         return rs.Tuple(tuple(typed(cx, item, part) for item, part in zip(code.items, shape.arguments, strict=True)))
-    if isinstance(code, rs.Call) and (cx.types.is_dynamic(shape) or shape.type.kind == "delegate") and not shape.optional:
+    if isinstance(code, rs.Call | rs.Block) and not is_multicast(shape) and (cx.types.is_dynamic(shape) or shape.type.kind == "delegate") and not shape.optional:
         return rs.Cast(code, cx.types.present(shape))
     if code == build.NONE:
         return rs.Name(f"None::<{cx.types.present(shape)}>")

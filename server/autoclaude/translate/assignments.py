@@ -24,6 +24,10 @@ def assign(cx: Scope, node: b.Assign) -> rs.Expr:
         return build.UNIT
     if isinstance(target, b.TupleOf):
         return _swap(cx, node) or _assign_each(cx, node)
+    if isinstance(target, b.Local) and cx.shape(target).category == "view" and target.variable in cx.bindings:
+        mutable = cx.facts.borrows.is_changed_through(target.variable)
+        span = coercion.inside(cx, expressions.lower(cx, node.value, mutable), mutable)
+        return rs.Assign(build.ref(cx.bindings[target.variable].value.code), build.ref(span.code, mutable))
     _pin_operands(cx, node)
     if node.compound and (shortcut := _in_place(cx, node)) is not None:
         return shortcut
@@ -98,6 +102,8 @@ def _pin_operands(cx: Scope, node: b.Assign, twice: bool = False) -> None:
         overtaken = ordering.changed_during(cx, part, node.value) and not _is_object(cx, part)
         if (acts and (node.compound or twice or ordering.interfere(cx, part, node.value))) or overtaken:
             cx.pinned[part] = expressions.settled(cx, _fresh(cx, part), "index" if part.type.is_integer else ordering.hint_of(part))
+        elif twice and isinstance(part, b.Local):
+            cx.pinned[part] = expressions.lower(cx, part).but(movable=False)
 
 
 def _fresh(cx: Scope, part: b.Expr) -> Value:

@@ -20,6 +20,8 @@ def own(cx: Scope, value: Value, target: Shape | None = None, integer: str = "")
     target = target or value.shape
     if value.is_null:
         return build.NONE if target.optional else defaults.required(cx, target)
+    if target.doubly_optional:
+        return method(own(cx, value, cx.places.optional(target), integer), "map", rs.Name("Some"))
     if value.optional and target.optional:
         inner = Value(rs.Name(cx.unused("value")), value.shape, integer=value.integer, bare=value.bare)
         converted = _own_present(cx, inner, target, integer, explicit=True)

@@ -130,7 +130,9 @@ def same(cx: Scope, left: Value, right: Value) -> rs.Expr:
 def object_itself(cx: Scope, value: Value) -> rs.Expr:
     """A reference that is the same for every name of the object."""
     types = cx.types
-    boxed = types.is_handle(value.shape) or types.is_dynamic(value.shape) or value.shape.type.name in ("Lock", "object")
+    if value.shape.type.kind == "object":
+        return method(value.code, "identity")
+    boxed = types.is_handle(value.shape) or types.is_dynamic(value.shape) or value.shape.type.name == "Lock"
     return method(value.code, "as_ref") if boxed and not value.bare and not value.unsized else build.ref(value.code)
 
 

@@ -17,6 +17,8 @@ def default_of(cx: Scope, shape: Shape) -> rs.Expr | None:
         return build.NONE
     if type_.kind == "primitive":
         return rs.Lit({"bool": "false", "char": "'\\0'"}.get(type_.name, "0.0" if type_.is_float else "0"))
+    if type_.kind == "parameter":
+        return call(f"{types.bare(shape)}::default") if "Default" in cx.facts.traits.bounds_of(shape, cx.top) else None
     if shape.is_literal:
         return build.text("")
     if type_.kind == "tuple":

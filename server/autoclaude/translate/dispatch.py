@@ -7,7 +7,7 @@ subclasses fills that slot itself. Any other body is a provided method under a n
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.symbols import Method, TypeSymbol
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, coercion, signatures
+from autoclaude.translate import build, coercion, errors, signatures
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value
@@ -51,15 +51,36 @@ def own_name(cx: Scope, method: Method) -> str:
     return f"{cx.names.lower(method.owner)}_{cx.names.members[method].removeprefix('r#')}"
 
 
+def _on_exception(cx: Scope, method: Method, error: Value, arguments: list[rs.Expr]) -> rs.Expr:
+    cx.report.mentioned[method] = None
+    return build.call(f"{cx.types.struct(method.owner)}::{cx.names.members[method]}", build.ref(error.code), *arguments)
+
+
+def by_kind(cx: Scope, error: Value, overrides: list[Method], arguments: list[rs.Expr], fallback: rs.Expr) -> rs.Expr:
+    """Exceptions are all of one Rust type, so a virtual call tests for each class that overrides it."""
+    if overrides and not build.is_simple(error.code):
+        raise Unsupported("virtual member of an exception that has no name")
+    for method in sorted(overrides, key=lambda each: len(cx.hierarchy.ancestors[each.owner])):
+        if method.body is not None:
+            fallback = build.choice(errors.is_of(cx, error.code, method.owner.type), _on_exception(cx, method, error, arguments), fallback)
+    return fallback
+
+
+def _is_ambiguous(cx: Scope, symbol: TypeSymbol, name: str) -> bool:
+    """Several of the type's traits, or a trait and the type itself, have a method of this name."""
+    methods = (method for owner in [symbol, *cx.hierarchy.ancestors[symbol]] for method in owner.methods)
+    return sum(cx.names.members[method] == name and cx.hierarchy.origin(method) is method for method in methods) > 1
+
+
 def invoke(cx: Scope, receiver: Value, method: Method, arguments: list[rs.Expr], exactly: bool = False, turbofish: str = "") -> rs.Expr:
     """`exactly` calls this very body, whatever overrides it."""
     cx.report.mentioned[method] = None
     name, kind = cx.names.members[method], signatures.receiver(cx, method)
     style = cx.hierarchy.styles[method.owner]
     if style == "exception":
-        if len(cx.hierarchy.peers(method)) > 1:
-            raise Unsupported("virtual member of an exception")
-        return build.call(f"{cx.types.struct(method.owner)}::{name}", build.ref(receiver.code), *arguments)
+        fallback = _on_exception(cx, method, receiver, arguments) if method.body else rs.Macro("unreachable")
+        overrides = [peer for peer in cx.hierarchy.peers(method) if method.owner in cx.hierarchy.ancestors[peer.owner]]
+        return fallback if exactly else by_kind(cx, receiver, overrides, arguments, fallback)
     if is_extension(cx, method):
         cx.types.bring(cx.types.path(method.owner, f"{cx.names.types[method.owner]}Ext"))
     elif method.type_parameters and style == "trait" and cx.types.is_dynamic(receiver.shape):
@@ -76,7 +97,7 @@ def invoke(cx: Scope, receiver: Value, method: Method, arguments: list[rs.Expr],
         code = build.call(f"{cx.types.handle}::new", coercion.taken(cx, receiver)) if receiver.shape.type.kind != "parameter" else build.call(f"{cx.types.handle}::new", coercion.cloned(code))
     elif kind == "handle":
         code = coercion.taken(cx, receiver)
-    if trait is not None and len(slots(cx, method)) > 1 and not exactly and not cx.types.is_dynamic(receiver.shape):
+    if trait is not None and symbol is not None and _is_ambiguous(cx, symbol, name) and not exactly and not cx.types.is_dynamic(receiver.shape):
         pointer = cx.types.is_handle(receiver.shape) and not receiver.bare
         this = code if kind == "handle" else build.method(code, "as_ref") if pointer else build.ref(code, kind == "&mut self")
         return build.call(f"{cx.types.path(trait, cx.names.trait(trait))}::{name}", this, *arguments)

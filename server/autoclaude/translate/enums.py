@@ -133,7 +133,9 @@ def text_by_display(container: str) -> Part:
 def _plain(cx: Scope, symbol: TypeSymbol, rust: str) -> Part:
     lines, expected = [], 0
     needed = cx.facts.traits.needed[symbol]
-    first = _distinct(symbol).get(0) if "Default" in needed or symbol in cx.flow.defaulted else None
+    first = (_distinct(symbol).get(0) or next(iter(symbol.fields), None)) if "Default" in needed or symbol in cx.flow.defaulted else None
+    if first is not None and _number(first):
+        cx.report.note(f"{symbol.name} has no case for 0, so {first.name} stands in where a lookup finds nothing.", symbol.start)
     for number, field in _distinct(symbol).items():
         explicit = f" = {number}" if number != expected else ""
         lines.append(f"{signatures.preamble(field)}{'#[default]' * (field is first)}\n{cx.names.members[field]}{explicit},".replace("\n\n", "\n").lstrip())

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.blame import FAULTS
 from autoclaude.csharp.facts.shapes import Shape, is_value_type
 from autoclaude.rust import tree as rs
 from autoclaude.translate import (
@@ -42,6 +43,8 @@ def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
     if node in cx.pinned:
         return coercion.as_place(cx.pinned[node])
     value = _lower(cx, node, mutable)
+    if value.shape.doubly_optional and value.optional and not mutable and isinstance(node, b.Call | b.FieldRef):
+        value = Value(build.method(coercion.taken(cx, value), "flatten"), cx.places.optional(value.shape), optional=True)
     if value.optional and is_value_type(node.type) and not isinstance(node, b.Local | b.Convert | b.Literal) and not mutable:
         # A generic `T?` is the default of a value type, and no null.
         value = Value(build.method(coercion.taken(cx, value), "unwrap_or_default"), value.shape)
@@ -80,7 +83,7 @@ def _lower(cx: Scope, node: b.Expr, mutable: bool) -> Value:
             return errors.unwinding(cx, node, lambda: calls.call(cx, node, mutable))
         case b.Invoke():
             return errors.unwinding(cx, node, lambda: lambdas.invoke(cx, node))
-        case b.LibraryCall() if node in cx.facts.closures.deferred:
+        case b.LibraryCall() | b.Convert() if node in cx.facts.closures.deferred:
             return lambdas.deferred_query(cx, node)
         case b.LibraryCall():
             return errors.unwinding(cx, node, lambda: library.call(cx, node, mutable))
@@ -124,7 +127,7 @@ def or_gap(cx: Scope, node: b.Node, make: Callable[[], rs.Expr]) -> rs.Expr:
         return make()
     except Unsupported as unsupported:
         construct = unsupported.construct
-    except (LookupError, ValueError, AssertionError, AttributeError, TypeError, StopIteration, RecursionError):
+    except FAULTS:
         # A fault of the translator costs this one place, and the user sees it there.
         _log.debug("cannot lower %s", type(node).__name__, exc_info=True)
         construct = "internal error"
@@ -161,7 +164,7 @@ def _inferring(cx: Scope, node: b.Expr, code: rs.Expr) -> rs.Expr:
 
 def lent(cx: Scope, node: b.Expr, target: Shape | None = None, mutable: bool = False, exact: bool = False) -> rs.Expr:
     shape = target or cx.target(node)
-    changes = mutable and not cx.types.is_handle(shape)
+    changes = mutable and (exact or not cx.types.is_handle(shape))
     return or_gap(cx, node, lambda: coercion.lend(cx, lower(cx, node, changes), shape, changes, exact))
 
 

@@ -19,7 +19,7 @@ def trait_header(cx: Scope, symbol: TypeSymbol) -> str:
     types, needed, shape = cx.types, cx.facts.traits.needed[symbol], cx.types.own_shape(symbol)
     bounds = [types.trait(base) for base in cx.places.bases(symbol) if types.is_dynamic(base)]
     if not bounds:
-        bounds += ["dyn_clone::DynClone"] * (not shape.shared) + ["Send", "Sync"] * cx.facts.starts_threads
+        bounds += ["dyn_clone::DynClone", "'static"] * (not shape.shared) + ["Send", "Sync"] * cx.facts.starts_threads
     if "Display" in needed and not any("Display" in cx.facts.traits.needed[a] for a in cx.hierarchy.ancestors[symbol]):
         bounds.append("std::fmt::Display")
     return f"pub trait {cx.names.trait(symbol)}{types.generics(symbol.type_parameters, symbol)}{': ' * bool(bounds)}{' + '.join(bounds)}"
@@ -86,7 +86,7 @@ def _casts(cx: Scope, trait: Shape, target: TypeSymbol, concrete: TypeSymbol | N
     bare = types.bare(trait if certain else Shape(shape.type, trait.arguments[: len(shape.arguments)], flow=shape.flow))
     forms = [(name, f"self: {types.handle}<Self>", f"{types.handle}<{bare}>")] if trait.shared else []
     if not trait.shared or cx.facts.traits.is_viewed(trait):
-        forms.append((name + "_ref" * trait.shared, "&self", f"&({bare} + 'static)" if bare.startswith("dyn ") else f"&{bare}"))
+        forms.append((name + "_ref" * trait.shared, "&self", f"&({bare} + 'static)" if bare.startswith("dyn ") and trait.shared else f"&{bare}"))
     for spelled, receiver, result in forms:
         if certain:
             yield f"fn {spelled}({receiver}) -> {result}", rs.Block((), SELF) if concrete else None

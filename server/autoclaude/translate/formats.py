@@ -62,7 +62,8 @@ def arguments(cx: Scope, parts: Parts) -> list[rs.Expr]:
     for at, part in enumerate(placeholders):
         # The macro holds a reference to each value until it has them all.
         later = [other.value for other in placeholders[at + 1 :]]
-        early = isinstance(part.value, b.Local | b.FieldRef | b.Element | b.LibraryCall | b.TupleItem) and ordering.changes_place(cx, part.value, *later)
+        read = part.value.target if isinstance(part.value, b.Assign) else part.value
+        early = isinstance(read, b.Local | b.FieldRef | b.Element | b.LibraryCall | b.TupleItem) and ordering.changes_place(cx, read, *later)
         lower = partial(expressions.or_gap, cx, part.value, partial(make, part, early))
         operands.append(ordering.Operand(part.value, lower, early=early))
     values = [_printable(code) for code in ordering.in_order(cx, operands)]
@@ -86,7 +87,8 @@ def _placeholder(cx: Scope, part: b.Placeholder, value: Value) -> tuple[str, rs.
     if part.format is not None and type_.kind != "string" and type_.name not in ("bool", "char"):
         code = _formatted(cx, value, expressions.lent(cx, part.format, cx.shape(part.format).present()), wanted)
     else:
-        code = displayed(cx, value)
+        # A `ToString` with effects must run in its turn, and not once the macro has every value.
+        code = string_of(cx, value) if cx.facts.closures.acts(part) else displayed(cx, value)
     if part.width is None:
         return "", code
     if isinstance(width, int) and not cx.facts.has_surrogates and type_.symbol is not None and not type_.is_enum:

@@ -2,8 +2,9 @@
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.csharp.symbols import Method
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, calls, coercion, comparisons, enums, errors, expressions, formats, operators, sequences, signatures
+from autoclaude.translate import build, calls, coercion, comparisons, dispatch, enums, errors, expressions, formats, operators, sequences, signatures
 from autoclaude.translate.build import call, method
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
@@ -49,8 +50,13 @@ def _of_one(cx: Scope, node: b.Intrinsic, value: Value, shape: Shape) -> Value:
         case "hash_code":
             hashed = method(coercion.definite(value), "to_bits") if value.shape.type.is_float else value.code
             return Value(call("dotnet::hash_of", build.ref(hashed)), shape)
+        case "message" if overrides := _message_overrides(cx, node):
+            own = method(method(value.code, "message"), "to_string")
+            return Value(dispatch.by_kind(cx, expressions.settled(cx, value, "error"), overrides, [], own), shape)
         case "message":
             return behind(method(value.code, "message"), shape, unsized=True)
+        case "gate":
+            return Value(comparisons.address(cx, value), shape)
         case "inner_exception":
             return Value(method(value.code, "inner"), shape, optional=True)
         case "parameter_name":
@@ -67,6 +73,13 @@ def _of_one(cx: Scope, node: b.Intrinsic, value: Value, shape: Shape) -> Value:
             copy = Value(call(f"{cx.types.struct(symbol)}::clone", build.ref(value.code)), value.shape, bare=True)
             return copy if isinstance(cx.outline.parents.get(node), b.Convert) else Value(coercion.own(cx, copy, shape), shape)
     raise Unsupported(node.name)
+
+
+def _message_overrides(cx: Scope, node: b.Intrinsic) -> list[Method]:
+    """None apply inside one of them, where it is `base.Message`."""
+    exceptions = (symbol for symbol in cx.hierarchy.types if cx.hierarchy.styles[symbol] == "exception")
+    found = [m for symbol in exceptions for m in symbol.methods if (m.name, m.kind) == ("Message", "getter")]
+    return [] if cx.top in found and isinstance(node.arguments[0], b.This) else found
 
 
 def _type_name(cx: Scope, value: Value, shape: Shape) -> Value:

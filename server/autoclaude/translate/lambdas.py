@@ -71,6 +71,8 @@ def _keep(cx: Scope, variable: Variable) -> rs.Let | None:
 
 def closure(cx: Scope, node: b.Lambda, typed: bool) -> rs.Expr:
     function, shape = node.method, cx.shape(node)
+    if len(cx.target(node).arguments) == len(shape.arguments):
+        shape = replace(shape, arguments=cx.target(node).arguments)
     fallible = shape.group.fallible
     with cx.leaving_by(Exit(shape.arguments[-1], fallible)), cx.apart():
         inner: list[rs.Node] = []
@@ -159,6 +161,9 @@ def invoke(cx: Scope, node: b.Invoke) -> Value:
         kept = [expressions.settled(cx, made(code, cx.target(n)), ordering.hint_of(n)) for code, n in zip(arguments, node.arguments, strict=True)]
         arguments = [value.code if value.is_null else coercion.taken(cx, value) for value in kept]
     code = applied(cx, function, arguments)
+    if after and node.type.kind == "void" and not shape.group.fallible:
+        cx.prelude += [code, *after]
+        return Value(build.UNIT, cx.shape(node))
     if after:
         code = cx.spill(code, "result")
         cx.prelude.extend(after)
@@ -188,12 +193,13 @@ def generator(cx: Scope, kept: list[Variable], make: Callable[[], rs.Block], out
     return keeping(cx, kept, start)
 
 
-def deferred_query(cx: Scope, node: b.LibraryCall) -> Value:
+def deferred_query(cx: Scope, node: b.LibraryCall | b.Convert) -> Value:
     out, item, shape = cx.fresh("out"), cx.fresh("item"), cx.shape(node)
 
     def make() -> rs.Block:
         with cx.leaving_by(Exit(shape)), cx.apart() as prelude:
-            items = sequences.owned_items(cx, library.call(cx, node), shape.arguments[0])
+            source = library.call(cx, node) if isinstance(node, b.LibraryCall) else expressions.lower(cx, node.operand)
+            items = sequences.owned_items(cx, source, shape.arguments[0])
         give = rs.Field(method(rs.Name(out), "give", rs.Name(item)), "await")
         return rs.Block((*prelude, rs.For(item, sequences.into_iterator(items), rs.Block((give,)))))
 

@@ -198,7 +198,7 @@ def _owning(cx: Scope, node: b.ForEach, inner: list[rs.Node]) -> tuple[str, rs.E
     shape = cx.shape(node.pattern)
     source = expressions.lower(cx, node.source)
     independent = source.form == "value" or source.movable or sequences.is_lazy(source.shape) and source.form != "iterator"
-    clashes = bool(cx.guards) or (not independent and ordering.borrows_what_changes(cx, node.source, node.body))
+    clashes = bool(cx.guards) or (not independent and any(ordering.borrows_what_changes(cx, part, node.body) for part in (node.source, cx.facts.borrows.lender(node) or node.source)))
     if clashes and not cx.guards and any(isinstance(n, b.Lambda) for n in b.walk(node.source)):
         cx.report.note("The query runs before the loop, and so does not see what the loop changes.", node.start)
     if clashes and source.form != "iterator" and sequences.is_slice(cx, source):

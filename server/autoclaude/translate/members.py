@@ -88,12 +88,15 @@ def _method(cx: Scope, method: Method) -> list[Part]:
         return [families.dispatcher(cx, method)] if method.role != "to_string" else []
     if method.role == "to_string" and style == "struct":
         return [contracts.display(cx, method)]
-    if style == "exception" and not method.static and (method.role or method.name == "Message"):
+    if style == "exception" and not method.static and method.role:
         cx.report.gap(f"override of {method.name} in an exception", method.start, method.end)
     slots = dispatch.slots(cx, method) if not method.static else []
     container = "" if cx.names.is_free(method) else families.impl_header(cx, method.owner, slots[0].owner) if slots else types.impl(method.owner)
     cx.in_impl = bool(container) and style != "exception"
     function = functions.function(cx, method, name, signatures.preamble(method) + ("" if slots else signatures.visibility(cx, method)))
+    if slots and signatures.receiver(cx, method) != signatures.receiver(cx, slots[0]):
+        header = function.header.replace("&mut self", "&self")
+        function = rs.Function(header, rs.Block((), cx.report.gap("struct that changes behind a shared interface", method.start, method.end)))
     if function.body is None:
         function = replace(function, body=rs.Block((), cx.report.gap("method without a body", method.start, method.end)))
     return [Part("fn", name, function, container)]

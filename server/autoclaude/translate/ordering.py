@@ -185,7 +185,7 @@ def hint_of(node: b.Node) -> str:
 def changes_place(cx: Scope, reader: b.Expr, *region: b.Node) -> bool:
     """The same, for an expression that is a place and may not have been read yet."""
     path = path_of(cx, reader)
-    changes = (a.path for node in region for a in cx.facts.sharing.accesses(node) if a.changes)
+    changes = (a.path for node in region for a in cx.facts.sharing.accesses(node) if a.writes)
     return (path is not None and any(map(path.overlaps, changes))) or changed_during(cx, reader, *region)
 
 

@@ -29,6 +29,8 @@ def place(cx: Scope, node: Place, mutable: bool) -> Value:
         case b.Slice():
             return _slice(cx, node, mutable)
     whole = coercion.present(cx, expressions.lower(cx, node.source, mutable), mutable)
+    if whole.items:
+        return whole.items[node.index]
     return _part_of(whole, stored(build.field(whole.code, str(node.index)), whole.shape.arguments[node.index]))
 
 

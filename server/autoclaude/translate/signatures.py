@@ -47,6 +47,7 @@ def receiver(cx: Scope, method: Method) -> Receiver:
     if method.static or method.kind in ("constructor", "static_constructor"):
         return ""
     style = cx.hierarchy.styles[cx.hierarchy.origin(method).owner]
+    style = cx.hierarchy.styles[method.owner] if style == "enum" else style
     if any(peer.role in _BY_REFERENCE for peer in cx.hierarchy.peers(method)):
         return "&self"
     if cx.facts.borrows.takes_handle(method):

@@ -10,9 +10,12 @@ from typing import Any
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder import bind
 from autoclaude.csharp.facts import Facts
+from autoclaude.csharp.facts.blame import FAULTS, Unanalysable
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.symbols import Declaration, Field, Method, Program
+from autoclaude.csharp.types import VOID
 from autoclaude.csharp.unit_tests import add_test_functions
+from autoclaude.errors import AutoClaudeError
 from autoclaude.patterns.lessons import apply_lessons
 from autoclaude.rust import tree as rs
 from autoclaude.rust.finish import Finished, Piece, finish, finish_fragment
@@ -36,8 +39,7 @@ class Translator:
         self._units = {unit.path: unit for unit in inputs.units}
         self._drafts: dict[str, list[MemberDraft]] = {}
 
-    @cached_property
-    def _program(self) -> Program:
+    def _bind(self) -> Program:
         files = {path: unit.parsed for path, unit in self._units.items()}
         program = bind(files, [mapping.csharp for mapping in self._inputs.mappings])
         apply_lessons(program, self._inputs.lessons, files)
@@ -46,7 +48,18 @@ class Translator:
 
     @cached_property
     def _facts(self) -> Facts:
-        return Facts(self._program, Choices(self._inputs.conventions, self._inputs.pins))
+        """A function on which an analysis fails becomes one gap, and the rest is analysed without it."""
+        choices, skipped = Choices(self._inputs.conventions, self._inputs.pins), set[tuple[str, int, str]]()
+        while True:
+            program = self._bind()
+            _blank_out(program, skipped)
+            try:
+                return Facts(program, choices)
+            except Unanalysable as fault:
+                _log.debug("cannot lower: %s", fault, exc_info=True)
+                if fault.place in skipped:
+                    raise AutoClaudeError(f"The translator {fault}, in {fault.place[0]}. Please report this.") from fault
+                skipped.add(fault.place)
 
     @cached_property
     def _names(self) -> Names:
@@ -63,7 +76,7 @@ class Translator:
         return found
 
     def entry_point(self, crate: str) -> str | None:
-        methods = (method for symbol in self._program.types for method in symbol.methods if method.role == "main")
+        methods = (method for symbol in self._facts.hierarchy.types for method in symbol.methods if method.role == "main")
         return next((method.path for method in methods if self._units[method.path].crate == crate), None)
 
     def drafts(self, path: str) -> list[MemberDraft]:
@@ -87,7 +100,7 @@ class Translator:
             cx = scope_for(self._types(report), declaration)
             try:
                 own = lower_declaration(cx, declaration)
-            except (Unsupported, LookupError, ValueError, AssertionError, AttributeError, TypeError, StopIteration) as error:
+            except (Unsupported, *FAULTS) as error:
                 _log.debug("cannot lower %s", member.name, exc_info=True)
                 own = [_placeholder(report, declaration, error.construct if isinstance(error, Unsupported) else "internal error")]
             explanations.explain(cx, declaration)
@@ -159,6 +172,17 @@ class Translator:
             tuple(note for draft in drafts for note in draft.notes),
             tuple(dict.fromkeys(pattern for draft in drafts for pattern in draft.patterns)),
         )
+
+
+def _blank_out(program: Program, places: set[tuple[str, int, str]]) -> None:
+    for symbol in program.types if places else ():
+        for method in symbol.methods:
+            if (method.path, method.start, method.name) in places:
+                gap = b.Unknown("internal error", type=VOID, start=method.start, end=method.end)
+                method.body, method.chain = b.Block([b.Evaluate(gap, start=gap.start, end=gap.end)]), None
+        for field in symbol.fields:
+            if (field.path, 0, field.name) in places:
+                field.initializer = b.Unknown("internal error", type=field.type, start=field.start, end=field.end)
 
 
 def _module(unit: Unit) -> str:

@@ -183,7 +183,8 @@ class Borrows:
         stores = self.outline.assigned[variable]
         values = [store.value if isinstance(store, b.Assign) else None for store in stores]
         values += [self.outline.values[variable]] if variable in self.outline.values else []
-        return bool(values) and variable.kind != "parameter" and all(self.is_fresh(v, seen | {variable}) for v in values)
+        declared = isinstance(self.outline.declarations.get(variable), b.Declare)
+        return bool(values) and declared and all(self.is_fresh(v, seen | {variable}) for v in values)
 
     def is_assigned(self, node: b.Expr) -> bool:
         parent = self.outline.parents.get(node)

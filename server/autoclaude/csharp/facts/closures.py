@@ -5,7 +5,7 @@ from functools import cached_property
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.flow import Flow
 from autoclaude.csharp.facts.outline import callee, targets
-from autoclaude.csharp.symbols import Field, Method, Variable
+from autoclaude.csharp.symbols import Field, Method, TypeSymbol, Variable
 
 
 
@@ -36,6 +36,9 @@ class Closures:
         """The node itself may have an effect outside the function's own variables."""
         if isinstance(node, b.Call | b.New):
             return callee(node) in self._changing
+        if isinstance(node, b.Placeholder) and (symbol := node.value.type.unwrapped.symbol) is not None:
+            related = [symbol, *self.hierarchy.descendants[symbol]]
+            return any(self.hierarchy.role(each, "to_string") in self._changing for each in related)
         return isinstance(node, b.Invoke | b.Await | b.Taught) or (isinstance(node, b.LibraryCall) and node.entry.effect)
 
     def runs_code(self, sequence: b.Expr) -> bool:
@@ -129,7 +132,9 @@ class Closures:
             if method.is_iterator and result.category == "sequence":
                 result.group.lazy = True
         queries = [n for n in outline.everything() if isinstance(n, b.LibraryCall) and self._is_stored_query(n)]
-        pending = [query for query in queries if query.type.name == "IEnumerable"]
+        pending: list[b.Expr] = [query for query in queries if query.type.name == "IEnumerable"]
+        views = (value for value in outline.values.values() if isinstance(value, b.Convert) and value.kind == "enumerate")
+        pending += [view for view in views if shapes[view.operand].category == "mutable"]
         while lazy := [query for query in pending if self._must_wait(query)]:
             for query in lazy:
                 shapes[query].group.lazy = True
@@ -150,7 +155,7 @@ class Closures:
             return not isinstance(self.outline.parents.get(made), b.LibraryCall)
         return not isinstance(parent, b.LibraryCall | b.ForEach | b.Spread | b.Convert | b.Intrinsic)
 
-    def _must_wait(self, query: b.LibraryCall) -> bool:
+    def _must_wait(self, query: b.Expr) -> bool:
         shapes = self.flow.shapes
         sources = [node for node in b.walk(query, into_functions=False) if node is not query and node in shapes]
         if any(shapes[s].category == "sequence" and shapes[s].group.lazy for s in sources):
@@ -161,7 +166,16 @@ class Closures:
         local = parent.variable if isinstance(parent, b.Declare) else None
         if isinstance(parent, b.Assign) and isinstance(parent.target, b.Local):
             local = parent.target.variable
-        return local is not None and self._changes_while_live(query, local)
+        if local is None:
+            return False
+        made = (node for method in _lambdas_in(query) for node in self.outline.nodes[method] if isinstance(node, b.New))
+        renews = len(self.outline.uses[local]) > 1 and any(self._is_changeable(node.constructor.owner) for node in made)
+        return renews or self._changes_while_live(query, local)
+
+    def _is_changeable(self, symbol: TypeSymbol) -> bool:
+        """Each run of a query makes its objects anew, which shows if they are changed in between."""
+        stores = (node for node in self.outline.everything() if self.outline.homes[node].kind != "constructor")
+        return symbol.kind == "class" and any(isinstance(p, Field) and p.owner is symbol for n in stores for p in self._changed_by(n))
 
     def _changes_while_live(self, query: b.Expr, local: Variable) -> bool:
         read: set[Variable | Field | None] = {self.outline.variable(node) for node in b.walk(query)}

@@ -15,6 +15,8 @@ from autoclaude.csharp.facts.shapes import Group, is_value_type
 from autoclaude.csharp.facts.usage import NOTHING, Access, Copy, Held, Trace
 from autoclaude.csharp.symbols import Method, Variable
 
+# They put one argument in many places.
+_REPLICATING = ("Repeat", "Fill")
 Use = Literal["read", "write", "own"]
 
 
@@ -102,6 +104,8 @@ class Effects:
         place = self._place(node)
         self.trace.spans[node] = (start, self.now)
         self.borrows.paths[node] = place.path
+        if place.held and not place.path.steps and place.path.root is None:
+            self.temporaries.append((place.held, self.now))
         return place
 
     def _place(self, node: b.Expr) -> Place:
@@ -289,6 +293,8 @@ class Effects:
                     self.statement(statement)
                 return self.value(result, "own")
             case b.Convert(source, "enumerate"):
+                for variable in self.closures.deferred.get(node, ()):
+                    self._capture(variable)
                 return self._enumerate(source)
             case b.Slice(source) | b.With(source) | b.Intrinsic("clone", [source]):
                 held = self.value(source, "read") | self.objects.contents(self.flow.shapes[source], self.scope)
@@ -394,6 +400,8 @@ class Effects:
                 held |= places[name].held
             else:
                 kept |= self.value(hole, "own")
+                if entry.name in _REPLICATING:
+                    kept |= self.objects.copied(self.flow.shapes[hole], self.scope)
         changed = {name for name in places if name in entry.mutates or f"&mut ${name}" in entry.rust}
         source = next(iter(places), None)
         part = source is not None and (gives_place(entry) or assigned or shape.category == "view")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.blame import blaming
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.construction import always_set, constructors, set_by_initializers, unset_fields
 from autoclaude.csharp.facts.hierarchy import Hierarchy, instance_fields
@@ -36,12 +37,20 @@ class Flow:
         self._ordered: list[Shape] = []
         self._multicast: list[Shape] = []
         self._current: list[Shape] = []
+        self._scope: TypeSymbol | Method
+        self._unset_parameters: list[tuple[Shape, TypeSymbol | Method]] = []
+        self._defaults_given_out: list[tuple[Shape, TypeSymbol | Method]] = []
+        self.zeroed: list[tuple[Shape, TypeSymbol | Method]] = []
+        """The unset places of a type parameter that only ever stands for value types."""
         for symbol in hierarchy.types:
+            self._scope = symbol
             self._declare(symbol, choices)
         for field, initializer in outline.initializers.items():
             self.places.unify(self.places.of(field), self.places.of(initializer))
         for method in outline.tops:
-            self._function(method)
+            self._scope = method
+            with blaming(method):
+                self._function(method)
         self._finish()
 
     def _declare(self, symbol: TypeSymbol, choices: Choices) -> None:
@@ -63,7 +72,7 @@ class Flow:
                 if set_by_initializers(field, self.outline) and not self.hierarchy.descendants[symbol]:
                     self.required.add(field)
                 elif not all(field in always_set(c, early=True) for c in constructors(symbol) if self.outline.calls[c]):
-                    self.nulls.implied(shape, has_empty=False)
+                    self._leave_default(shape)
         for method in symbol.methods:
             self._declare_method(method, choices)
 
@@ -100,8 +109,17 @@ class Flow:
             self.visit(node)
 
     def _finish(self) -> None:
+        for shape, scope in self._unset_parameters:
+            if self.places.is_always_value(shape.type.name, scope):
+                self.zeroed.append((shape, scope))
+            else:
+                self.nulls.implied(shape, has_empty=False)
+        for shape, scope in self._defaults_given_out:
+            if not self.places.is_always_value(shape.type.name, scope):
+                self.nulls.explicit(shape)
         for shape in self._multicast:
-            shape.group.multicast = True
+            if shape.flow is not None:
+                shape.group.multicast = True
         for shape in self._ordered:
             shape.group.ordered = True
         mark_slotted(self.shapes, self.outline)
@@ -271,14 +289,17 @@ class Flow:
                     nulls.explicit(shape)
 
     def _default_of_parameter(self, node: b.Default, shape: Shape) -> None:
-        self.nulls.implied(shape, has_empty=False)
+        self._leave_default(shape)
         target = self.expected.get(node)
         if target is not None:
-            self.nulls.implied(target, has_empty=False)
+            self._leave_default(target)
             if isinstance(self.outline.parents.get(node), b.Conditional | b.Arm | b.Return):
-                self.nulls.explicit(shape)
+                self._defaults_given_out.append((shape, self._scope))
 
     def _leave_default(self, shape: Shape) -> None:
+        if shape.type.kind == "parameter":
+            self._unset_parameters.append((shape, self._scope))
+            return
         self.nulls.implied(shape, self.places.has_empty(shape))
         symbol = shape.type.symbol
         if symbol is not None and symbol.kind == "enum":
@@ -390,7 +411,9 @@ class Flow:
                 self.expected[argument] = wanted
                 places.unify(self.shape(argument), wanted)
                 if argument.out:
-                    self._leave_default(wanted)
+                    outer, self._scope = self._scope, method
+                    self._leave_default(places.of(parameter))
+                    self._scope = outer
             else:
                 self.into(argument, wanted)
         if isinstance(node, b.New) and owner is not None:
@@ -423,7 +446,9 @@ class Flow:
                 target = self.shape(value)
                 self.nulls.flow(wanted, target)
                 places.match(wanted, target)
-                if value.out:
+                if value.out and target.type.kind == "parameter":
+                    self._leave_default(target)
+                elif value.out:
                     self.nulls.implied(target, places.has_empty(target))
             elif name in ("this", "key") or spelled.name == "str":
                 self.expected[value] = wanted

@@ -16,6 +16,8 @@ _LOCK = Type("library", "Lock")
 def rewrite_idioms(program: Program) -> None:
     for symbol in program.types:
         _fold_static_constructor(symbol)
+        for method in symbol.methods:
+            _widen_covariant_result(method)
     for symbol in program.types:
         for method in symbol.methods:
             if method.body is not None:
@@ -23,11 +25,21 @@ def rewrite_idioms(program: Program) -> None:
     _retype_gates(program)
 
 
+def _widen_covariant_result(method: Method) -> None:
+    """An override has its base's signature in Rust. `_simplify` casts the results of its calls back."""
+    origin = method
+    while origin.overrides is not None:
+        origin = origin.overrides
+    if origin.result.symbol is not None and not origin.result.arguments and origin.result != method.result:
+        method.result = origin.result
+
+
 def _retype_gates(program: Program) -> None:
     """A `new object()` that is only ever locked is a `Lock`."""
     roots = [code for s in program.types for code in (*(m.body for m in s.methods), *(f.initializer for f in s.fields)) if code]
     nodes = [node for root in roots for node in b.walk(root)]
     gates = {node.gate for node in nodes if isinstance(node, b.Lock)}
+    gates |= {node.arguments[0] for node in nodes if isinstance(node, b.Intrinsic) and node.name == "gate"}
     values: dict[Field | Variable, list[b.Expr | None]] = defaultdict(list)
     for field in (field for symbol in program.types for field in symbol.fields if field.initializer):
         values[field].append(field.initializer)
@@ -97,6 +109,11 @@ def rewrite(node: b.Node, change: Callable[[b.Node], b.Node]) -> b.Node:
 def _simplify(node: b.Node) -> b.Node:
     if isinstance(node, b.Call) and node.method.kind == "getter" and not node.arguments and not node.types:
         return _exposed_field(node) or node
+    if isinstance(node, b.Call) and node.method.overrides and node.method.result.symbol not in (None, node.type.symbol):
+        return b.Convert(replace(node, type=node.method.result), "downcast", type=node.type, start=node.start, end=node.end)
+    if isinstance(node, b.LibraryCall) and node.entry.name == "AsReadOnly" and len(node.holes) == 1:
+        # It is a view of the collection, and no copy.
+        return b.Convert(next(iter(node.holes.values())), "stand_in", type=node.type, start=node.start, end=node.end)
     if isinstance(node, b.Block):
         node.statements = [_get_or_add(statement) or statement for statement in node.statements]
     return node

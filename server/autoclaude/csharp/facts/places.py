@@ -106,6 +106,16 @@ class Places:
         parents = (self.as_base(parent.instantiate(site_of(shape)), base) for parent in self.bases(symbol))
         return next(filter(None, parents), None)
 
+    def is_always_value(self, name: str, scope: TypeSymbol | Method, seen: frozenset[Generic] = frozenset()) -> bool:
+        owner, _ = generic = generic_of(name, scope)
+        if generic in seen or any(p.name == name and "struct" in p.keywords for p in owner.type_parameters):
+            return True
+        actuals = [(shape, outer) for shape, outer in self.instances[generic] if generic_of(shape.type.name, outer) != generic]
+        return bool(actuals) and all(
+            self.is_always_value(shape.type.name, outer, seen | {generic}) if shape.type.kind == "parameter" else is_value_type(shape.type)
+            for shape, outer in actuals
+        )
+
     def field_in(self, owner: Shape | None, field: Field) -> Shape:
         return self.of(field).instantiate(site_of(owner))
 

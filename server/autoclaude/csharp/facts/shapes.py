@@ -77,6 +77,11 @@ class Shape:
         return self.null.root.optional or (self.outer_null is not None and self.outer_null.root.optional)
 
     @property
+    def doubly_optional(self) -> bool:
+        """It is a generic `Option<T>`, and `T` is an `Option` too."""
+        return self.null.root.optional and self.outer_null is not None and self.outer_null.root.optional and self.outer_null.root is not self.null.root
+
+    @property
     def is_literal(self) -> bool:
         return self.type.kind == "string" and self.null.root.literal and self.outer_null is None
 
@@ -105,17 +110,18 @@ class Shape:
         for argument in self.arguments:
             yield from argument.parts()
 
-    def instantiate(self, site: Mapping[str, Shape]) -> Shape:
+    def instantiate(self, site: Mapping[str, Shape], nested: bool = False) -> Shape:
         if self.type.kind == "parameter" and self.type.name in site:
             actual = site[self.type.name]
             if actual.rigid:
                 return self
-            # A null goes to the generic place if that is a `T?`, and otherwise makes `T` itself optional.
-            own, other = (self.null, actual.null) if self.type.annotated else (actual.null, self.null)
+            # A null goes to the generic place, so that generic code can see it. In a `List<T>` it is part of `T`.
+            generic = self.type.annotated or not (nested or is_value_type(actual.type))
+            own, other = (self.null, actual.null) if generic else (actual.null, self.null)
             return Shape(actual.type, actual.arguments, own, actual.flow, other)
         if not site or not self.arguments:
             return self
-        arguments = tuple(argument.instantiate(site) for argument in self.arguments)
+        arguments = tuple(argument.instantiate(site, nested=True) for argument in self.arguments)
         types = {name: shape.type for name, shape in site.items()}
         return Shape(self.type.substitute(types), arguments, self.null, self.flow)
 

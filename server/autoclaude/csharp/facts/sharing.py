@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.blame import blaming
 from autoclaude.csharp.facts.borrows import Borrows
 from autoclaude.csharp.facts.construction import phases
 from autoclaude.csharp.facts.effects import Effects
@@ -119,7 +120,8 @@ class Sharing:
             seen, late, size = self._seen_by_callers(top), len(borrows.late_changes), usage.size()
             borrows.grew = False
             for method in self._bodies[top]:
-                self._follow(method)
+                with blaming(method):
+                    self._follow(method)
             if len(borrows.late_changes) > late:
                 pending.update(dict.fromkeys(self._bodies))
             if self._seen_by_callers(top) != seen:
@@ -137,7 +139,7 @@ class Sharing:
         found = [*peers, *(homes[call] for peer in peers for call in self.outline.calls[peer])]
         if any(method.kind == "lambda" for method in self._functions[top]):
             found += [homes[node] for node in self._unnamed_calls if isinstance(node, b.Invoke)]
-        if any(peer.role in ("dispose", "get_enumerator") for peer in peers):
+        if any(peer.role in ("dispose", "get_enumerator", "to_string") for peer in peers):
             found += [homes[node] for node in self._unnamed_calls if not isinstance(node, b.Invoke)]
         return [caller for caller in dict.fromkeys(map(top_of, found)) if caller in self._bodies]
 
@@ -308,6 +310,8 @@ class Sharing:
 def _is_unnamed_call(node: b.Node) -> bool:
     if isinstance(node, b.Convert):
         return node.kind == "enumerate" and node.operand.type.symbol is not None
+    if isinstance(node, b.Placeholder):
+        return node.value.type.symbol is not None
     return isinstance(node, b.Invoke) or (isinstance(node, b.Intrinsic) and node.name == "dispose")
 
 

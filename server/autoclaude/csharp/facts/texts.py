@@ -69,6 +69,8 @@ def _named_by_entry(flow: Flow, node: b.LibraryCall) -> Iterator[Shape]:
         joined = entry.name == "Join" and entry.owner.name == "string"
         if hole is not None and not joined and (name != "this" or spelled.arguments):
             yield from _spelled_out(spelled, flow.expected[hole], node)
+    if entry.result.name == "?" or "unwrap_or" in entry.rust:
+        yield from flow.sites[node].values()
     for name, traits in entry.bounds.items():
         yield from [flow.sites[node][name]] * ("Default" in traits and name in flow.sites[node])
 
@@ -76,6 +78,7 @@ def _named_by_entry(flow: Flow, node: b.LibraryCall) -> Iterator[Shape]:
 def _spelled_out(name: TypeName, shape: Shape, node: b.LibraryCall) -> Iterator[Shape]:
     if name.name == "?":
         yield shape
+        yield from _spelled_out(name.arguments[0], shape, node)
     elif name.name not in node.types or name.name == "Self":
         paired = len(name.arguments) == len(shape.arguments) and bool(name.arguments)
         for inner, part in zip(name.arguments, shape.arguments, strict=True) if paired else ():

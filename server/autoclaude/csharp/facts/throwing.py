@@ -29,6 +29,7 @@ class Throwing:
         for symbol in self.hierarchy.types:
             if self.hierarchy.styles[symbol] == "exception" and class_chain(symbol)[0].base is not None:
                 self._bases[symbol.name] = symbol.base.name if symbol.base else None
+        self._initializers = set(self.outline.initializers.values())
         self._callees = {n: found for n in self.outline.everything() if (found := self._find_callees(n))}
         self._late = [m for m in self.outline.nodes if m.is_iterator or m in self._inside_queries()]
         self.caught: dict[Method, Thrown] = defaultdict(set)
@@ -217,7 +218,9 @@ class Throwing:
     def _can_fail(self, method: Method) -> bool:
         if method.is_iterator or method.role in _INFALLIBLE_ROLES or method.kind == "static_constructor":
             return False
-        if method in self.outline.initializers.values() or self.choices.for_member(method, "errors") == "panic":
+        if not self.closures.started.isdisjoint(self.hierarchy.peers(method)):
+            return False  # Its task holds the error.
+        if method in self._initializers or self.choices.for_member(method, "errors") == "panic":
             return False
         made = self.outline.lambdas.get(method)
         parent = self.outline.parents.get(made) if made else None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from autoclaude.catalogue.model import Entry
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.constants import fold
+from autoclaude.csharp.facts.blame import blaming
 from autoclaude.csharp.facts.flow import Flow
 from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
 from autoclaude.csharp.facts.places import Generic, generic_of, site_of
@@ -31,6 +32,8 @@ class Traits:
         """The shared families that are cast from a plain `&self` too."""
         self.open_enums = {s for s in self.hierarchy.types if any(name == "Flags" for name, _ in s.attributes)}
         """Those whose values need not be cases."""
+        removals = (n for n in flow.outline.everything() if isinstance(n, b.Binary) and n.operator == "-")
+        self._unsubscribes = any(node.type.kind == "delegate" for node in removals)
         self._objects: dict[str, Shape] = {}
         self.entries: dict[b.LibraryCall, Entry] = {}
         self._copies: dict[TypeSymbol, bool] = {}
@@ -39,12 +42,15 @@ class Traits:
         self._object_casts: list[Shape] = []
         self.open_enums.update(symbol for symbol in flow.defaulted if 0 not in _values(symbol))
         for method, nodes in flow.outline.nodes.items():
-            self._constraints(method)
-            for slot in (method, *method.parameters):
-                self._well_formed(self.places.of(slot), method)
-            for node in nodes:
-                self._node(node, method)
-                self._enum_use(node)
+            with blaming(method):
+                self._constraints(method)
+                for slot in (method, *method.parameters):
+                    self._well_formed(self.places.of(slot), method)
+                for node in nodes:
+                    self._node(node, method)
+                    self._enum_use(node)
+        for shape, scope in flow.zeroed:
+            self.require(shape, "Default", scope)
         for target in self._object_casts:
             for form in self.boxed_forms(target):
                 self._cast(form, target, self.hierarchy.types[0])
@@ -129,7 +135,9 @@ class Traits:
         symbol = shape.type.symbol
         if trait == "Default" and shape.optional:
             return
-        if trait in _EQUALITY and shape.category == "mutable":
+        if trait == "PartialEq" and shape.type.kind == "delegate":
+            shape.group.multicast = True  # Only a list of handlers can be compared.
+        elif trait in _EQUALITY and shape.category == "mutable":
             self.share(shape, "compared by identity")
         elif shape.type.kind == "parameter":
             trait = "Text" if trait in ("Display", "Object") else trait
@@ -273,6 +281,10 @@ class Traits:
                     self.viewed.add(scope.owner)
             case b.Declare(variable):
                 self._well_formed(self.places.of(variable), scope)
+            case b.Lambda(inner, group) if group is not None and shapes[node].group.multicast and self._unsubscribes:
+                for call in self.flow.outline.nodes[inner]:
+                    if isinstance(call, b.Call) and call.receiver is not None:
+                        self.share(shapes[call.receiver], "its methods are removed from an event by identity")
             case b.Lambda() | b.Yield():
                 for variable in [self.flow.outline.this[scope], *scope.parameters] if scope.is_iterator else ():
                     self.require(self.places.of(variable), "'static", scope)
