@@ -36,6 +36,25 @@ impl CancellationToken {
 
     pub fn cancel(&self) {
         self.alter(|state| state.is_requested = true);
+        run_canceled_callbacks();
+    }
+
+    /// `Register`. `cancel` runs the callback on this thread; otherwise a task does.
+    pub fn on_cancel(&self, callback: impl FnOnce() + 'static) -> Registration {
+        let registration = Registration(Arc::default());
+        if self.is_canceled() {
+            callback();
+        } else if self.can_be_canceled() {
+            let (token, key) = (self.clone(), registration.clone());
+            CANCEL_CALLBACKS.with_borrow_mut(|all| all.push((token, key, Box::new(callback))));
+            let token = self.clone();
+            let _ = Task::start(async move {
+                token.interrupting(std::future::pending::<()>()).await;
+                run_canceled_callbacks();
+                Ok(())
+            });
+        }
+        registration
     }
 
     pub fn cancel_after(&self, milliseconds: i32) {
@@ -103,6 +122,33 @@ impl CancellationToken {
             Poll::Pending
         })
         .await
+    }
+}
+
+/// A `CancellationTokenRegistration`, which is known by its address.
+#[derive(Clone, Debug, Default)]
+pub struct Registration(Arc<u8>);
+
+type CancelCallback = (CancellationToken, Registration, Box<dyn FnOnce()>);
+
+thread_local! {
+    static CANCEL_CALLBACKS: std::cell::RefCell<Vec<CancelCallback>> = std::cell::RefCell::default();
+}
+
+impl Registration {
+    pub fn unregister(&self) -> bool {
+        take_callback(|(_, key, _)| Arc::ptr_eq(&key.0, &self.0)).is_some()
+    }
+}
+
+/// The latest that is wanted.
+fn take_callback(is_wanted: impl Fn(&CancelCallback) -> bool) -> Option<CancelCallback> {
+    CANCEL_CALLBACKS.with_borrow_mut(|all| Some(all.remove(all.iter().rposition(is_wanted)?)))
+}
+
+fn run_canceled_callbacks() {
+    while let Some((_, _, callback)) = take_callback(|(token, _, _)| token.is_canceled()) {
+        callback();
     }
 }
 

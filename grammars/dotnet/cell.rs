@@ -1,13 +1,12 @@
-//! Shared state: cells, statics and locks.
+//! Shared state: cells and statics.
 
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{
-    Condvar, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard,
+    Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard,
     TryLockError,
 };
-use std::thread::ThreadId;
 
 pub trait Snapshot<T> {
     /// A clone of the contents, with the borrow ended.
@@ -107,45 +106,6 @@ pub fn first_time_on_thread(_marker: impl Fn() + 'static) -> bool {
 
 fn unpoisoned<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// The thread that holds each gate, by the gate's address.
-struct Monitor {
-    owners: Mutex<BTreeMap<usize, ThreadId>>,
-    released: Condvar,
-}
-
-static MONITOR: Monitor = Monitor {
-    owners: Mutex::new(BTreeMap::new()),
-    released: Condvar::new(),
-};
-
-/// Holds a gate until it is dropped. A nested `lock` of the same gate holds nothing.
-#[must_use]
-pub struct Guard(Option<usize>);
-
-/// C#'s `lock`, which a thread may enter again. The gate is known by its address.
-pub fn lock<T: ?Sized>(gate: &T) -> Guard {
-    let (key, thread) = (address(gate), std::thread::current().id());
-    let mut owners = unpoisoned(&MONITOR.owners);
-    while let Some(owner) = owners.get(&key) {
-        if *owner == thread {
-            return Guard(None);
-        }
-        let woken = MONITOR.released.wait(owners);
-        owners = woken.unwrap_or_else(PoisonError::into_inner);
-    }
-    owners.insert(key, thread);
-    Guard(Some(key))
-}
-
-impl Drop for Guard {
-    fn drop(&mut self) {
-        if let Some(key) = self.0 {
-            unpoisoned(&MONITOR.owners).remove(&key);
-            MONITOR.released.notify_all();
-        }
-    }
 }
 
 /// Writes the `out` argument of a `Try` method, and says whether there was a value.

@@ -99,3 +99,9 @@ impl<P> std::fmt::Debug for Handlers<P> {
         write!(f, "Handlers({})", self.0.len())
     }
 }
+
+/// `PropertyChangedEventArgs`.
+#[derive(Clone, Debug, Default)]
+pub struct PropertyChange {
+    pub property_name: Option<String>,
+}

@@ -39,3 +39,13 @@ impl PositionRange {
         (start, end - start)
     }
 }
+
+/// Where the parts between the separators are.
+pub fn split_ranges<T>(items: &[T], is_separator: impl Fn(&T) -> bool) -> Vec<PositionRange> {
+    let mut next = 0;
+    Vec::from_iter(items.split(is_separator).map(|part| {
+        let (start, end) = (next, next + part.len() as i32);
+        next = end + 1;
+        PositionRange::new(Position::new(start, false), Position::new(end, false))
+    }))
+}

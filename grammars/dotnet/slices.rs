@@ -143,3 +143,16 @@ impl ArrayPool {
 
     pub fn take_back<T>(self, _array: &[T], _clear: bool) {}
 }
+
+/// The part between the items at its ends that are to be trimmed.
+pub fn trimmed_span<T>(items: &[T], is_trimmed: impl Fn(&T) -> bool) -> &[T] {
+    span_trimmed_at_end(span_trimmed_at_start(items, &is_trimmed), &is_trimmed)
+}
+
+pub fn span_trimmed_at_start<T>(items: &[T], is_trimmed: impl Fn(&T) -> bool) -> &[T] {
+    &items[items.iter().take_while(|x| is_trimmed(x)).count()..]
+}
+
+pub fn span_trimmed_at_end<T>(items: &[T], is_trimmed: impl Fn(&T) -> bool) -> &[T] {
+    &items[..items.len() - items.iter().rev().take_while(|x| is_trimmed(x)).count()]
+}

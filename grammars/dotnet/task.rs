@@ -314,18 +314,3 @@ pub fn completed_once(was_first: bool) -> Result<(), Exception> {
 fn task_canceled() -> Exception {
     Exception::new(&TASK_CANCELED_EXCEPTION, "A task was canceled.")
 }
-
-fn aggregate_of(faults: &[Exception]) -> Exception {
-    let details = String::from_iter(faults.iter().flat_map(|each| [" (", each.message(), ")"]));
-    let message = format!("One or more errors occurred.{details}");
-    Exception::new(&AGGREGATE_EXCEPTION, message)
-        .with_inner(faults.first().cloned())
-        .derive(&AGGREGATE_EXCEPTION, faults.to_vec())
-}
-
-/// An `AggregateException`'s `InnerExceptions`.
-pub fn inner_exceptions(aggregate: &Exception) -> Vec<Exception> {
-    let mut payloads = aggregate.0.payloads.iter();
-    let faults = payloads.find_map(|payload| payload.downcast_ref().cloned());
-    faults.unwrap_or_default()
-}

@@ -217,7 +217,8 @@ class Intrinsic(Expr):
     `equals(a, b)`, `same(a, b)` (ReferenceEquals), `hash_code(a)`, `compare_to(a, b)`, `dispose(a)`, `type_name(a)`
     (`GetType().Name`), `clone(this)` (MemberwiseClone), `new()` (of a type parameter), `new_object()`,
     `has_flag(a, flag)`, `enum_values()`, `enum_parse(text)`, `enum_try_parse(text, out)`, `enum_defined(value)`,
-    `message(e)`, `inner_exception(e)`, `parameter_name(e)`, `get_enumerator(sequence)`.
+    `message(e)`, `inner_exception(e)`, `parameter_name(e)`, `get_enumerator(sequence)`,
+    `gate(a)` (what `Monitor` knows an object by).
     Members of `Nullable<T>` are a null pattern, an `unwrap` conversion and a `Coalesce`.
     """
 

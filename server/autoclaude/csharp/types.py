@@ -41,6 +41,8 @@ class Type:
     """The source's name for a delegate, or for a library type that another stands in for (`IList`)."""
     passing: tuple[str, ...] = field(default=(), compare=False)
     """The `ref`, `out` or `params` of each of a delegate's parameters, if any has one."""
+    origin: tuple[str, int] | None = field(default=None, compare=False, repr=False)
+    """The file and offset where a collection's interface was written, if the binder may put a class in its place."""
 
     def substitute(self, types: Mapping[str, Type]) -> Type:
         if self.kind == "parameter":

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Collection, Mapping
 
-from autoclaude.csharp.binder import bodies, declarations, disposables, inheritance, remarks, signatures, typenames
+from autoclaude.csharp.binder import bodies, declarations, held_collections, inheritance, interfaces, remarks, signatures, typenames
 from autoclaude.csharp.binder.catalog import library_index
 from autoclaude.csharp.binder.registry import Registry
 from autoclaude.csharp.binder.shapes import ancestry
@@ -20,9 +20,17 @@ def bind(files: Mapping[str, Parsed], mapped: Collection[str] = ()) -> Program:
     """Never raises: what cannot be bound is an `Unknown`. `mapped` names the types that the user mapped to Rust."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * _FRAMES_PER_LEVEL))
     registry = Registry(library_index(), mapped)
+    program = _bind(registry, files)
+    if not registry.has_collection_mismatch or not (classes := held_collections.agreed_classes(registry)):
+        return program
+    registry = Registry(library_index(), mapped)
+    registry.collection_classes = classes
+    return _bind(registry, files)
+
+
+def _bind(registry: Registry, files: Mapping[str, Parsed]) -> Program:
     declarations.declare_types(registry, files)
-    if "IDisposable" not in registry.mapped and ("IDisposable", 0) not in registry.by_simple_name:
-        disposables.declare(registry, files)
+    interfaces.declare(registry, files)
     for symbol in registry.details:
         typenames.resolve_header(registry, symbol)
     # Bases first: a record does not redeclare what it inherits, and an override needs its original.

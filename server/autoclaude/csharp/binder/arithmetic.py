@@ -12,6 +12,7 @@ from autoclaude.csharp.binder import (
     aggregates,
     assignments,
     branching,
+    calls,
     candidates,
     conversions,
     expressions,
@@ -58,7 +59,7 @@ def binary(cx: Context, left: Expr, symbol: str, right: Expr) -> Expr:
         return formats.concatenate([left, right])
     if found is None and UNKNOWN not in (left.type, right.type):
         found = _built_in(cx, left, symbol, right)
-    return found or _unknown(symbol, [left, right])
+    return found or _extended(cx, symbol, [left, right]) or _unknown(symbol, [left, right])
 
 
 def _give_type(cx: Context, value: Expr, other: Expr) -> Expr:
@@ -95,6 +96,15 @@ def _declared(cx: Context, symbol: str, values: list[Expr]) -> Expr | None:
     if match is None or (symbol in ("==", "!=") and not isinstance(match.candidate.target, Method)):
         return None
     return _lifted(cx, symbol, values, match.candidate)
+
+
+def _extended(cx: Context, symbol: str, values: list[Expr]) -> Expr | None:
+    """An extension block's operator applies only where no other does."""
+    for tier in [] if any(each.type == UNKNOWN for each in values) else calls.extension_tiers(cx, symbol):
+        offered = [candidates.of_method(cx.registry, each.member) for each in tier if isinstance(each.member, Method)]
+        if match := overloads.choose(cx, offered, [Argument(each) for each in values]):
+            return overloads.call(cx, match, None)
+    return None
 
 
 def _lifted(cx: Context, symbol: str, values: list[Expr], candidate: Candidate) -> Expr:
@@ -229,7 +239,7 @@ def unary(cx: Context, symbol: Any, value: Expr) -> Expr:
                 if symbol == "+"
                 else conversions.folded_if_wrapping(cx, Unary(symbol, operand, cx.checked, type=wanted))
             )
-    return _unknown(symbol, [value])
+    return _extended(cx, symbol, [value]) or _unknown(symbol, [value])
 
 
 def _negated(literal: Literal) -> Literal | None:

@@ -10,6 +10,7 @@ from typing import Literal as OneOf
 from tree_sitter import Node
 
 from autoclaude.csharp.binder import (
+    adapters,
     asserts,
     candidates,
     conversions,
@@ -90,6 +91,7 @@ def call_member(cx: Context, receiver: Expr | Type, name: str, values: list[Expr
 def call_group(cx: Context, group: Group, arguments: list[Argument]) -> Expr:
     if special := intrinsics.before_lookup(cx, group, arguments):
         return special
+    arguments = adapters.for_library(cx, group, arguments)
     for tier in _tiers(cx, group):
         given = [Argument(group.receiver), *arguments] if tier.takes_receiver and group.receiver else arguments
         if tier.takes_receiver:
@@ -134,10 +136,14 @@ def _fallback(cx: Context, group: Group, arguments: list[Argument]) -> Expr | No
     is_static_form = group.receiver is None and any(each.name in _SEQUENCE_CLASSES for each in group.owners)
     if is_static_form and arguments and not arguments[0].name:
         source = settled(arguments[0].value)
+        if group.owners[0].name == "Enumerable" and (element := relations.element_of(cx, source.type)):
+            # A collection's own method of that name, such as a list's `Reverse`, is not meant.
+            is_grouping = source.type.name in ("IGrouping", "IOrderedEnumerable")
+            source = source if is_grouping else conversions.convert(cx, source, sequence_of(element))
         return call_group(cx, Group(group.name, group.types, source, (source.type,)), arguments[1:])
     if group.receiver and group.name in ("Cast", "OfType") and len(group.types) == 1 and not arguments:
         return queries.narrow(cx, group.receiver, group.types[0], keeps_all=group.name == "Cast")
-    return intrinsics.after_lookup(cx, group, arguments)
+    return adapters.with_strings(cx, group, arguments) or intrinsics.after_lookup(cx, group, arguments)
 
 
 def _sole_result(cx: Context, group: Group) -> Type:

@@ -44,6 +44,7 @@ CONTRACTS = frozenset({"IComparable", "IEquatable", "IDisposable", "IComparer"})
 _BUILT_IN = frozenset(
     {("IComparable", 0), ("IComparable", 1), ("IEquatable", 1), ("IDisposable", 0), ("IEnumerable", 1)}
     | {("IEnumerator", 1), ("Task", 0), ("Task", 1), ("Enum", 0), ("EqualityComparer", 1)}
+    | {("IAsyncDisposable", 0), ("ICloneable", 0), ("IFormattable", 0), ("INotifyPropertyChanged", 0)}
 )
 _VARIABLE = re.compile(r"[A-Z]\d?|T[A-Z][a-z]\w*")
 
@@ -88,6 +89,9 @@ class LibraryIndex:
                 return comparer_of(element)
             case "EventHandler", ([] | [_]):
                 return delegate_of([replace(OBJECT, annotated=True), *(arguments or [OBJECT])], VOID, name)
+            case "PropertyChangedEventHandler", []:
+                change = Type("library", "PropertyChangedEventArgs")
+                return delegate_of([replace(OBJECT, annotated=True), change], VOID, name)
             case "MatchEvaluator", []:
                 return delegate_of([Type("library", "Match")], STRING, name)
             case (("EventArgs" | "Lock"), []):

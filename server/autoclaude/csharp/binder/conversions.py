@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from autoclaude.csharp.binder import calls, candidates, lambdas, relations
+from autoclaude.csharp.binder import calls, candidates, held_collections, lambdas, relations
 from autoclaude.csharp.binder.building import at, item_of, read, reuse, sequence, temporary
 from autoclaude.csharp.binder.catalog import CONTRACTS
 from autoclaude.csharp.binder.context import Context
@@ -57,6 +57,7 @@ def convert(cx: Context, expr: Expr, target: Type, explicit: bool = False) -> Ex
     """Always of the target's type: a conversion that is not known is a gap."""
     if target == UNKNOWN and not isinstance(expr, Pending):
         return expr
+    held_collections.note_flow(cx.registry, expr.type, target)
     step = _plan(cx, expr, target, explicit)
     if step is None and isinstance(expr, Pending):
         inside = settled(expr)
@@ -283,7 +284,19 @@ def _stand_in(cx: Context, source: Type, target: Type) -> Step | None:
         target.name,
         f"Sorted{target.name.removeprefix('Hash')}",
     )
-    return _unknown(target) if is_valid and not is_sequence(source) and _is_covariant(cx, element, wanted) else None
+    is_valid |= source.name == "SortedList" and target.name == "Dictionary"
+    if not is_valid or is_sequence(source) or not _is_covariant(cx, element, wanted):
+        return None
+
+    def mismatch(expr: Expr) -> Expr:
+        cx.registry.has_collection_mismatch = True
+        if not target.written.startswith("IReadOnly") or target.origin not in cx.registry.method_parameters:
+            return _unknown(target)(expr)
+        # Callers pass several classes, and the method only reads.
+        items = convert(cx, expr, sequence_of(wanted))
+        return calls.call_member(cx, items, f"To{target.name}", [])
+
+    return mismatch
 
 
 def _variance(cx: Context, source: Type, target: Type) -> Step | None:

@@ -7,16 +7,16 @@ from collections.abc import Callable, Iterable
 
 from tree_sitter import Node
 
-from autoclaude.csharp.binder import calls, creation, expressions, literals
-from autoclaude.csharp.binder.building import at, gap, integer, is_pure, reuse, spill, string
+from autoclaude.csharp.binder import calls, creation, expressions, literals, lookup
+from autoclaude.csharp.binder.building import at, gap, integer, is_pure, read, reuse, spill, string, temporary
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.cst import child_of, children_of
 from autoclaude.csharp.binder.meanings import Argument, Candidate, Slot
 from autoclaude.csharp.binder.pending import settled
-from autoclaude.csharp.binder.shapes import array_of, is_number
-from autoclaude.csharp.bound import Expr, Format, Literal, Placeholder, Statement
+from autoclaude.csharp.binder.shapes import ancestry, array_of, is_number
+from autoclaude.csharp.bound import Expr, Format, IfPresent, Literal, Placeholder, Statement
 from autoclaude.csharp.constants import fold
-from autoclaude.csharp.types import CHAR, INT, OBJECT, STRING, Type
+from autoclaude.csharp.types import CHAR, INT, NULL, OBJECT, STRING, Type
 
 Parts = list[str | Placeholder]
 _COMPOSITE = re.compile(r"\{\{|\}\}|\{(\d+) *(?:, *(-?\d+) *)?(?::([^{}]*))?\}|[{}]|[^{}]+")
@@ -87,13 +87,26 @@ def interpolation(cx: Context, node: Node) -> Expr:
 def _interpolated(cx: Context, node: Node, decode: Callable[[str], str]) -> Parts:
     value = expressions.value(cx, node.children[1])
     alignment, clause = child_of(node, "interpolation_alignment_clause"), child_of(node, "interpolation_format_clause")
-    if not alignment and not clause:
-        return _parts(value)
     width = expressions.typed(cx, alignment.children[-1], INT) if alignment else None
     if width and isinstance(folded := fold(width), int):
         width = at(width, integer(folded))
     specifier = at(clause, string(decode(cx.text(clause)[1:]))) if clause else None
-    return [at(node, Placeholder(value, width, specifier))]
+    return _formatted(cx, node, value, width, specifier)
+
+
+def _formatted(cx: Context, place: Node | Expr, value: Expr, width: Expr | None, specifier: Expr | None) -> Parts:
+    """A hole of a format, which asks an `IFormattable` for its text even without a specifier."""
+    if value.type.symbol and any(each.name == "IFormattable" for each in ancestry(value.type)):
+        culture = lookup.as_operand(cx, lookup.member(cx, Type("library", "CultureInfo"), "InvariantCulture"))
+        subject = temporary("value", value.type)
+        given = [specifier or Literal(None, type=NULL), culture]
+        if cx.is_value(value.type):
+            value = at(value, calls.call_member(cx, value, "ToString", given))
+        else:
+            text = at(value, calls.call_member(cx, read(subject), "ToString", given))
+            value = at(value, IfPresent(value, subject, text, type=STRING))
+        specifier = None
+    return [at(place, Placeholder(value, width, specifier))] if width or specifier else _parts(value)
 
 
 def hole(cx: Context, candidate: Candidate, slot: Slot, values: list[Expr], before: list[Statement]) -> Expr:
@@ -144,7 +157,7 @@ def _composite(cx: Context, template: Expr, values: list[Expr], before: list[Sta
         if piece[1]:
             value = values[int(piece[1])] if in_order else again[int(piece[1])]()
             width, specifier = integer(int(piece[2])) if piece[2] else None, string(piece[3]) if piece[3] else None
-            parts += [at(value, Placeholder(value, width, specifier))] if width or specifier else _parts(value)
+            parts += _formatted(cx, value, value, width, specifier)
         else:
             parts.append(piece[0][0] if piece[0] in ("{{", "}}") else piece[0])
     return _format(parts)

@@ -85,6 +85,7 @@ class Property:
         return "static" in self.modifiers
 
 
+Origin = tuple[str, int]
 Named = TypeSymbol | DelegateDeclaration
 TypeMember = Field | Property | Method
 
@@ -134,6 +135,12 @@ class Registry:
         self.details: dict[TypeSymbol, Details] = {}
         self.stand_ins: dict[str, TypeSymbol] = {}
         """Interfaces of the library that the binder has declared in the workspace."""
+        self.collection_flows: dict[Origin, set[Origin | str]] = {}
+        """What is converted to each collection's interface: other such interfaces, and classes by name."""
+        self.collection_classes: dict[Origin, str] = {}
+        self.method_parameters: set[Origin] = set()
+        """Those of the interfaces that are the types of methods' parameters."""
+        self.has_collection_mismatch = False
         self.extensions: dict[str, list[Extension]] = {}
         self.outlines: dict[str, dict[int, Member]] = {}
         """Each file's members, by the id of their nodes."""

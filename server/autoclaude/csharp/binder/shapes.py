@@ -14,6 +14,17 @@ BYTE = Type("primitive", "byte")
 UNTYPED = Type("unknown", "untyped")
 """Of an expression that takes its type from its context. It never leaves the binder."""
 
+_UNARY_NAMES = {"+": "Plus", "-": "Negate", "!": "Not", "~": "Complement", "++": "Increment", "--": "Decrement"}
+_BINARY_NAMES = {
+    **{"+": "Add", "-": "Subtract", "*": "Multiply", "/": "Divide", "%": "Remainder", "&": "And", "|": "Or"},
+    **{"^": "Xor", "<<": "ShiftLeft", ">>": "ShiftRight", ">>>": "ShiftRightUnsigned", "==": "AreEqual"},
+    **{"!=": "Differ", "<": "IsLess", "<=": "IsAtMost", ">": "IsGreater", ">=": "IsAtLeast"},
+}
+
+
+def operator_name(symbol: str, operands: int) -> str:
+    return (_UNARY_NAMES if operands == 1 else _BINARY_NAMES).get(symbol, "Operate")
+
 
 def primitive(name: str) -> Type:
     return Type("primitive", name)

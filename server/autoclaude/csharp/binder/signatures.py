@@ -11,7 +11,7 @@ from autoclaude.csharp.binder import declarations, remarks, typenames
 from autoclaude.csharp.binder.cst import after, child_of, children_of, part
 from autoclaude.csharp.binder.faults import contained
 from autoclaude.csharp.binder.registry import Details, Extension, Property, Registry, Scope, Source
-from autoclaude.csharp.binder.shapes import UNTYPED, lineage_of
+from autoclaude.csharp.binder.shapes import UNTYPED, lineage_of, operator_name
 from autoclaude.csharp.symbols import Access, Field, Method, TypeParameter, TypeSymbol, Variable
 from autoclaude.syntax.outline import Member
 from autoclaude.syntax.trees import descendants
@@ -84,6 +84,9 @@ def _parameter(scope: Scope, node: Node) -> Variable:
     if written and written.type == "ref_type":
         words |= {child.type for child in written.children}
         written = part(written, "type")
+    if written and (word := scope.parsed.text(written)) in ("ref", "out", "in", "scoped"):
+        # The grammar reads a lambda's `out value` as a type and a name.
+        words, written = words | {word}, None
     variable = Variable(
         name=scope.name(name) if name else "_",
         type=typenames.resolve(scope, written) if written else UNTYPED,
@@ -252,6 +255,9 @@ def _declare_method(site: _Site, node: Node) -> None:
     elif node.type in ("operator_declaration", "conversion_operator_declaration"):
         method.kind = "operator" if node.type == "operator_declaration" else "conversion"
         name = f"checked {name}" if child_of(node, "checked") else name
+        if site.block:
+            # Rust's operator traits cannot be implemented for just any type.
+            method.kind, method.name = "method", operator_name(method.name, len(method.parameters))
     if specifier:
         method.access = "public"
     _publish(site, node, name, method)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from tree_sitter import Node
 
-from autoclaude.csharp.binder import arithmetic, calls, conversions, expressions, formats, overloads
+from autoclaude.csharp.binder import arithmetic, calls, candidates, conversions, expressions, formats, overloads
 from autoclaude.csharp.binder.building import (
     at,
     duplicate,
@@ -68,6 +68,10 @@ def create(cx: Context, type_: Type, arguments: list[Argument], derived: TypeSym
         for names in constructors(type_.name)
     ]
     match = overloads.choose(cx, offered, arguments)
+    if match is None and derived is None:
+        catalogued = candidates.of_library(cx, type_, "new", "constructor")
+        if match := overloads.choose(cx, catalogued, arguments):
+            return overloads.call(cx, match, None)
     if match is None:
         return Unknown(f"new {type_.name}", "new", type_.name, None, overloads.loose(arguments), type=type_)
     given = {}

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from autoclaude.csharp.binder import declarations, signatures
+from autoclaude.csharp.binder import declarations, held_collections, signatures
 from autoclaude.csharp.binder.catalog import KEYWORDS
 from autoclaude.csharp.binder.cst import child_of, children_of, part
 from autoclaude.csharp.binder.faults import contained
@@ -62,7 +62,9 @@ def resolve(scope: Scope, node: Node) -> Type:
         case "scoped_type" | "ref_type":
             return resolve(scope, part(node, "type"))
     found = meaning(scope, node)
-    return Type("unknown", found.text, found.arguments) if isinstance(found, Dotted) else found
+    if isinstance(found, Dotted):
+        return Type("unknown", found.text, found.arguments)
+    return held_collections.as_declared(scope, node, found)
 
 
 def _array(scope: Scope, node: Node) -> Type:
@@ -176,8 +178,8 @@ def _outside(scope: Scope, full_name: str, name: str, arguments: tuple[Type, ...
         for spelling in (full_name, name, *imported):
             if spelling in mapped and name not in KEYWORDS:
                 return Type("mapped", spelling, arguments)
-    if name in scope.registry.stand_ins:
-        return scope.registry.stand_ins[name].type
+    if (stand_in := scope.registry.stand_ins.get(name)) and len(stand_in.type_parameters) == len(arguments):
+        return replace(stand_in.type, arguments=arguments)
     return scope.registry.library.named(name, arguments)
 
 

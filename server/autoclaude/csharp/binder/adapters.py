@@ -1,0 +1,50 @@
+"""Reshapes the arguments of library calls into what the catalogue's entries take."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from autoclaude.csharp.binder import calls, conversions
+from autoclaude.csharp.binder.building import at
+from autoclaude.csharp.binder.context import Context
+from autoclaude.csharp.binder.meanings import Argument, Group
+from autoclaude.csharp.binder.pending import settled
+from autoclaude.csharp.binder.shapes import underlying
+from autoclaude.csharp.bound import Expr, Intrinsic
+from autoclaude.csharp.types import CHAR, STRING, Type
+
+_CHARS = Type("library", "Span", (CHAR,))
+_GATE = Type("library", "Gate")
+_READS_TEXT = frozenset({"Parse", "TryParse", "ParseExact", "TryParseExact", "Concat", "IsMatch"})
+_COMPARES_TEXT = frozenset({"Equals", "CompareTo", "Contains", "IndexOf", "LastIndexOf", "StartsWith", "EndsWith"})
+
+
+def for_library(cx: Context, group: Group, arguments: list[Argument]) -> list[Argument]:
+    if group.receiver or not arguments or len(group.owners) != 1 or group.owners[0].kind != "library":
+        return arguments
+    first = arguments[0].value
+    if group.owners[0].name == "Monitor":
+        first = at(first, Intrinsic("gate", [settled(first)], type=_GATE))
+    elif group.owners[0].name == "Convert" and first.type.is_enum and group.name != "ToString":
+        first = conversions.convert(cx, first, underlying(first.type), explicit=True)
+    return [replace(arguments[0], value=first), *arguments[1:]]
+
+
+def with_strings(cx: Context, group: Group, arguments: list[Argument]) -> Expr | None:
+    """What only reads a span of characters, and has no entry for one, does as it does with a string."""
+
+    def as_string(value: Expr) -> Expr:
+        return at(value, calls.call_member(cx, value, "ToString", [])) if value.type == _CHARS else value
+
+    def as_strings() -> list[Argument]:
+        return [replace(each, value=as_string(each.value)) for each in arguments]
+
+    if group.receiver and group.receiver.type == _CHARS and group.name in _COMPARES_TEXT:
+        text = as_string(group.receiver)
+        if group.name == "CompareTo":
+            return calls.call_group(cx, Group("Compare", (), owners=(STRING,)), [Argument(text), *as_strings()])
+        return calls.call_group(cx, replace(group, receiver=text, owners=(STRING,)), as_strings())
+    is_library = all(each.symbol is None for each in group.owners)
+    if is_library and group.name in _READS_TEXT and any(each.value.type == _CHARS for each in arguments):
+        return calls.call_group(cx, group, as_strings())
+    return None
