@@ -96,7 +96,7 @@ class Workspace:
     ) -> Conversion:
         codebase = self._codebase()
         asked = _keys(codebase.select(paths, for_good=codebase.project.exists))
-        drafting = self._drafting(codebase, asked, out, force=force)
+        drafting = self._drafting(codebase, asked, out, force=force, afresh=True)
         plan = conversion.plan(drafting, asked, skeleton=skeleton, force=force, on_progress=on_progress)
         # A memory that cannot be opened stops the conversion before any file is written.
         memory = self._writable_memory() if codebase.project.exists and codebase.project.settings.enabled else None
@@ -223,10 +223,12 @@ class Workspace:
         out: Path | None = None,
         *,
         force: bool = False,
+        afresh: bool = False,
         ledger: Ledger | None = None,
     ) -> Drafting:
         root = real(out) if out else codebase.project.roots.rust
-        return Drafting(codebase, ledger or self._ledger(codebase), self._translators, root, set(asked), force=force)
+        ledger = ledger or self._ledger(codebase)
+        return Drafting(codebase, ledger, self._translators, root, set(asked), force=force, afresh=afresh)
 
     def _recall(self) -> Recall | None:
         return self._open[1] if self._memory() and self._open else None

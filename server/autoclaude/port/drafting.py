@@ -57,7 +57,9 @@ class Drafting:
         asked: Collection[MemberKey],
         *,
         force: bool = False,
+        afresh: bool = False,
     ) -> None:
+        """`afresh` releases the asked members' pins even if no input has changed, which costs a new analysis."""
         remember_edits(codebase, ledger)
         self.codebase = codebase
         self.ledger = ledger
@@ -77,7 +79,7 @@ class Drafting:
         choices.check(unpinned.conventions)
         self.digest = _digest(unpinned)
         """Of all that the drafts depend on, apart from the pins."""
-        self.inputs = replace(unpinned, pins=ledger.pins(asked, self.digest, force=force))
+        self.inputs = replace(unpinned, pins=ledger.pins(asked, None if afresh else self.digest, force=force))
         self.translator = cache.translator(self.inputs, ledger.standings)
 
     @property

@@ -45,9 +45,9 @@ class Standing:
     def is_untouched(self) -> bool:
         return all(seen is None or seen.digest == item.digest for seen, item in zip(self.seen, self.items, strict=True))
 
-    def is_outdated(self, inputs: str) -> bool:
-        """Whether it is an unedited draft, made from other inputs than those with this digest."""
-        return self.is_untouched and self.link.details.get("inputs") != inputs
+    def is_outdated(self, inputs: str | None) -> bool:
+        """Whether it is an unedited draft, made from other inputs than those with this digest. None means any."""
+        return self.is_untouched and (inputs is None or self.link.details.get("inputs") != inputs)
 
     def state(self, member: Member) -> State:
         if self.link.mark == "skipped":
@@ -97,7 +97,7 @@ class Ledger:
         present = ((path, standing.file) for (path, _), standing in self.standings.items() if standing.is_present)
         return {path: file for path, file in present if file and file.is_relative_to(root)}
 
-    def pins(self, redrafted: Collection[MemberKey], inputs: str, *, force: bool = False) -> dict[str, Pin]:
+    def pins(self, redrafted: Collection[MemberKey], inputs: str | None, *, force: bool = False) -> dict[str, Pin]:
         """A pin holds while its Rust is there, but not against a request to draft that very Rust from new `inputs`.
 
         Its signatures are then still passed on. They constrain nothing, and a change in them is reported.
