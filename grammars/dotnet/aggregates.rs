@@ -6,9 +6,12 @@ pub fn aggregate_of(faults: &[Exception]) -> Exception {
 
 pub fn aggregate_saying(message: &str, faults: impl IntoIterator<Item = Exception>) -> Exception {
     let faults = Vec::from_iter(faults);
-    Exception::new(&AGGREGATE_EXCEPTION, message.to_owned() + &details_of(&faults))
-        .with_inner(faults.first().cloned())
-        .derive(&AGGREGATE_EXCEPTION, faults)
+    Exception::new(
+        &AGGREGATE_EXCEPTION,
+        message.to_owned() + &details_of(&faults),
+    )
+    .with_inner(faults.first().cloned())
+    .derive(&AGGREGATE_EXCEPTION, faults)
 }
 
 fn details_of(faults: &[Exception]) -> String {

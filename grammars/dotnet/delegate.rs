@@ -105,3 +105,10 @@ impl<P> std::fmt::Debug for Handlers<P> {
 pub struct PropertyChange {
     pub property_name: Option<String>,
 }
+
+impl PropertyChange {
+    pub fn new(name: Option<&str>) -> Self {
+        let property_name = name.map(String::from);
+        Self { property_name }
+    }
+}

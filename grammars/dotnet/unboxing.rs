@@ -20,7 +20,9 @@ fn boxed_digits(value: &Object, target: &str) -> Result<String, Exception> {
 }
 
 pub fn object_to_whole<T: Whole + Parse>(value: Option<Object>) -> Result<T, Exception> {
-    let Some(value) = value else { return narrow(0_i128) };
+    let Some(value) = value else {
+        return narrow(0_i128);
+    };
     if let Some(text) = value.downcast::<String>() {
         return parse(&text);
     }
@@ -32,7 +34,10 @@ pub fn object_to_whole<T: Whole + Parse>(value: Option<Object>) -> Result<T, Exc
     }
     let digits = boxed_digits(&value, &type_name_of::<T>())?;
     let (whole, fraction) = digits.split_once('.').unwrap_or((&digits, ""));
-    let (whole, fraction) = (whole.parse::<i128>().unwrap_or(0), fraction.trim_end_matches('0'));
+    let (whole, fraction) = (
+        whole.parse::<i128>().unwrap_or(0),
+        fraction.trim_end_matches('0'),
+    );
     let rounds_away = fraction > "5" || (fraction == "5" && whole % 2 != 0);
     let step = if digits.starts_with('-') { -1 } else { 1 };
     narrow(whole + step * i128::from(rounds_away))
@@ -43,7 +48,9 @@ pub fn object_to_real<T: Parse>(
     value: Option<Object>,
     from_float: impl Fn(f64) -> Result<T, Exception>,
 ) -> Result<T, Exception> {
-    let Some(value) = value else { return parse("0") };
+    let Some(value) = value else {
+        return parse("0");
+    };
     if let Some(text) = value.downcast::<String>() {
         return parse(&text);
     }

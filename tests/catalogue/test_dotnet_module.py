@@ -23,7 +23,7 @@ def rust_of(area):
     """Everything in the area that can end up in a user's crate."""
     texts = [value for declared in area.types for value in vars(declared).values() if isinstance(value, str)]
     for entry in area.entries:
-        texts += filter(None, (entry.rust, entry.rust_mut, entry.set, entry.fallible))
+        texts += filter(None, (entry.rust, entry.rust_mut, entry.with_nulls, entry.set, entry.fallible))
     return texts
 
 

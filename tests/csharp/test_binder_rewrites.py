@@ -1,4 +1,4 @@
-"""What the binder puts in the place of `ref` locals, `IDisposable`, ranges and misread patterns behaves alike."""
+"""What the binder puts in the place of `ref` locals, library interfaces, ranges and misread patterns behaves alike."""
 
 from pathlib import Path
 

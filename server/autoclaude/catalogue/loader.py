@@ -23,7 +23,7 @@ _TYPE_KEYS: Mapping[str, type] = {
     "traits": list,
     "bounds": dict,
 }
-_TEMPLATE_KEYS = ("rust", "rust_mut", "set", "fallible")
+_TEMPLATE_KEYS = ("rust", "rust_mut", "with_nulls", "set", "fallible")
 _ENTRY_KEYS: Mapping[str, type] = {
     **dict.fromkeys((*_TEMPLATE_KEYS, "note", "example"), str),
     **dict.fromkeys(("fluent", "refs", "takes", "ordered", "adds", "removes", "ignores_case", "effect"), bool),

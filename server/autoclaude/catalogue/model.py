@@ -39,6 +39,7 @@ class Entry:
     result: TypeName
     rust: str
     rust_mut: str | None = None
+    with_nulls: str | None = None
     set: str | None = None
     fallible: str | None = None
     throws: tuple[str, ...] = ()

@@ -5,7 +5,16 @@ from __future__ import annotations
 import sys
 from collections.abc import Collection, Mapping
 
-from autoclaude.csharp.binder import bodies, declarations, held_collections, inheritance, interfaces, remarks, signatures, typenames
+from autoclaude.csharp.binder import (
+    bodies,
+    declarations,
+    held_collections,
+    inheritance,
+    interfaces,
+    remarks,
+    signatures,
+    typenames,
+)
 from autoclaude.csharp.binder.catalog import library_index
 from autoclaude.csharp.binder.registry import Registry
 from autoclaude.csharp.binder.shapes import ancestry

@@ -15,11 +15,13 @@ from autoclaude.csharp.types import CHAR, STRING, Type
 
 _CHARS = Type("library", "Span", (CHAR,))
 _GATE = Type("library", "Gate")
-_READS_TEXT = frozenset({"Parse", "TryParse", "ParseExact", "TryParseExact", "Concat", "IsMatch"})
+_READS_TEXT = frozenset({"Parse", "TryParse", "ParseExact", "TryParseExact", "IsMatch"})
 _COMPARES_TEXT = frozenset({"Equals", "CompareTo", "Contains", "IndexOf", "LastIndexOf", "StartsWith", "EndsWith"})
 
 
 def for_library(cx: Context, group: Group, arguments: list[Argument]) -> list[Argument]:
+    if group.name == "Concat" and group.owners == (STRING,) and not group.receiver:
+        return [replace(each, value=as_string(cx, each.value)) for each in arguments]
     if group.receiver or not arguments or len(group.owners) != 1 or group.owners[0].kind != "library":
         return arguments
     first = arguments[0].value
@@ -30,17 +32,18 @@ def for_library(cx: Context, group: Group, arguments: list[Argument]) -> list[Ar
     return [replace(arguments[0], value=first), *arguments[1:]]
 
 
+def as_string(cx: Context, value: Expr) -> Expr:
+    return at(value, calls.call_member(cx, value, "ToString", [])) if value.type == _CHARS else value
+
+
 def with_strings(cx: Context, group: Group, arguments: list[Argument]) -> Expr | None:
     """What only reads a span of characters, and has no entry for one, does as it does with a string."""
 
-    def as_string(value: Expr) -> Expr:
-        return at(value, calls.call_member(cx, value, "ToString", [])) if value.type == _CHARS else value
-
     def as_strings() -> list[Argument]:
-        return [replace(each, value=as_string(each.value)) for each in arguments]
+        return [replace(each, value=as_string(cx, each.value)) for each in arguments]
 
     if group.receiver and group.receiver.type == _CHARS and group.name in _COMPARES_TEXT:
-        text = as_string(group.receiver)
+        text = as_string(cx, group.receiver)
         if group.name == "CompareTo":
             return calls.call_group(cx, Group("Compare", (), owners=(STRING,)), [Argument(text), *as_strings()])
         return calls.call_group(cx, replace(group, receiver=text, owners=(STRING,)), as_strings())

@@ -40,11 +40,12 @@ _SYSTEM_NAMES = {
     "Object": "object",
 }
 _HELD_AS = {"usize": INT, "Ordering": INT, "str": STRING, "text": STRING, "format": STRING}
-CONTRACTS = frozenset({"IComparable", "IEquatable", "IDisposable", "IComparer"})
+CONTRACTS = frozenset({"IComparable", "IEquatable", "IDisposable", "IComparer", "IEqualityComparer"})
 _BUILT_IN = frozenset(
     {("IComparable", 0), ("IComparable", 1), ("IEquatable", 1), ("IDisposable", 0), ("IEnumerable", 1)}
     | {("IEnumerator", 1), ("Task", 0), ("Task", 1), ("Enum", 0), ("EqualityComparer", 1)}
     | {("IAsyncDisposable", 0), ("ICloneable", 0), ("IFormattable", 0), ("INotifyPropertyChanged", 0)}
+    | {("IObserver", 1), ("IObservable", 1), ("IProgress", 1)}
 )
 _VARIABLE = re.compile(r"[A-Z]\d?|T[A-Z][a-z]\w*")
 
@@ -87,6 +88,8 @@ class LibraryIndex:
                 return delegate_of([element, element], INT, name)
             case (("IComparer" | "Comparer"), [element]):
                 return comparer_of(element)
+            case "IEqualityComparer", [element]:
+                return delegate_of([element, element], BOOL, name)
             case "EventHandler", ([] | [_]):
                 return delegate_of([replace(OBJECT, annotated=True), *(arguments or [OBJECT])], VOID, name)
             case "PropertyChangedEventHandler", []:

@@ -13,6 +13,7 @@ from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.meanings import Candidate
 from autoclaude.csharp.binder.pending import Pending, settled
 from autoclaude.csharp.binder.shapes import (
+    COMPARER_METHODS,
     DECIMAL,
     FLOAT,
     UNTYPED,
@@ -250,8 +251,11 @@ def select(cx: Context, items: Expr, change: Step) -> Expr:
 
 
 def _upcast(cx: Context, source: Type, target: Type) -> Step | None:
-    if is_comparison(target) and Type("library", "IComparer", target.arguments[:1]) in relations.supertypes(cx, source):
-        return lambda comparer: lambdas.from_comparer(cx, comparer, target)
+    contract = "IComparer" if is_comparison(target) else target.written
+    if contract in COMPARER_METHODS and Type("library", contract, target.arguments[:1]) in relations.supertypes(
+        cx, source
+    ):
+        return lambda comparer: lambdas.from_comparer(cx, comparer, COMPARER_METHODS[contract], target)
     if source.kind in ("declared", "parameter", "exception"):
         if not any(same(each, target) for each in relations.supertypes(cx, source)):
             return None

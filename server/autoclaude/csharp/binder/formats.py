@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 
 from tree_sitter import Node
 
-from autoclaude.csharp.binder import calls, creation, expressions, literals, lookup
+from autoclaude.csharp.binder import adapters, calls, creation, expressions, literals, lookup
 from autoclaude.csharp.binder.building import at, gap, integer, is_pure, read, reuse, spill, string, temporary
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.cst import child_of, children_of
@@ -96,6 +96,7 @@ def _interpolated(cx: Context, node: Node, decode: Callable[[str], str]) -> Part
 
 def _formatted(cx: Context, place: Node | Expr, value: Expr, width: Expr | None, specifier: Expr | None) -> Parts:
     """A hole of a format, which asks an `IFormattable` for its text even without a specifier."""
+    value = adapters.as_string(cx, value)
     if value.type.symbol and any(each.name == "IFormattable" for each in ancestry(value.type)):
         culture = lookup.as_operand(cx, lookup.member(cx, Type("library", "CultureInfo"), "InvariantCulture"))
         subject = temporary("value", value.type)
@@ -114,7 +115,7 @@ def hole(cx: Context, candidate: Candidate, slot: Slot, values: list[Expr], befo
     name = candidate.target[-1].name if isinstance(candidate.target, tuple) else ""
     if slot.hole == "format" and (len(values) > 1 or "Format" in name):
         return at(values[0], _composite(cx, values[0], values[1:], before))
-    value = values[0]
+    value = adapters.as_string(cx, values[0])
     if value.type == array_of(CHAR) and name.startswith(("Write", "Append", "Insert")):
         value = creation.construct(cx, STRING, [Argument(value)])
     return at(values[0], concatenate([value]))

@@ -104,7 +104,9 @@ class _Inference:
                 self._bound(actual, element, bounds)
             return
         for view in relations.supertypes(self.cx, given):
-            if view.name == "IComparer" and is_comparison(wanted):
+            if (
+                view.name == "IComparer" and is_comparison(wanted)
+            ) or view.name == wanted.written == "IEqualityComparer":
                 self._bound(view.arguments[0], wanted.arguments[0], self.upper)
             elif same_constructor(view, wanted):
                 self._descend(view, wanted, bounds)

@@ -25,7 +25,7 @@ from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.cst import part
 from autoclaude.csharp.binder.meanings import Argument, Group
 from autoclaude.csharp.binder.pending import Pending, settled
-from autoclaude.csharp.binder.shapes import awaited, comparer_of, is_number, pair_of, tuple_of, underlying
+from autoclaude.csharp.binder.shapes import awaited, comparer_of, delegate_of, is_number, pair_of, tuple_of, underlying
 from autoclaude.csharp.bound import (
     Coalesce,
     Convert,
@@ -103,6 +103,9 @@ def before_lookup(cx: Context, group: Group, arguments: list[Argument]) -> Expr 
         is_create = (
             group.name == "Create" and len(values) == 1 and [each.written for each in group.owners] == ["IComparer"]
         )
+        if group.name == "Create" and values and [each.name for each in group.owners] == ["EqualityComparer"]:
+            test = delegate_of(group.owners[0].arguments * 2, BOOL)
+            return replace(conversions.convert(cx, values[0], test), type=replace(test, written="IEqualityComparer"))
         return conversions.convert(cx, values[0], group.owners[0]) if is_create else None
     match group.name, values:
         case "ToString", [] if receiver.type.symbol and not group.through_base:
@@ -119,6 +122,8 @@ def before_lookup(cx: Context, group: Group, arguments: list[Argument]) -> Expr 
         case "AsTask", [] if awaited(receiver.type):
             return receiver
         case (("Invoke" | "Compare"), _) if receiver.type.kind == "delegate":
+            return calls.invoke(cx, receiver, arguments)
+        case "Equals", [_, _] if receiver.type.written == "IEqualityComparer":
             return calls.invoke(cx, receiver, arguments)
         case (("Equals" | "GetHashCode"), [_, *_]) if receiver.type.name == "EqualityComparer" and _is_default(
             receiver

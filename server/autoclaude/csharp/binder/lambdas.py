@@ -11,7 +11,7 @@ from tree_sitter import Node
 from autoclaude.csharp.binder import calls, conversions, flow, intrinsics, lookup, relations, signatures
 from autoclaude.csharp.binder.building import Again, as_statements, at, read, reuse, sequence, spill
 from autoclaude.csharp.binder.context import Context
-from autoclaude.csharp.binder.cst import child_of, operands_of, own_statements
+from autoclaude.csharp.binder.cst import child_of, children_of, operands_of, own_statements
 from autoclaude.csharp.binder.meanings import Argument, Dotted, Group, Slot
 from autoclaude.csharp.binder.pending import Function, Pending, settled
 from autoclaude.csharp.binder.shapes import UNTYPED, awaited, delegate_of, lineage_of, same, task_of
@@ -113,6 +113,8 @@ class Closure(Function):
     def accepts(self, target: Type) -> bool:
         if target.kind != "delegate":
             return target.kind == "object" and self.given_parameters() is not None
+        if target.written == "IEqualityComparer" and isinstance(self.body, Node):
+            return False
         types, returned, given = target.arguments[:-1], self._returned(target), self.given_parameters()
         if returned is None or not self.takes(len(types)) or (given and not all(map(same, given, types))):
             return False
@@ -158,14 +160,20 @@ def _method(cx: Context, place: Expr, parameters: list[Variable]) -> Method:
 
 def lambda_expression(cx: Context, node: Node) -> Expr:
     listed, result = node.child_by_field_name("parameters"), node.child_by_field_name("type")
-    if listed and listed.type == "implicit_parameter":
-        parameters = [Variable(name=cx.name(listed), type=UNTYPED, kind="parameter", start=listed.start_byte)]
-    else:
-        parameters = signatures.parameters_of(cx.scope, listed)
+    implicit = [_implicit_parameter(cx, each) for each in children_of(node, "implicit_parameter")]
+    parameters = implicit or signatures.parameters_of(cx.scope, listed)
     is_async = "async" in cx.scope.modifiers(node)
     return Closure(
         cx, parameters if listed else None, node.children[-1], is_async, result and cx.type(result), type=UNTYPED
     )
+
+
+def _implicit_parameter(cx: Context, node: Node) -> Variable:
+    """The grammar leaves the parts of `(text, out value)` loose in the lambda."""
+    word = cx.text(node.prev_sibling) if node.prev_sibling else ""
+    variable = Variable(name=cx.name(node), type=UNTYPED, kind="parameter", start=node.start_byte)
+    variable.modifier = "ref" if word == "ref" else "out" if word == "out" else ""
+    return variable
 
 
 def synthesized(cx: Context, names: Iterable[str], body: Maker) -> Closure:
@@ -294,8 +302,8 @@ class Comparer(Pending):
         return calls.call_member(cx, STRING, "Compare", [*values, option])
 
 
-def from_comparer(cx: Context, comparer: Expr, target: Type) -> Expr:
-    return at(comparer, MethodGroup(cx, Group("Compare", (), comparer, (comparer.type,)), type=UNTYPED)).become(target)
+def from_comparer(cx: Context, comparer: Expr, name: str, target: Type) -> Expr:
+    return at(comparer, MethodGroup(cx, Group(name, (), comparer, (comparer.type,)), type=UNTYPED)).become(target)
 
 
 def adapt(cx: Context, function: Expr, target: Type) -> Expr:

@@ -14,6 +14,8 @@ BYTE = Type("primitive", "byte")
 UNTYPED = Type("unknown", "untyped")
 """Of an expression that takes its type from its context. It never leaves the binder."""
 
+COMPARER_METHODS = {"IComparer": "Compare", "IEqualityComparer": "Equals"}
+"""A value of one of these interfaces is the delegate that calls this method."""
 _UNARY_NAMES = {"+": "Plus", "-": "Negate", "!": "Not", "~": "Complement", "++": "Increment", "--": "Decrement"}
 _BINARY_NAMES = {
     **{"+": "Add", "-": "Subtract", "*": "Multiply", "/": "Divide", "%": "Remainder", "&": "And", "|": "Or"},

@@ -84,9 +84,6 @@ def _parameter(scope: Scope, node: Node) -> Variable:
     if written and written.type == "ref_type":
         words |= {child.type for child in written.children}
         written = part(written, "type")
-    if written and (word := scope.parsed.text(written)) in ("ref", "out", "in", "scoped"):
-        # The grammar reads a lambda's `out value` as a type and a name.
-        words, written = words | {word}, None
     variable = Variable(
         name=scope.name(name) if name else "_",
         type=typenames.resolve(scope, written) if written else UNTYPED,

@@ -14,7 +14,7 @@ from autoclaude.csharp.binder.cst import child_of, children_of, part
 from autoclaude.csharp.binder.faults import contained
 from autoclaude.csharp.binder.meanings import Dotted
 from autoclaude.csharp.binder.registry import Level, Named, Registry, Scope
-from autoclaude.csharp.binder.shapes import ancestry, array_of, base_of, delegate_of, plain, tuple_of
+from autoclaude.csharp.binder.shapes import COMPARER_METHODS, ancestry, array_of, base_of, delegate_of, plain, tuple_of
 from autoclaude.csharp.symbols import TypeSymbol
 from autoclaude.csharp.types import INT, OBJECT, UNKNOWN, Type, nullable
 
@@ -225,7 +225,7 @@ def resolve_constraints(scope: Scope, node: Node) -> None:
 
 
 def _as_base(type_: Type) -> Type:
-    return Type("library", "IComparer", type_.arguments[:1]) if type_.written == "IComparer" else type_
+    return Type("library", type_.written, type_.arguments[:1]) if type_.written in COMPARER_METHODS else type_
 
 
 def resolve_header(registry: Registry, symbol: TypeSymbol) -> None:
