@@ -10,7 +10,9 @@ from record_examples import DotNet
 from autoclaude.errors import AutoClaudeError
 
 TESTS = Path(__file__).resolve().parent.parent / "tests"
-_TO_FILE = 'static void Main(string[] args) { using var o = System.IO.File.CreateText(args[0] + "/out"); Console.SetOut(o);'
+_TO_FILE = (
+    'static void Main(string[] args) { using var o = System.IO.File.CreateText(args[0] + "/out"); Console.SetOut(o);'
+)
 
 
 def main() -> None:

@@ -18,7 +18,9 @@ def _crate_arguments():
     table = (GRAMMARS / "crates.toml").read_text(encoding="utf-8")
     dependencies = table[table.index("[dependencies]") :].partition("\n\n")[0]
     folder = Path(tempfile.gettempdir(), "autoclaude-test-crates")
-    manifest = f'[package]\nname = "crates"\nversion = "0.1.0"\nedition = "2024"\n[lib]\npath = "lib.rs"\n{dependencies}\n'
+    manifest = (
+        f'[package]\nname = "crates"\nversion = "0.1.0"\nedition = "2024"\n[lib]\npath = "lib.rs"\n{dependencies}\n'
+    )
     folder.mkdir(exist_ok=True)
     for name, text in (("Cargo.toml", manifest), ("lib.rs", "")):
         if not (folder / name).is_file() or (folder / name).read_text() != text:
@@ -62,7 +64,9 @@ class Converted:
 
     def run(self, *arguments, folder=None):
         command = [self.folder / "program", *arguments]
-        return subprocess.run(command, cwd=folder or self.folder, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        return subprocess.run(
+            command, cwd=folder or self.folder, stdin=subprocess.DEVNULL, capture_output=True, check=False
+        )
 
     def output(self):
         assert self.gaps == []

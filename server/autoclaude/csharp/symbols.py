@@ -12,7 +12,9 @@ if TYPE_CHECKING:
     from autoclaude.syntax.outline import Member
 
 Access = Literal["public", "internal", "protected", "private"]
-Role = Literal["", "main", "test", "to_string", "equals", "hash_code", "compare_to", "get_enumerator", "dispose", "compare"]
+Role = Literal[
+    "", "main", "test", "to_string", "equals", "hash_code", "compare_to", "get_enumerator", "dispose", "compare"
+]
 
 
 @dataclass(eq=False, kw_only=True, repr=False)

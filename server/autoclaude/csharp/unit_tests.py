@@ -19,14 +19,22 @@ def add_test_functions(program: Program) -> None:
         tests = [method for method in symbol.methods if any(name in _TESTS for name, _ in method.attributes)]
         for test in tests if not symbol.abstract else ():
             options = [*test.attribute_options, *[{}] * len(test.attributes)]
-            cases = [(values, named) for (name, values), named in zip(test.attributes, options, strict=False) if name in _CASES]
+            cases = [
+                (values, named)
+                for (name, values), named in zip(test.attributes, options, strict=False)
+                if name in _CASES
+            ]
             for number, (values, named) in enumerate(cases or [([], {})], 1):
-                symbol.methods.append(_runner(test, values, named.get("ExpectedResult"), f"_{number}" if len(cases) > 1 else ""))
+                symbol.methods.append(
+                    _runner(test, values, named.get("ExpectedResult"), f"_{number}" if len(cases) > 1 else "")
+                )
 
 
 def _runner(test: Method, values: list[b.Expr], expected: b.Expr | None, suffix: str) -> Method:
     symbol, place = test.owner, {"start": test.start, "end": test.end}
-    skipped = any(name == "Ignore" for name, _ in test.attributes) or any("Skip" in named for named in test.attribute_options)
+    skipped = any(name == "Ignore" for name, _ in test.attributes) or any(
+        "Skip" in named for named in test.attribute_options
+    )
     unread = next((name for name, _ in test.attributes if name in _UNREAD), "ExpectedResult" if expected else None)
     arguments = _arguments(test, values)
     if unread or arguments is None:

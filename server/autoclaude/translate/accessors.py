@@ -20,7 +20,15 @@ def declare(cx: Scope, field: Field) -> list[Part]:
     shape, name, container = cx.places.of(field), cx.names.members[field], cx.types.impl(field.owner)
     rust, place = cx.facts.integers.types.get(field) or cx.types.owned(shape), build.field(rs.Name("self"), name)
     visibility, copies = signatures.visibility(cx, field), cx.is_copy(shape)
-    getter = rs.Function(f"{visibility}fn {name}(&self) -> {'' if copies else '&'}{rust}", rs.Block((), place if copies else build.ref(place)))
+    getter = rs.Function(
+        f"{visibility}fn {name}(&self) -> {'' if copies else '&'}{rust}",
+        rs.Block((), place if copies else build.ref(place)),
+    )
     changer = f"{name.removeprefix('r#')}_mut"
-    setter = rs.Function(f"{visibility}fn {changer}(&mut self) -> &mut {rust}", rs.Block((), build.ref(place, mutable=True)))
-    return [Part("fn", name, getter, container), *([] if field.readonly and copies else [Part("fn", changer, setter, container)])]
+    setter = rs.Function(
+        f"{visibility}fn {changer}(&mut self) -> &mut {rust}", rs.Block((), build.ref(place, mutable=True))
+    )
+    return [
+        Part("fn", name, getter, container),
+        *([] if field.readonly and copies else [Part("fn", changer, setter, container)]),
+    ]

@@ -29,14 +29,18 @@ def owned_all(cx: Scope, nodes: list[b.Expr]) -> list[rs.Expr]:
 
 def _filled(cx: Scope, node: b.NewArray, shape: Shape) -> rs.Expr:
     element = shape.arguments[0]
-    sizes = ordering.in_order(cx, [ordering.Operand(n, partial(expressions.owned, cx, n, None, "usize")) for n in node.sizes])
+    sizes = ordering.in_order(
+        cx, [ordering.Operand(n, partial(expressions.owned, cx, n, None, "usize")) for n in node.sizes]
+    )
     code = defaults.required(cx, element)
     if not isinstance(cx.outline.parents[node], b.Declare | b.Assign):
         code = typed(cx, code, element)
     for size in reversed(sizes):
         if cx.types.is_handle(element) and not element.optional:
             # Cloning would put one object in every slot.
-            code = method(method(call("std::iter::repeat_with", build.closure("", code)), "take", size), "collect::<Vec<_>>")
+            code = method(
+                method(call("std::iter::repeat_with", build.closure("", code)), "take", size), "collect::<Vec<_>>"
+            )
         else:
             code = rs.Macro("vec", (rs.Repeat(code, size),))
     return code
@@ -56,7 +60,11 @@ def _collection(cx: Scope, node: b.Collection, shape: Shape) -> rs.Expr:
         return method(_chained(cx, node), f"collect::<{name}<{', '.join('_' * len(shape.arguments))}>>")
     items = _items(cx, node)
     if library.literal == "Vec::from($items)":
-        return build.vector(items) if items or not stands_alone(cx, node) else call(f"Vec::<{cx.types.owned(shape.arguments[0])}>::new")
+        return (
+            build.vector(items)
+            if items or not stands_alone(cx, node)
+            else call(f"Vec::<{cx.types.owned(shape.arguments[0])}>::new")
+        )
     if not items:
         return call(f"{name}::new")
 
@@ -71,7 +79,12 @@ def stands_alone(cx: Scope, node: b.Expr) -> bool:
     parent = cx.outline.parents.get(node)
     while isinstance(parent, b.Convert):
         parent = cx.outline.parents.get(parent)
-    if isinstance(parent, b.LibraryCall) and "this" in parent.holes and parent.entry.mutates and node is not parent.holes["this"]:
+    if (
+        isinstance(parent, b.LibraryCall)
+        and "this" in parent.holes
+        and parent.entry.mutates
+        and node is not parent.holes["this"]
+    ):
         return False
     return isinstance(parent, b.LibraryCall | b.ForEach | b.Element | b.Placeholder)
 
@@ -80,7 +93,9 @@ def _items(cx: Scope, node: b.Collection) -> list[rs.Expr]:
     items = owned_all(cx, node.items)
     if not items:
         return items
-    pointers = any(cx.types.is_dynamic(part) or part.type.kind == "delegate" for part in cx.target(node.items[0]).parts())
+    pointers = any(
+        cx.types.is_dynamic(part) or part.type.kind == "delegate" for part in cx.target(node.items[0]).parts()
+    )
     if pointers and cx.shape(node).type.name not in ("[]", "List"):
         return [typed(cx, code, cx.target(item)) for code, item in zip(items, node.items, strict=True)]
     if not stands_alone(cx, node):
@@ -92,7 +107,12 @@ def typed(cx: Scope, code: rs.Expr, shape: Shape) -> rs.Expr:
     """The first item, which must tell Rust the type of them all."""
     if isinstance(code, rs.Tuple):
         return rs.Tuple(tuple(typed(cx, item, part) for item, part in zip(code.items, shape.arguments, strict=True)))
-    if isinstance(code, rs.Call | rs.Block) and not is_multicast(shape) and (cx.types.is_dynamic(shape) or shape.type.kind == "delegate") and not shape.optional:
+    if (
+        isinstance(code, rs.Call | rs.Block)
+        and not is_multicast(shape)
+        and (cx.types.is_dynamic(shape) or shape.type.kind == "delegate")
+        and not shape.optional
+    ):
         return rs.Cast(code, cx.types.present(shape))
     if code == build.NONE:
         return rs.Name(f"None::<{cx.types.present(shape)}>")

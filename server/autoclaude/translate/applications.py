@@ -69,7 +69,14 @@ class _Applier:
             if isinstance(function, b.Lambda):
                 kept += cx.outline.captures[function.method]
                 for parameter, argument in zip(function.method.parameters, call.arguments, strict=False):
-                    self._borrow_name(node, parameter.name and cx.name(parameter), argument, cx.places.of(parameter), patterns, len(calls) == 1)
+                    self._borrow_name(
+                        node,
+                        parameter.name and cx.name(parameter),
+                        argument,
+                        cx.places.of(parameter),
+                        patterns,
+                        len(calls) == 1,
+                    )
         parameters = tuple(_NAME.sub(lambda found: patterns.get(found[0], found[0]), text) for text in node.parameters)
 
         def make() -> rs.Expr:
@@ -81,7 +88,9 @@ class _Applier:
         self.names, self.copied, self.whole = outer
         return code
 
-    def _borrow_name(self, node: rs.Closure, name: str, argument: rs.Expr, shape: Shape, patterns: dict[str, str], alone: bool) -> None:
+    def _borrow_name(
+        self, node: rs.Closure, name: str, argument: rs.Expr, shape: Shape, patterns: dict[str, str], alone: bool
+    ) -> None:
         variable = build.undereferenced(argument)
         if not (alone and isinstance(variable, rs.Name) and variable.text in patterns):
             return
@@ -90,7 +99,14 @@ class _Applier:
             return
         is_shared_reference = variable.text in node.parameters and "extract_if" not in self.filling.entry.rust
         self.names[variable.text] = patterns[variable.text] = name
-        if self.cx.is_copy(shape) and build.is_deref(argument) and mentions == 1 and not self.filling.lends_items and name != "_" and is_shared_reference:
+        if (
+            self.cx.is_copy(shape)
+            and build.is_deref(argument)
+            and mentions == 1
+            and not self.filling.lends_items
+            and name != "_"
+            and is_shared_reference
+        ):
             patterns[variable.text] = f"&{name}"
             self.copied.add(variable.text)
 
@@ -109,8 +125,11 @@ class _Applier:
         spelled = next(parameter.type for parameter in entry.parameters if parameter.name == name)
         orders = spelled.name == "Comparison"
         item = entry.owner.arguments[0].name if entry.owner.arguments else ""
-        names = [each.name for each in spelled.arguments] * (2 if orders else 1)
-        values = [self._argument(a, part, spelled_as == item).but(integer="usize" * (spelled_as == "usize")) for a, part, spelled_as in zip(arguments, shape.arguments, [*names, *[""] * len(arguments)], strict=False)]
+        names = [each.name for each in spelled.arguments] * (2 if orders or spelled.name == "IEqualityComparer" else 1)
+        values = [
+            self._argument(a, part, spelled_as == item).but(integer="usize" * (spelled_as == "usize"))
+            for a, part, spelled_as in zip(arguments, shape.arguments, [*names, *[""] * len(arguments)], strict=False)
+        ]
         if isinstance(hole.node, b.Lambda):
             return self._inline(hole.node, values, is_whole, orders)
         assert hole.value is not None
@@ -128,7 +147,12 @@ class _Applier:
             else:
                 owns = cx.mark("")[0] if value.form == "value" else None
                 cx.bindings[parameter] = Binding(value.but(form="place"), owns)
-        if self.filling.lends_items and self.filling.entry.name.startswith(_BY_KEY) and not inner and (key := _lent_key(cx, node)):
+        if (
+            self.filling.lends_items
+            and self.filling.entry.name.startswith(_BY_KEY)
+            and not inner
+            and (key := _lent_key(cx, node))
+        ):
             return key
         return lambdas.inlined(cx, node, inner, is_whole, orders)
 
@@ -136,9 +160,15 @@ class _Applier:
 def _lent_key(cx: Scope, node: b.Lambda) -> rs.Expr | None:
     """A key that is a part of its item need not be copied, since the item outlives the query."""
     match code_of(node.method.body):
-        case [b.Return(b.Expr() as key)] if key.type.kind == "string" and not cx.shape(key).optional and not cx.shape(key).is_literal:
+        case [b.Return(b.Expr() as key)] if (
+            key.type.kind == "string" and not cx.shape(key).optional and not cx.shape(key).is_literal
+        ):
             parts = list(b.walk(key))
-            plain = all(isinstance(p, b.Local | b.TupleItem) or (isinstance(p, b.FieldRef) and p.receiver and not places.is_cell(cx, p.field)) for p in parts)
+            plain = all(
+                isinstance(p, b.Local | b.TupleItem)
+                or (isinstance(p, b.FieldRef) and p.receiver and not places.is_cell(cx, p.field))
+                for p in parts
+            )
             if plain and all(cx.types.style(cx.shape(p)) != "exception" for p in parts):
                 return build.ref(expressions.lower(cx, key).code)
     return None

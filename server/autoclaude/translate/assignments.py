@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from autoclaude.csharp import bound as b
-from autoclaude.csharp.facts.idioms import is_swap, same_place
 from autoclaude.csharp.facts.outline import targets
+from autoclaude.csharp.facts.sameness import is_swap, same_place
 from autoclaude.rust import tree as rs
 from autoclaude.rust.walk import mentions
 from autoclaude.translate import build, coercion, expressions, formats, library, locals_, ordering, places
@@ -62,7 +62,12 @@ def store(cx: Scope, target: b.Expr, make: Callable[[str], rs.Expr], source: b.E
     integer = _integer_of(cx, target)
     since = len(cx.guards)
     code = make(integer)
-    if len(cx.guards) > since and isinstance(target, b.Local) and mentions(code, cx.name(target.variable)) and not cx.is_copy(cx.shape(target)):
+    if (
+        len(cx.guards) > since
+        and isinstance(target, b.Local)
+        and mentions(code, cx.name(target.variable))
+        and not cx.is_copy(cx.shape(target))
+    ):
         # The guard borrows the very variable that is about to be replaced.
         del cx.guards[since:]
         code = cx.spill(code, f"new_{target.variable.name}")
@@ -101,14 +106,22 @@ def _pin_operands(cx: Scope, node: b.Assign, twice: bool = False) -> None:
         acts = ordering.has_effects(cx, part) or not all(map(_is_plain, b.walk(part)))
         overtaken = ordering.changed_during(cx, part, node.value) and not _is_object(cx, part)
         if (acts and (node.compound or twice or ordering.interfere(cx, part, node.value))) or overtaken:
-            cx.pinned[part] = expressions.settled(cx, _fresh(cx, part), "index" if part.type.is_integer else ordering.hint_of(part))
+            cx.pinned[part] = expressions.settled(
+                cx, _fresh(cx, part), "index" if part.type.is_integer else ordering.hint_of(part)
+            )
         elif twice and isinstance(part, b.Local):
             cx.pinned[part] = expressions.lower(cx, part).but(movable=False)
 
 
 def _fresh(cx: Scope, part: b.Expr) -> Value:
     value = expressions.lower(cx, part)
-    return value.but(code=cx.spill(coercion.taken(cx, value), "index"), unsized=False, lent=False) if build.is_simple(value.code) else value
+    if isinstance(part, b.Assign) and part.gives_old and value.form == "value":
+        return value
+    return (
+        value.but(code=cx.spill(coercion.taken(cx, value), "index"), unsized=False, lent=False)
+        if build.is_simple(value.code)
+        else value
+    )
 
 
 def _is_plain(node: b.Node) -> bool:
@@ -129,7 +142,9 @@ def _operands_of(target: b.Expr) -> list[b.Expr]:
         case b.Element(source, indexes):
             return [*_operands_of(source), *(i.value if isinstance(i, b.FromEnd) else i for i in indexes)]
         case b.LibraryCall(holes, entry) if "this" in holes and entry.kind in ("indexer", "property"):
-            others = (hole.value if isinstance(hole, b.FromEnd) else hole for name, hole in holes.items() if name != "this")
+            others = (
+                hole.value if isinstance(hole, b.FromEnd) else hole for name, hole in holes.items() if name != "this"
+            )
             return [*_operands_of(holes["this"]), *others]
     return [target]
 
@@ -139,12 +154,19 @@ def _in_place(cx: Scope, node: b.Assign) -> rs.Expr | None:
     settable = isinstance(target, b.LibraryCall) and cx.facts.traits.entries[target].set is not None
     match node.value:
         case b.Binary(b.Current(), "+" | "-" as sign, handler) if is_multicast(shape):
-            code = cx.spill(expressions.owned(cx, handler, shape), "handler") if ordering.has_effects(cx, handler) else expressions.owned(cx, handler, shape)
+            code = (
+                cx.spill(expressions.owned(cx, handler, shape), "handler")
+                if ordering.has_effects(cx, handler)
+                else expressions.owned(cx, handler, shape)
+            )
             handlers = expressions.lower(cx, target, mutable=True).code
             return method(handlers, "add", code) if sign == "+" else method(handlers, "remove", build.ref(code))
         case b.Format([b.Placeholder(b.Current(), None, None), *rest]) if not shape.optional and not settable:
             reads = (n for part in rest if isinstance(part, b.Placeholder) for n in b.walk(part))
-            if not any(same_place(n, target) or isinstance(n, b.Call | b.Invoke) and not isinstance(target, b.Local) for n in reads):
+            if not any(
+                same_place(n, target) or (isinstance(n, b.Call | b.Invoke) and not isinstance(target, b.Local))
+                for n in reads
+            ):
                 return formats.append(cx, lambda: expressions.lower(cx, target, mutable=True).code, rest)
         case b.Coalesce(b.Current(), fallback):
             current = expressions.lower(cx, target)
@@ -156,7 +178,11 @@ def _in_place(cx: Scope, node: b.Assign) -> rs.Expr | None:
             assert isinstance(target, b.LibraryCall)
             plain = node.type.kind == "primitive" and not node.value.checked and not cx.facts.integers.wraps(node.value)
             if plain and cx.facts.traits.entries[target].rust_mut and target not in cx.facts.throwing.failing:
-                return rs.Assign(expressions.lower(cx, target, mutable=True).code, expressions.owned(cx, amount, shape), f"{operator}=")
+                return rs.Assign(
+                    expressions.lower(cx, target, mutable=True).code,
+                    expressions.owned(cx, amount, shape),
+                    f"{operator}=",
+                )
     return None
 
 
@@ -174,11 +200,16 @@ def _swap(cx: Scope, node: b.Assign) -> rs.Expr | None:
             operands += [ordering.Operand(i, lambda i=i: places.position(cx, i, length), hint="index") for i in indexes]  # type: ignore[misc]
             items, *positions = ordering.in_order(cx, operands)
             # `swap` borrows the items before their length could be read.
-            positions = [cx.spill(code, "index") if isinstance(i, b.FromEnd) else code for i, code in zip(indexes, positions, strict=True)]
+            positions = [
+                cx.spill(code, "index") if isinstance(i, b.FromEnd) else code
+                for i, code in zip(indexes, positions, strict=True)
+            ]
             return method(items, "swap", *positions)
     simple = all(isinstance(t, b.Local | b.FieldRef) and places.cell_of(cx, t) is None for t in (first, second))
     if simple and not cx.is_copy(cx.shape(first)) and cx.shape(first).optional == cx.shape(second).optional:
-        return call("std::mem::swap", *(build.ref(expressions.lower(cx, t, mutable=True).code, True) for t in (first, second)))
+        return call(
+            "std::mem::swap", *(build.ref(expressions.lower(cx, t, mutable=True).code, True) for t in (first, second))
+        )
     return None
 
 
@@ -187,10 +218,17 @@ def _assign_each(cx: Scope, node: b.Assign) -> rs.Expr:
     leaves, shape = targets(node.target), cx.shape(node.target)
     code = expressions.owned(cx, node.value, shape)
     plain = all(
-        isinstance(leaf, b.Local) and not leaf.declares and places.cell_of(cx, leaf) is None and not _integer_of(cx, leaf)
+        isinstance(leaf, b.Local)
+        and not leaf.declares
+        and places.cell_of(cx, leaf) is None
+        and not _integer_of(cx, leaf)
         for leaf in leaves
     )
-    if plain and leaves == node.target.items and all(cx.shape(t).optional == p.optional for t, p in zip(leaves, shape.arguments, strict=True)):
+    if (
+        plain
+        and leaves == node.target.items
+        and all(cx.shape(t).optional == p.optional for t, p in zip(leaves, shape.arguments, strict=True))
+    ):
         return rs.Assign(rs.Tuple(tuple(expressions.lower(cx, leaf, mutable=True).code for leaf in leaves)), code)
     parts: list[tuple[b.Expr, Value]] = []
 
@@ -241,5 +279,7 @@ def _can_wait(cx: Scope, node: b.Assign) -> bool:
     if any(same_place(other, node.target) for other in others) or not isinstance(node.target, b.Local | b.FieldRef):
         return False
     failing = cx.facts.throwing.is_caught(node) and any(cx.facts.throwing.may_throw(n) for n in others)
-    private = isinstance(node.target, b.Local) and not any(node.target.variable in c for c in cx.outline.captures.values())
+    private = isinstance(node.target, b.Local) and not any(
+        node.target.variable in c for c in cx.outline.captures.values()
+    )
     return not failing and (private or all(map(_is_plain, others)))

@@ -46,4 +46,10 @@ def as_object(cx: Scope, value: Value) -> rs.Expr:
     comparable = cx.facts.traits.is_comparable_as_object(shape)
     equals = comparisons.equal(cx, first, second) if comparable else comparisons.same(cx, first, second)
     name = build.text(shape.type.name)
-    return call("dotnet::Object::with", code, name, build.closure("a", formats.string_of(cx, first)), rs.Closure(("a", "b"), equals))
+    return call(
+        "dotnet::Object::with",
+        code,
+        name,
+        build.closure("a", formats.string_of(cx, first)),
+        rs.Closure(("a", "b"), equals),
+    )

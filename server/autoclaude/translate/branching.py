@@ -36,7 +36,11 @@ def is_lendable_text(node: b.Expr) -> bool:
 
 
 def lent_text(cx: Scope, node: b.Expr) -> rs.Expr:
-    return expressions.owned(cx, node) if isinstance(node, b.Throw) else expressions.lent(cx, node, cx.shape(node).present())
+    return (
+        expressions.owned(cx, node)
+        if isinstance(node, b.Throw)
+        else expressions.lent(cx, node, cx.shape(node).present())
+    )
 
 
 def owned_choice(cx: Scope, node: b.Conditional | b.SwitchValue, shape: Shape, integer: str = "") -> rs.Expr:
@@ -61,7 +65,12 @@ def _coalesce(cx: Scope, node: b.Coalesce, shape: Shape) -> Value:
         return left
     if left.is_null:
         return expressions.lower(cx, node.right)
-    if shape.type.kind == "string" and isinstance(node.right, b.Literal) and not shape.optional and (left.form == "place" or left.lent):
+    if (
+        shape.type.kind == "string"
+        and isinstance(node.right, b.Literal)
+        and not shape.optional
+        and (left.form == "place" or left.lent)
+    ):
         fallback = expressions.lent(cx, node.right, shape)
         return behind(method(coercion.borrowed_option(cx, left).code, "unwrap_or", fallback), shape, unsized=True)
     option = coercion.own(cx, left, cx.places.optional(shape))
@@ -90,9 +99,18 @@ def _open(cx: Scope, node: b.IfPresent) -> tuple[Value | None, str]:
     value = expressions.lower(cx, node.receiver, mutable)
     if len(cx.guards) > since and not mutable:
         del cx.guards[since:]
-        value = value.but(code=cx.spill(coercion.taken(cx, value), ordering.hint_of(node.receiver)), form="place", unsized=False, lent=False)
+        value = value.but(
+            code=cx.spill(coercion.taken(cx, value), ordering.hint_of(node.receiver)),
+            form="place",
+            unsized=False,
+            lent=False,
+        )
     if not value.optional:
-        cx.bindings[variable] = Binding(value if len(cx.outline.uses[variable]) < 2 and not is_multicast(value.shape) else expressions.settled(cx, value, ordering.hint_of(node.receiver)))
+        cx.bindings[variable] = Binding(
+            value
+            if len(cx.outline.uses[variable]) < 2 and not is_multicast(value.shape)
+            else expressions.settled(cx, value, ordering.hint_of(node.receiver))
+        )
         return None, ""
     name = cx.unused(ordering.hint_of(node.receiver)) if not isinstance(node.receiver, b.Local) else cx.unused("value")
     cx.reserve(name)

@@ -7,7 +7,21 @@ from autoclaude.csharp.facts.places import Site
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Method, Variable
 from autoclaude.rust import tree as rs
-from autoclaude.translate import assignments, build, coercion, dispatch, errors, expressions, functions, lambdas, locals_, operator_traits, ordering, places, signatures
+from autoclaude.translate import (
+    assignments,
+    build,
+    coercion,
+    dispatch,
+    errors,
+    expressions,
+    functions,
+    lambdas,
+    locals_,
+    operator_traits,
+    ordering,
+    places,
+    signatures,
+)
 from autoclaude.translate.build import method as method_call
 from autoclaude.translate.ordering import Operand
 from autoclaude.translate.report import Unsupported
@@ -38,7 +52,12 @@ def call(cx: Scope, node: b.Call, mutable: bool = False) -> Value:
 
 def completed(cx: Scope, method: Method, code: rs.Expr, node: b.Expr, after: list[rs.Node]) -> rs.Expr:
     """With its error passed on, and the places of its `ref` arguments updated."""
-    if after and method.result.kind == "void" and method.kind != "constructor" and method not in cx.facts.throwing.fallible:
+    if (
+        after
+        and method.result.kind == "void"
+        and method.kind != "constructor"
+        and method not in cx.facts.throwing.fallible
+    ):
         cx.prelude += [code, *after]
         return build.UNIT
     if after:
@@ -69,30 +88,38 @@ def _turbofish(cx: Scope, method: Method, site: Site) -> str:
     stated = [p for p in method.parameters if p.type.kind != "delegate"]
     inferred = {part.type.name for parameter in stated for part in cx.places.of(parameter).parts()}
     results = {cx.places.of(p).arguments[-1].type.name for p in method.parameters if p.type.kind == "delegate"}
-    if all(parameter.name in inferred | results for parameter in method.type_parameters):
-        return ""
     names = [parameter.name for parameter in functions.type_parameters(cx, method)]
+    if inferred.union(results).issuperset(names if method.parent is None else (p.name for p in method.type_parameters)):
+        return ""
     return cx.types.arguments((site.get(name) or cx.types.parameter(name) for name in names), turbofish=True)
 
 
 def _on_receiver(cx: Scope, node: b.Call, receiver: b.Expr, operands: list[Operand]) -> rs.Expr:
     method = node.method
     kind = signatures.receiver(cx, method)
-    copies = kind == "&mut self" and cx.facts.borrows.changes_a_copy(receiver) or receiver in cx.facts.usage.unborrowable
+    copies = (
+        kind == "&mut self" and cx.facts.borrows.changes_a_copy(receiver)
+    ) or receiver in cx.facts.usage.unborrowable
     found: list[Value] = []
 
     def make() -> rs.Expr:
         mutable = kind == "&mut self" and not copies
         value = coercion.present(cx, expressions.lower(cx, receiver, mutable), mutable)
         if copies:
-            value = Value(rs.Block((), coercion.taken(cx, value.but(movable=False))), value.shape) if cx.is_copy(value.shape) else Value(coercion.taken(cx, value), value.shape)
+            value = (
+                Value(rs.Block((), coercion.taken(cx, value.but(movable=False))), value.shape)
+                if cx.is_copy(value.shape)
+                else Value(coercion.taken(cx, value), value.shape)
+            )
             value = value.but(code=cx.spill(value.code, "copy", mutable=kind == "&mut self"), form="place")
         found.append(value)
         return value.code
 
     first = Operand(receiver, make, "receiver" if kind == "&mut self" else "ref")
     code, *rest = ordering.in_order(cx, [first, *operands])
-    return dispatch.invoke(cx, found[0].but(code=code), method, rest, node.through_base, _turbofish(cx, method, cx.flow.sites[node]))
+    return dispatch.invoke(
+        cx, found[0].but(code=code), method, rest, node.through_base, _turbofish(cx, method, cx.flow.sites[node])
+    )
 
 
 def call_role(cx: Scope, value: Value, role: str, *given: rs.Expr) -> rs.Expr:
@@ -113,7 +140,9 @@ def _argument(cx: Scope, parameter: Variable, node: b.Expr, after: list[rs.Node]
     if isinstance(node, b.ByRef):
         return Operand(node, partial(by_reference, cx, node, target, after), "mut")
     if passed.how in ("closure", "dyn"):
-        return Operand(node, partial(expressions.or_gap, cx, node, partial(lambdas.lent, cx, node, target, passed.how == "dyn")))
+        return Operand(
+            node, partial(expressions.or_gap, cx, node, partial(lambdas.lent, cx, node, target, passed.how == "dyn"))
+        )
     if passed.how == "own":
         return Operand(node, partial(expressions.owned, cx, node, target, cx.facts.integers.types.get(parameter, "")))
     mutable, declared = passed.how == "mut", cx.places.of(parameter)
@@ -131,7 +160,11 @@ def _argument(cx: Scope, parameter: Variable, node: b.Expr, after: list[rs.Node]
 def _bare(cx: Scope, node: b.Expr, target: Shape) -> rs.Expr:
     value = expressions.lower(cx, node)
     if target.optional and value.optional:
-        return build.NONE if value.is_null else method_call(coercion.borrowed_option(cx, value).code, "map", rs.Name("AsRef::as_ref"))
+        return (
+            build.NONE
+            if value.is_null
+            else method_call(coercion.borrowed_option(cx, value).code, "map", rs.Name("AsRef::as_ref"))
+        )
     value = coercion.present(cx, value)
     code = build.ref(value.code) if value.bare else method_call(value.code, "as_ref")
     return build.call("Some", code) if target.optional else code
@@ -154,12 +187,20 @@ def by_reference(cx: Scope, node: b.ByRef, target: Shape, after: list[rs.Node]) 
         value = expressions.lower(cx, place, mutable=True)
         if value.optional == target.optional and not value.integer and value.form == "place":
             return build.ref(value.code, mutable=True)
-    start = expressions.default(cx, target) if node.out else coercion.own(cx, expressions.lower(cx, place).but(movable=False), target)
+    start = (
+        expressions.default(cx, target)
+        if node.out
+        else coercion.own(cx, expressions.lower(cx, place).but(movable=False), target)
+    )
     name = cx.spill(start, ordering.hint_of(place), mutable=True)
     with cx.apart() as prelude:
         undeclared = b.Local(place.variable, type=place.type) if isinstance(place, b.Local) else place
         cx.flow.shapes.setdefault(undeclared, cx.shape(place))
-        prelude.append(assignments.store(cx, undeclared, lambda integer: coercion.own(cx, made(name, target), cx.shape(place), integer)))
+        prelude.append(
+            assignments.store(
+                cx, undeclared, lambda integer: coercion.own(cx, made(name, target), cx.shape(place), integer)
+            )
+        )
     after.extend(prelude)
     return rs.Unary("&mut", name)
 

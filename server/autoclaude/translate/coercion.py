@@ -26,7 +26,9 @@ def own(cx: Scope, value: Value, target: Shape | None = None, integer: str = "")
         inner = Value(rs.Name(cx.unused("value")), value.shape, integer=value.integer, bare=value.bare)
         converted = _own_present(cx, inner, target, integer, explicit=True)
         option = _own_option(cx, value)
-        return option if converted is inner.code else method(option, "map", build.closure(cx.unused("value"), converted))
+        return (
+            option if converted is inner.code else method(option, "map", build.closure(cx.unused("value"), converted))
+        )
     explicit = cx.exit.style == "inferred" or target.outer_null is not None
     code = _own_present(cx, present(cx, value), target, integer, explicit)
     return call("Some", code) if target.optional else code
@@ -37,6 +39,9 @@ def _own_present(cx: Scope, value: Value, target: Shape, integer: str, explicit:
         return ref(inside(cx, value).code)
     if target.category == "sequence":
         return sequences.stored(cx, value, target)
+    if target.type.kind == "string" and "string" in cx.types.mappings and not target.is_literal:
+        is_stored = value.form == "place" and not as_place(value).unsized
+        return taken(cx, value) if is_stored else method(as_place(value).code, "into")
     if value.shape.is_literal and not target.is_literal:
         text = as_place(value).code
         code = call("String::new") if ref(text) == build.text("") else _added(method(text, "to_string"))
@@ -117,6 +122,8 @@ def lend(cx: Scope, value: Value, target: Shape, mutable: bool = False, exact: b
     restored = target.category == "sequence" and not sequences.is_stored_as(cx, value, target)
     if needs_box or differs or restored or (value.unsized and not unsized):
         return _added(rs.Unary("&mut" if mutable else "&", _own_present(cx, value, target, "", explicit=differs)))
+    if exact and build.is_deref(value.code) and build.is_guard(build.undereferenced(value.code)):
+        return rs.Unary("&mut" if mutable else "&", value.code)
     return ref(aggregates.as_array(value.code) if unsized else value.code, mutable)
 
 
@@ -175,9 +182,19 @@ def inside(cx: Scope, value: Value, mutable: bool = False) -> Value:
 def cast(value: Value, rust: str) -> rs.Expr:
     if value.number == rust:
         return value.code
-    if value.loose == () and (constant := build.integer_of(value.code)) is not None and 0 <= constant < 128 and rust[0] != "f":
+    if (
+        value.loose == ()
+        and (constant := build.integer_of(value.code)) is not None
+        and 0 <= constant < 128
+        and rust[0] != "f"
+    ):
         return value.code
-    if isinstance(value.code, rs.Lit) and value.loose == () and rust in ("usize", "i64") and value.shape.type.is_integer:
+    if (
+        isinstance(value.code, rs.Lit)
+        and value.loose == ()
+        and rust in ("usize", "i64")
+        and value.shape.type.is_integer
+    ):
         return value.code
     return _added(rs.Cast(definite(value) if value.number != "i32" else settled(value), rust))
 

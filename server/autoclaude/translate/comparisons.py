@@ -1,7 +1,9 @@
 """Equality, identity and order."""
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.hierarchy import class_chain
+from autoclaude.csharp.facts.places import generic_of
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.rust import tree as rs
 from autoclaude.translate import build, coercion, enums, operators
@@ -16,7 +18,21 @@ def compare(cx: Scope, node: b.Binary) -> rs.Expr:
     operator, type_ = node.operator, node.left.type.unwrapped
     if (moved := _without_subtraction(cx, node)) is not None:
         return moved
-    left, right = operators.pair(cx, node.left, node.right, nullable=type_.kind != "primitive" or node.left.type != type_)
+    if (
+        isinstance(node.left, b.Intrinsic)
+        and node.left.name == "compare_to"
+        and fold(node.right) == 0
+        and operator[0] in "<>"
+    ):
+        first, second = node.left.arguments
+        if _is_totally_ordered(cx, cx.shape(first)) and cx.shape(first).optional == cx.shape(second).optional:
+            left, right = operators.pair(cx, first, second, nullable=True)
+            if (left.optional, left.lent, left.bare) == (right.optional, right.lent, right.bare):
+                return _operated(left, operator, right)
+            return method(order(cx, left, right), _TESTS[operator])
+    left, right = operators.pair(
+        cx, node.left, node.right, nullable=type_.kind != "primitive" or node.left.type != type_
+    )
     if left.ordering is not None and build.integer_of(right.code) == 0:
         return method(left.ordering, _TESTS[operator])
     if operator not in ("==", "!="):
@@ -26,6 +42,15 @@ def compare(cx: Scope, node: b.Binary) -> rs.Expr:
     by_identity = is_class or left.shape.category in ("mutable", "object")
     test = same(cx, left, right) if by_identity else equal(cx, left, right)
     return test if operator == "==" else build.negated(test)
+
+
+def _is_totally_ordered(cx: Scope, shape: Shape) -> bool:
+    """Rust's `<` on it agrees with `CompareTo`, which for a float it does only without NaN."""
+    if shape.type.kind != "parameter":
+        return shape.type.is_integer
+    return bool(cx.places.instances[generic_of(shape.type.name, cx.top)]) and not cx.facts.borrows.objects.may_be_float(
+        shape, cx.top
+    )
 
 
 def _without_subtraction(cx: Scope, node: b.Binary) -> rs.Expr | None:
@@ -87,9 +112,13 @@ def equal(cx: Scope, left: Value, right: Value) -> rs.Expr:
             return rs.Binary(coercion.own(cx, left, optional), "==", coercion.own(cx, right, optional))
         return rs.Binary(_option_of_exact(cx, left, optional), "==", _option_of_exact(cx, right, optional))
     if left.shape.type != right.shape.type or left.bare != right.bare:
-        left, right = (Value(build.deref(coercion.lend(cx, v, common, exact=True)), common, "place") for v in (left, right))
+        left, right = (
+            Value(build.deref(coercion.lend(cx, v, common, exact=True)), common, "place") for v in (left, right)
+        )
     elif cx.types.is_dynamic(common):
-        return method(left.code, "eq", build.ref(right.code)) if left.unsized == right.unsized else same(cx, left, right)
+        return (
+            method(left.code, "eq", build.ref(right.code)) if left.unsized == right.unsized else same(cx, left, right)
+        )
     return _operated(left, "==", right)
 
 
@@ -102,7 +131,13 @@ def _option_of_exact(cx: Scope, value: Value, shape: Shape) -> rs.Expr:
 def _common(cx: Scope, first: Shape, second: Shape) -> Shape:
     mine, theirs = first.type.symbol, second.type.symbol
     wider = second.type.kind == "object" or (mine is not None and theirs in cx.hierarchy.ancestors[mine])
-    if mine is not None and theirs is not None and not wider and mine is not theirs and mine not in cx.hierarchy.ancestors[theirs]:
+    if (
+        mine is not None
+        and theirs is not None
+        and not wider
+        and mine is not theirs
+        and mine not in cx.hierarchy.ancestors[theirs]
+    ):
         shared = next((base for base in class_chain(mine) if base in class_chain(theirs)), mine)
         return cx.types.own_shape(shared)
     return (second if wider else first).present()
@@ -154,14 +189,24 @@ def order(cx: Scope, left: Value, right: Value) -> rs.Expr:
     type_ = left.shape.type
     if left.optional or right.optional:
         optional = cx.places.optional(left.shape)
-        return call("dotnet::order", build.ref(coercion.lend(cx, left, optional)), build.ref(coercion.lend(cx, right, optional)))
+        return call(
+            "dotnet::order", build.ref(coercion.lend(cx, left, optional)), build.ref(coercion.lend(cx, right, optional))
+        )
     if type_.kind == "string":
         return call("dotnet::compare", build.ref(left.code), build.ref(right.code))
     left, right = operators.plain(left), operators.plain(right)
     if type_.is_integer or type_.name in ("char", "bool", "decimal") or type_.is_enum:
         receiver = coercion.definite(left)
-        return rs.MethodCall(receiver if build.is_deref(receiver) and build.is_deref(build.ref(receiver)) else build.undereferenced(receiver), "cmp", (build.ref(right.code),))
-    return call("dotnet::order", *(coercion.lend(cx, value, left.shape.present(), exact=True) for value in (left, right)))
+        return rs.MethodCall(
+            receiver
+            if build.is_deref(receiver) and build.is_deref(build.ref(receiver))
+            else build.undereferenced(receiver),
+            "cmp",
+            (build.ref(right.code),),
+        )
+    return call(
+        "dotnet::order", *(coercion.lend(cx, value, left.shape.present(), exact=True) for value in (left, right))
+    )
 
 
 def ordering_of(value: Value) -> rs.Expr:

@@ -63,16 +63,23 @@ def chain(cx: Scope, node: b.Expr, region: Sequence[b.Node], holds: bool = True)
             continue
         with cx.apart() as prelude:
             found = _link(cx, part, wanted, region)
-        tests += with_prelude(prelude, found)
+        tests += with_prelude(prelude, found, lasts=binds(part))
     return tests
 
 
-def with_prelude(prelude: list[rs.Node], tests: Chain) -> Chain:
+def with_prelude(prelude: list[rs.Node], tests: Chain, lasts: bool = False) -> Chain:
+    """`lasts` says that later links may use what the prelude declares."""
     if not prelude:
         return tests
-    if not any(isinstance(test, rs.Matches) for test in tests):
+    if tests and not lasts and not any(isinstance(test, rs.Matches) for test in tests):
         return [rs.Block(tuple(prelude), build.joined("&&", tests))]
-    return [*(rs.Matches(n.pattern, n.value) if isinstance(n, rs.Let) and n.value else rs.Block((n,), build.TRUE) for n in prelude), *tests]
+    return [
+        *(
+            rs.Matches(n.pattern, n.value) if isinstance(n, rs.Let) and n.value else rs.Block((n,), build.TRUE)
+            for n in prelude
+        ),
+        *tests,
+    ]
 
 
 def links(node: b.Expr, holds: bool) -> list[tuple[b.Expr, bool]]:
@@ -153,13 +160,25 @@ def _narrow(cx: Scope, subject: b.Expr, region: Sequence[b.Node]) -> Chain:
     if binding.boxed or not value.optional or not reads or binding.narrowed is not None:
         return []
     stores = [store for store in cx.outline.assigned[variable] if store in inside]
-    changed = any(a.writes and a.path.root is variable and a.path.steps for p in region for a in cx.facts.sharing.accesses(p))
-    repeated = any(isinstance(p, b.Loop | b.ForEach | b.Try) and p in inside for s in stores for p in cx.outline.enclosing(s))
-    tested_again = any(use in inside and use not in cx.flow.narrowed and use is not subject for use in cx.outline.uses[variable])
+    changed = any(
+        a.writes and a.path.root is variable and a.path.steps for p in region for a in cx.facts.sharing.accesses(p)
+    )
+    repeated = any(
+        isinstance(p, b.Loop | b.ForEach | b.Try) and p in inside for s in stores for p in cx.outline.enclosing(s)
+    )
+    tested_again = any(
+        use in inside and use not in cx.flow.narrowed and use is not subject for use in cx.outline.uses[variable]
+    )
     if repeated or changed or (stores and not coercion.is_cheap(cx, value.shape)):
         return []
-    name = cx.fresh(f"{variable.name}_value" if variable.name == "current" else "current") if stores or tested_again else cx.name(variable)
-    option = coercion.openable(cx, value.but(code=coercion.taken(cx, value), form="value", lent=False) if stores else value)
+    name = (
+        cx.fresh(f"{variable.name}_value" if variable.name == "current" else "current")
+        if stores or tested_again
+        else cx.name(variable)
+    )
+    option = coercion.openable(
+        cx, value.but(code=coercion.taken(cx, value), form="value", lent=False) if stores else value
+    )
     cx.bindings[variable] = replace(binding, narrowed=coercion.contents(option, rs.Name(name)).but(form="place"))
     return [rs.Matches(f"Some({name})", matching.scrutinee(option))]
 
@@ -186,7 +205,9 @@ def _contained(cx: Scope, node: b.Expr, region: Sequence[b.Node]) -> bool:
     """What it declares is used only in the region."""
     uses = [use for variable in _declared(node) for use in cx.outline.uses[variable]]
     inside = {inner for part in region for inner in b.walk(part)} if uses else set()
-    lifted = any(cx.outline.homes[use].kind == "local" and cx.outline.homes[use] is not cx.outline.homes[node] for use in uses)
+    lifted = any(
+        cx.outline.homes[use].kind == "local" and cx.outline.homes[use] is not cx.outline.homes[node] for use in uses
+    )
     return not lifted and all(use in inside for use in uses)
 
 

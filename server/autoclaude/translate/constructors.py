@@ -7,7 +7,20 @@ from autoclaude.csharp.facts.idioms import code_of
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, calls, creation, defaults, enums, expressions, functions, ordering, places, signatures, statements, statics
+from autoclaude.translate import (
+    build,
+    calls,
+    creation,
+    defaults,
+    enums,
+    expressions,
+    functions,
+    ordering,
+    places,
+    signatures,
+    statements,
+    statics,
+)
 from autoclaude.translate.build import call, method
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.rust_types import EXCEPTION
@@ -29,7 +42,12 @@ def is_written(cx: Scope, constructor: Method) -> bool:
     style = cx.hierarchy.styles[symbol]
     if style in ("module", "enum") or (symbol.abstract and style == "trait" and not cx.types.has_data(symbol)):
         return False
-    if symbol.kind == "struct" and constructor.synthesized and not cx.outline.calls[constructor] and not constructor.parameters:
+    if (
+        symbol.kind == "struct"
+        and constructor.synthesized
+        and not cx.outline.calls[constructor]
+        and not constructor.parameters
+    ):
         return False
     if cx.names.members[constructor] != "default":
         return True
@@ -49,11 +67,20 @@ def derives_default(cx: Scope, symbol: TypeSymbol) -> bool:
     if symbol.kind == "struct":
         return possible
     supplied = next((m for m in symbol.methods if cx.names.members.get(m) == "default"), None)
-    if supplied is None or symbol.type_parameters or statics.initializer_of(symbol) or not is_default_needed(cx, supplied):
+    if (
+        supplied is None
+        or symbol.type_parameters
+        or statics.initializer_of(symbol)
+        or not is_default_needed(cx, supplied)
+    ):
         return False
     base = base_class(symbol)
     stores = [_stored_field(step) for step in code_of(supplied.body)]
-    return possible and not (base and cx.types.has_data(base)) and all(store and _is_empty(cx, store[1].value) for store in stores)
+    return (
+        possible
+        and not (base and cx.types.has_data(base))
+        and all(store and _is_empty(cx, store[1].value) for store in stores)
+    )
 
 
 def _has_default(cx: Scope, shape: Shape) -> bool:
@@ -64,7 +91,12 @@ def _has_default(cx: Scope, shape: Shape) -> bool:
 
 def _is_empty(cx: Scope, value: b.Expr) -> bool:
     if isinstance(value, b.Literal):
-        return value.value is None or (not value.value and not cx.target(value).optional and str(value.value)[:1] != "-" and value.type.name != "decimal")
+        return value.value is None or (
+            not value.value
+            and not cx.target(value).optional
+            and str(value.value)[:1] != "-"
+            and value.type.name != "decimal"
+        )
     made = isinstance(value, b.Collection) or (isinstance(value, b.LibraryCall) and value.entry.id.endswith(".new()"))
     return made and not b.children(value) and not cx.target(value).optional and value.type.name != "Random"
 
@@ -87,7 +119,9 @@ def gives_handle(cx: Scope, constructor: Method) -> bool:
     if not cx.types.is_handle(shape) or cx.types.is_dynamic(shape):
         return False
     chained = chained_constructor(constructor)
-    return bool(phases(constructor)[1]) or (chained is not None and chained is not constructor and gives_handle(cx, chained))
+    return bool(phases(constructor)[1]) or (
+        chained is not None and chained is not constructor and gives_handle(cx, chained)
+    )
 
 
 def in_cell(cx: Scope, field: Field, code: rs.Expr) -> rs.Expr:
@@ -102,11 +136,17 @@ def constructor(cx: Scope, made: Method) -> rs.Function:
     is_exception = cx.hierarchy.styles[symbol] == "exception"
     result = EXCEPTION if is_exception else f"{types.handle}<Self>" if gives_handle(cx, made) else "Self"
     fallible = made in cx.facts.throwing.fallible
-    visibility = "" if cx.names.members[made] == "default" else "pub " if made.synthesized else signatures.visibility(cx, made)
+    visibility = (
+        "" if cx.names.members[made] == "default" else "pub " if made.synthesized else signatures.visibility(cx, made)
+    )
     header = f"{signatures.preamble(made)}{visibility}fn {cx.names.members[made]}({', '.join(parameters)}){types.arrow(result, fallible)}"
-    exit_ = Exit(types.void, fallible, "constructor", variable="this", converts_errors=cx.facts.choices.error_type is not None)
+    exit_ = Exit(
+        types.void, fallible, "constructor", variable="this", converts_errors=cx.facts.choices.error_type is not None
+    )
     with cx.leaving_by(exit_), cx.apart() as steps:
-        tail = expressions.or_gap(cx, made.body or b.Block([]), lambda: _construct(cx, made, {f: rs.Name(n) for f, n in given.items()}))
+        tail = expressions.or_gap(
+            cx, made.body or b.Block([]), lambda: _construct(cx, made, {f: rs.Name(n) for f, n in given.items()})
+        )
     return rs.Function(header, rs.Block(tuple(steps), call("Ok", tail) if fallible else tail))
 
 
@@ -136,7 +176,10 @@ def _construct(cx: Scope, made: Method, given: dict[Field, rs.Expr]) -> rs.Expr:
 def _use_of_whole(cx: Scope, steps: list[b.Statement]) -> b.Node | None:
     """Only the base's own struct exists yet, which has fields and no methods."""
     uses = (node for step in steps for node in b.walk(step) if isinstance(node, b.This))
-    return next((use for use in uses if not isinstance(cx.outline.parents[use], b.FieldRef) or cx.outline.homes[use].parent), None)
+    return next(
+        (use for use in uses if not isinstance(cx.outline.parents[use], b.FieldRef) or cx.outline.homes[use].parent),
+        None,
+    )
 
 
 def _chain(cx: Scope, made: Method, extra: list[rs.Expr]) -> rs.Expr:
@@ -145,7 +188,9 @@ def _chain(cx: Scope, made: Method, extra: list[rs.Expr]) -> rs.Expr:
         return creation.exception(cx, chain)
     assert chain is not None
     arguments = ordering.in_order(cx, calls.arguments(cx, chain.method, chain.arguments, after))
-    return calls.completed(cx, chain.method, call(calls.path(cx, chain.method, chain), *arguments, *extra), chain, after)
+    return calls.completed(
+        cx, chain.method, call(calls.path(cx, chain.method, chain), *arguments, *extra), chain, after
+    )
 
 
 def _literal(cx: Scope, made: Method, early: list[b.Statement], values: dict[Field, rs.Expr]) -> rs.Expr:
@@ -159,10 +204,15 @@ def _literal(cx: Scope, made: Method, early: list[b.Statement], values: dict[Fie
     if symbol.base is not None and symbol.base.kind == "unknown":
         raise Unsupported(f"base class {symbol.base.name}")
     direct = _direct_stores(cx, made, early)
-    if inherited is not None and (len(direct) < len(code_of(b.Block(early))) or is_exception and made.chain and direct):
+    if inherited is not None and (
+        len(direct) < len(code_of(b.Block(early))) or (is_exception and made.chain and direct)
+    ):
         inherited = cx.spill(inherited, "base")
     _hold_apart(cx, made, early, direct, values)
-    operands = [ordering.Operand(store.value, lambda s=store: _value_of(cx, s), hint=field.name) for field, store in direct.items()]  # type: ignore[misc]
+    operands = [
+        ordering.Operand(store.value, lambda s=store: _value_of(cx, s), hint=field.name)
+        for field, store in direct.items()
+    ]  # type: ignore[misc]
     values |= dict(zip(direct, ordering.in_order(cx, operands), strict=True))
     values |= {f: cx.bindings.pop(f).value.code for f in instance_fields(symbol) if f in cx.bindings}
     values |= {f: defaults.required(cx, cx.places.of(f)) for f in instance_fields(symbol) if f not in values}
@@ -175,7 +225,9 @@ def _literal(cx: Scope, made: Method, early: list[b.Statement], values: dict[Fie
     if not is_exception or inherited is None:
         return literal
     if places.payload_type(cx, symbol) != cx.types.struct(symbol):
-        return method(inherited, "derive_local", build.ref(rs.Name("Self::KIND")), call(f"{cx.types.handle}::new", literal))
+        return method(
+            inherited, "derive_local", build.ref(rs.Name("Self::KIND")), call(f"{cx.types.handle}::new", literal)
+        )
     sendable = all(statics.is_sync(cx, cx.places.of(field)) for field in instance_fields(symbol))
     return method(inherited, "derive" if sendable else "derive_local", build.ref(rs.Name("Self::KIND")), literal)
 
@@ -183,7 +235,9 @@ def _literal(cx: Scope, made: Method, early: list[b.Statement], values: dict[Fie
 def _before_base(cx: Scope, made: Method, early: list[b.Statement]) -> list[b.Statement]:
     """C# runs a class's initialisers before its base's constructor, which matters if they have effects."""
     body = made.body
-    initializers = [step for step in early if made.synthesized or (body is not None and not body.start <= step.start < body.end)]
+    initializers = [
+        step for step in early if made.synthesized or (body is not None and not body.start <= step.start < body.end)
+    ]
     return initializers if made.chain is not None and any(ordering.acts(cx, step) for step in initializers) else []
 
 
@@ -195,7 +249,9 @@ def _stored_field(statement: b.Statement) -> tuple[Field, b.Assign] | None:
 
 
 def _fields_in(node: b.Node) -> list[Field]:
-    return [inner.field for inner in b.walk(node) if isinstance(inner, b.FieldRef) and isinstance(inner.receiver, b.This)]
+    return [
+        inner.field for inner in b.walk(node) if isinstance(inner, b.FieldRef) and isinstance(inner.receiver, b.This)
+    ]
 
 
 def _direct_stores(cx: Scope, made: Method, early: list[b.Statement]) -> dict[Field, b.Assign]:
@@ -205,7 +261,13 @@ def _direct_stores(cx: Scope, made: Method, early: list[b.Statement]) -> dict[Fi
     trailing = True
     for step in reversed(code_of(b.Block(early))):
         pair = _stored_field(step)
-        if pair is not None and pair[0] not in cx.bindings and mentions.count(pair[0]) == 1 and len(_fields_in(step)) == 1 and (trailing or _is_timeless(cx, pair[1].value)):
+        if (
+            pair is not None
+            and pair[0] not in cx.bindings
+            and mentions.count(pair[0]) == 1
+            and len(_fields_in(step)) == 1
+            and (trailing or _is_timeless(cx, pair[1].value))
+        ):
             found[pair[0]] = pair[1]
         else:
             trailing = False
@@ -215,8 +277,12 @@ def _direct_stores(cx: Scope, made: Method, early: list[b.Statement]) -> dict[Fi
 def _is_timeless(cx: Scope, value: b.Expr) -> bool:
     if isinstance(value, b.Local):
         fixed = value.variable.kind == "parameter" and not cx.outline.assigned[value.variable]
-        return fixed and (cx.is_copy(cx.shape(value)) or value.type.kind == "string" or cx.facts.borrows.is_last_read(value))
-    return isinstance(value, b.Literal) or (isinstance(value, b.LibraryCall | b.Collection) and not b.children(value) and not cx.facts.closures.acts(value))
+        return fixed and (
+            cx.is_copy(cx.shape(value)) or value.type.kind == "string" or cx.facts.borrows.is_last_read(value)
+        )
+    return isinstance(value, b.Literal) or (
+        isinstance(value, b.LibraryCall | b.Collection) and not b.children(value) and not cx.facts.closures.acts(value)
+    )
 
 
 def _value_of(cx: Scope, store: b.Assign) -> rs.Expr:
@@ -224,7 +290,9 @@ def _value_of(cx: Scope, store: b.Assign) -> rs.Expr:
     return expressions.owned(cx, store.value, integer=cx.facts.integers.types.get(store.target.field, ""))
 
 
-def _hold_apart(cx: Scope, made: Method, early: list[b.Statement], direct: dict[Field, b.Assign], given: dict[Field, rs.Expr]) -> None:
+def _hold_apart(
+    cx: Scope, made: Method, early: list[b.Statement], direct: dict[Field, b.Assign], given: dict[Field, rs.Expr]
+) -> None:
     for step in early:
         pair = _stored_field(step)
         if pair is not None and direct.get(pair[0]) is pair[1]:

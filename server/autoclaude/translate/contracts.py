@@ -9,7 +9,19 @@ from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 from autoclaude.rust import tree as rs
 from autoclaude.rust.literals import format_text
-from autoclaude.translate import build, calls, coercion, comparisons, constructors, dispatch, enums, formats, functions, places, signatures
+from autoclaude.translate import (
+    build,
+    calls,
+    coercion,
+    comparisons,
+    constructors,
+    dispatch,
+    enums,
+    formats,
+    functions,
+    places,
+    signatures,
+)
 from autoclaude.translate.build import call, method
 from autoclaude.translate.report import Part
 from autoclaude.translate.scope import Exit, Scope
@@ -26,7 +38,11 @@ def _fields(symbol: TypeSymbol) -> list[Field]:
 def derives(cx: Scope, symbol: TypeSymbol) -> list[str]:
     traits, shape = cx.facts.traits, cx.types.own_shape(symbol)
     cloned = not cx.types.is_handle(shape) or symbol.record or "Clone" in traits.needed[symbol]
-    printable = not cx.types.is_handle(shape) and not any(owner.type_parameters for owner in class_chain(symbol)) and all(traits.has(part, "Debug") for part in traits.parts(symbol))
+    printable = (
+        not cx.types.is_handle(shape)
+        and not any(owner.type_parameters for owner in class_chain(symbol))
+        and all(traits.has(part, "Debug") for part in traits.parts(symbol))
+    )
     found = ["Clone"] * cloned + ["Copy"] * cx.is_copy(shape) + ["Debug"] * printable
     found += ["Default"] * constructors.derives_default(cx, symbol)
     return found + [trait for trait in _EQUALITY if _is_derived(cx, symbol, trait)]
@@ -34,12 +50,19 @@ def derives(cx: Scope, symbol: TypeSymbol) -> list[str]:
 
 def _is_derived(cx: Scope, symbol: TypeSymbol, trait: str) -> bool:
     traits = cx.facts.traits
-    related = cx.hierarchy.styles[symbol] != "enum" and (symbol.base is not None and symbol not in cx.hierarchy.variant_of or cx.hierarchy.descendants[symbol])
+    related = cx.hierarchy.styles[symbol] != "enum" and (
+        (symbol.base is not None and symbol not in cx.hierarchy.variant_of) or cx.hierarchy.descendants[symbol]
+    )
     if not traits.compares_by_value(symbol) or cx.hierarchy.role(symbol, "equals") or related:
         return False
     if trait == "Hash" and cx.hierarchy.role(symbol, "hash_code"):
         return False
-    wanted = trait in traits.needed[symbol] or (symbol.record and trait == "PartialEq" and cx.hierarchy.styles[symbol] != "enum" and all(map(_is_plain, traits.parts(symbol))))
+    wanted = trait in traits.needed[symbol] or (
+        symbol.record
+        and trait == "PartialEq"
+        and cx.hierarchy.styles[symbol] != "enum"
+        and all(map(_is_plain, traits.parts(symbol)))
+    )
     cells = any(places.is_cell(cx, field) for field in _fields(symbol))
     return wanted and not cells and all(_derivable(cx, part, trait) for part in traits.parts(symbol))
 
@@ -53,7 +76,9 @@ def _derivable(cx: Scope, shape: Shape, trait: str) -> bool:
         return not cx.types.is_dynamic(shape)
     if shape.type.kind == "tuple":
         return all(_derivable(cx, part, trait) for part in shape.arguments)
-    return shape.type.kind in ("parameter", "object") or (shape.category != "mutable" and cx.facts.traits.has(shape, trait))
+    return shape.type.kind in ("parameter", "object") or (
+        shape.category != "mutable" and cx.facts.traits.has(shape, trait)
+    )
 
 
 def implementations(cx: Scope, symbol: TypeSymbol) -> list[Part]:
@@ -84,7 +109,9 @@ def _shown(cx: Scope, symbol: TypeSymbol, own_text: Method | None) -> rs.Block:
         return rs.Block((), method(out, "write_str", build.text(formats.runtime_name(this.shape))))
     shown: dict[str, Value] = {}
     for owner in reversed(class_chain(symbol)):
-        getters = [m for m in owner.methods if m.kind == "getter" and not m.parameters and not m.synthesized and not m.static]
+        getters = [
+            m for m in owner.methods if m.kind == "getter" and not m.parameters and not m.synthesized and not m.static
+        ]
         members: list[Field | Method] = [*instance_fields(owner), *getters]
         for member in sorted((m for m in members if m.access == "public"), key=lambda each: each.start):
             if member.name not in shown:
@@ -97,7 +124,10 @@ def _shown(cx: Scope, symbol: TypeSymbol, own_text: Method | None) -> rs.Block:
 
 
 def _got(cx: Scope, this: Value, getter: Method) -> Value:
-    return made(calls.completed(cx, getter, dispatch.invoke(cx, this, getter, []), getter.body or b.Block([]), []), cx.places.of(getter))
+    return made(
+        calls.completed(cx, getter, dispatch.invoke(cx, this, getter, []), getter.body or b.Block([]), []),
+        cx.places.of(getter),
+    )
 
 
 def read(cx: Scope, this: Value, field: Field) -> Value:
@@ -105,8 +135,13 @@ def read(cx: Scope, this: Value, field: Field) -> Value:
     return places.read_cell(cx, value, field, mutable=False) if places.is_cell(cx, field) else value
 
 
-def each_variant(cx: Scope, family: TypeSymbol, make: Callable[[TypeSymbol, rs.Expr], rs.Expr], name: str = "inner") -> rs.Expr:
-    arms = (rs.Arm(f"Self::{cx.names.types[v]}({name})", None, make(v, rs.Name(name))) for v in cx.hierarchy.descendants[family])
+def each_variant(
+    cx: Scope, family: TypeSymbol, make: Callable[[TypeSymbol, rs.Expr], rs.Expr], name: str = "inner"
+) -> rs.Expr:
+    arms = (
+        rs.Arm(f"Self::{cx.names.types[v]}({name})", None, make(v, rs.Name(name)))
+        for v in cx.hierarchy.descendants[family]
+    )
     return rs.Match(SELF, tuple(arms))
 
 
@@ -117,7 +152,14 @@ def comparing(cx: Scope, symbol: TypeSymbol, this: Value, other: Value, target: 
     parts = []
 
     def add(trait: str, header: str, body: rs.Block) -> None:
-        parts.append(Part("fn", header.split()[1].partition("(")[0].partition("<")[0], rs.Function(header, body), cx.types.impl(symbol, trait, target)))
+        parts.append(
+            Part(
+                "fn",
+                header.split()[1].partition("(")[0].partition("<")[0],
+                rs.Function(header, body),
+                cx.types.impl(symbol, trait, target),
+            )
+        )
 
     def missing(trait: str) -> bool:
         return trait in needed and (is_dyn or not _is_derived(cx, symbol, trait))
@@ -129,13 +171,21 @@ def comparing(cx: Scope, symbol: TypeSymbol, this: Value, other: Value, target: 
         header = cx.types.impl(symbol, "Eq", target)
         parts.append(Part("impl", header, rs.Group(header, ())))
     if missing("Hash"):
-        add("std::hash::Hash", "fn hash<H: std::hash::Hasher>(&self, state: &mut H)", rs.Block(tuple(_hashed(cx, symbol, this, is_dyn))))
+        add(
+            "std::hash::Hash",
+            "fn hash<H: std::hash::Hasher>(&self, state: &mut H)",
+            rs.Block(tuple(_hashed(cx, symbol, this, is_dyn))),
+        )
     if compare is not None and "PartialOrd" in needed:
         order = method(_with_other(cx, compare, this, other), "cmp", build.ref(rs.Lit("0")))
         if "Ord" in needed:
             add("Ord", "fn cmp(&self, other: &Self) -> std::cmp::Ordering", rs.Block((), order))
             order = method(SELF, "cmp", OTHER)
-        add("PartialOrd", "fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering>", rs.Block((), call("Some", order)))
+        add(
+            "PartialOrd",
+            "fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering>",
+            rs.Block((), call("Some", order)),
+        )
     return parts
 
 
@@ -157,7 +207,9 @@ def _equal(cx: Scope, symbol: TypeSymbol, this: Value, other: Value, is_dyn: boo
             return rs.Binary(_with_other(cx, compare, this, other), "==", rs.Lit("0"))
         return call("std::ptr::addr_eq", SELF, OTHER)
     if not is_dyn:
-        return build.joined("&&", (comparisons.equal(cx, read(cx, this, f), read(cx, other, f)) for f in _fields(symbol)))
+        return build.joined(
+            "&&", (comparisons.equal(cx, read(cx, this, f), read(cx, other, f)) for f in _fields(symbol))
+        )
     code: rs.Expr = build.FALSE
     for concrete in hierarchy.concrete(symbol):
         exact = f"exact_{cx.names.lower(concrete)}"
@@ -184,8 +236,16 @@ def _hashed(cx: Scope, symbol: TypeSymbol, this: Value, is_dyn: bool) -> list[rs
 def _default(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     if symbol.kind != "class" or symbol.abstract or cx.hierarchy.styles[symbol] == "exception":
         return []
-    plain = next((c for c in constructors_of(symbol) if not c.parameters and not constructors.required(cx, symbol)), None)
-    if plain is None or cx.names.members[plain] == "default" or constructors.gives_handle(cx, plain) or plain in cx.facts.throwing.fallible or not constructors.is_written(cx, plain):
+    plain = next(
+        (c for c in constructors_of(symbol) if not c.parameters and not constructors.required(cx, symbol)), None
+    )
+    if (
+        plain is None
+        or cx.names.members[plain] == "default"
+        or constructors.gives_handle(cx, plain)
+        or plain in cx.facts.throwing.fallible
+        or not constructors.is_written(cx, plain)
+    ):
         return []
     if "Default" not in cx.facts.traits.needed[symbol] and not (plain.access == "public" or plain.synthesized):
         return []
@@ -196,7 +256,12 @@ def _default(cx: Scope, symbol: TypeSymbol) -> list[Part]:
 
 def _into_iterator(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     found = cx.hierarchy.role(symbol, "get_enumerator")
-    if found is None or found.owner is not symbol or signatures.receiver(cx, found) != "&self" or not cx.places.of(found).arguments:
+    if (
+        found is None
+        or found.owner is not symbol
+        or signatures.receiver(cx, found) != "&self"
+        or not cx.places.of(found).arguments
+    ):
         return []
     shape, container = cx.places.of(found), cx.types.impl(symbol, "IntoIterator", f"&{cx.types.own_struct(symbol)}")
     body = rs.Block((), calls.call_role(cx, _this(cx, symbol, SELF), "get_enumerator"))

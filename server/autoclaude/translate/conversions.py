@@ -26,7 +26,9 @@ def convert(cx: Scope, node: b.Convert, mutable: bool) -> Value:
             return coercion.present(cx, value, mutable)
         case "view" if value.shape.type.kind == "string":
             units = call("dotnet::chars", build.ref(coercion.present(cx, value).code))
-            return Value(rs.Index(method(units, "collect::<Vec<_>>"), rs.Range(None, None)), shape, "place", unsized=True)
+            return Value(
+                rs.Index(method(units, "collect::<Vec<_>>"), rs.Range(None, None)), shape, "place", unsized=True
+            )
         case "view":
             return coercion.inside(cx, value, mutable).but(shape=shape, movable=False)
         case "upcast" if node.type.kind == "object" and not value.is_null:
@@ -44,7 +46,7 @@ def convert(cx: Scope, node: b.Convert, mutable: bool) -> Value:
 def _numeric(cx: Scope, node: b.Convert, shape: Shape) -> Value:
     source, target = node.operand.type, node.type
     constant = fold(node)
-    if constant is not None and (isinstance(node.operand, b.Literal) or source.is_integer and target.is_enum):
+    if constant is not None and (isinstance(node.operand, b.Literal) or (source.is_integer and target.is_enum)):
         if source.name != "char" or not target.is_integer:
             return literals.constant(cx, constant, shape)
     value = expressions.operand(cx, node.operand)
@@ -66,7 +68,9 @@ def _between_numbers(cx: Scope, node: b.Convert, value: Value, shape: Shape) -> 
         raise Unsupported(f"conversion to {target.name}")
     if source.name == "char" and target.name != "char":
         # A surrogate's stand-in is its code unit only after this cut.
-        exact = not cx.facts.has_surrogates or isinstance(value.code, rs.Lit) and value.code.text.isascii() and "u{" not in value.code.text
+        exact = not cx.facts.has_surrogates or (
+            isinstance(value.code, rs.Lit) and value.code.text.isascii() and "u{" not in value.code.text
+        )
         code = value.code if exact or rust in ("u8", "u16", "i8", "i16") else rs.Cast(value.code, "u16")
         return Value(rs.Cast(code if target.is_integer or not exact else rs.Cast(code, "u16"), rust), shape)
     if target.name == "char":
@@ -78,12 +82,17 @@ def _between_numbers(cx: Scope, node: b.Convert, value: Value, shape: Shape) -> 
         if source.is_float:
             checked = call(f"dotnet::checked_from_float::<{rust}>", coercion.cast(value, "f64"))
             return Value(errors.propagate(cx, checked, node), shape)
-        return Value(operators.unless_overflown(cx, node, method(call(f"{rust}::try_from", coercion.settled(value)), "ok")), shape)
+        return Value(
+            operators.unless_overflown(cx, node, method(call(f"{rust}::try_from", coercion.settled(value)), "ok")),
+            shape,
+        )
     if source.is_float and target.is_integer and INTEGERS[target.name][0] < 32:
         return Value(rs.Cast(rs.Cast(coercion.settled(value), "i32"), rust), shape)
     if value.number == rust:
         return value.but(shape=shape, integer="")
-    return Value(rs.Cast(coercion.definite(value) if value.number not in ("i32", "f64") else _operand(value), rust), shape)
+    return Value(
+        rs.Cast(coercion.definite(value) if value.number not in ("i32", "f64") else _operand(value), rust), shape
+    )
 
 
 def _operand(value: Value) -> rs.Expr:
@@ -108,16 +117,25 @@ def _with_decimal(cx: Scope, node: b.Convert, value: Value, shape: Shape) -> rs.
     if target.name == "decimal":
         if source.is_float:
             return errors.propagate(cx, call(f"dotnet::decimal_from_{value.number}", value.code), node, loud=True)
-        return call("rust_decimal::Decimal::from", rs.Cast(value.code, "u16") if source.name == "char" else coercion.settled(value) if value.number != "i32" else value.code)
+        return call(
+            "rust_decimal::Decimal::from",
+            rs.Cast(value.code, "u16")
+            if source.name == "char"
+            else coercion.settled(value)
+            if value.number != "i32"
+            else value.code,
+        )
     if target.is_float:
-        return coercion.cast(Value(call("dotnet::decimal_to_f64", value.code), shape, integer="f64"), natural_type(shape))
+        return coercion.cast(
+            Value(call("dotnet::decimal_to_f64", value.code), shape, integer="f64"), natural_type(shape)
+        )
     return operators.unless_overflown(cx, node, method(call(f"{natural_type(shape)}::try_from", value.code), "ok"))
 
 
 def _downcast(cx: Scope, node: b.Convert, value: Value, shape: Shape) -> Value:
     if value.is_null:
         return value.but(shape=shape)
-    if node.kind == "try_cast" or value.optional and shape.optional:
+    if node.kind == "try_cast" or (value.optional and shape.optional):
         name = cx.unused("value")
         option = coercion.borrowed_option(cx, value) if value.optional else None
         inner = coercion.contents(option, rs.Name(name)) if option else value
@@ -125,20 +143,30 @@ def _downcast(cx: Scope, node: b.Convert, value: Value, shape: Shape) -> Value:
         if found is None:
             return value
         code = coercion.taken(cx, found)
-        code, step = (code, "and_then") if node.kind == "try_cast" else (method(code, "expect", build.text("invalid cast")), "map")
+        code, step = (
+            (code, "and_then")
+            if node.kind == "try_cast"
+            else (method(code, "expect", build.text("invalid cast")), "map")
+        )
         return Value(method(option.code, step, build.closure(name, code)) if option else code, shape, optional=True)
     found = attempt(cx, coercion.present(cx, value), shape)
     if found is None:
         return value
     if node in cx.facts.throwing.failing:
-        return coercion.contents(found, errors.propagate(cx, method(found.code, "ok_or_else", rs.Name("dotnet::invalid_cast")), node))
+        return coercion.contents(
+            found, errors.propagate(cx, method(found.code, "ok_or_else", rs.Name("dotnet::invalid_cast")), node)
+        )
     return coercion.contents(found, method(found.code, "expect", build.text("invalid cast")))
 
 
 def attempt(cx: Scope, value: Value, target: Shape) -> Value | None:
     """An option of the value as the target's type. None if it is always of that type."""
     types, source, wanted = cx.types, value.shape.type.symbol, target.type.symbol
-    if value.shape.type == target.type or target.type.kind == "object" or (source and wanted in cx.hierarchy.ancestors[source]):
+    if (
+        value.shape.type == target.type
+        or target.type.kind == "object"
+        or (source and wanted in cx.hierarchy.ancestors[source])
+    ):
         return None
     if errors.is_exception(cx, value.shape) and errors.is_exception(cx, target):
         code = method(errors.is_of(cx, value.code, target.type), "then_some", build.ref(value.code))

@@ -46,8 +46,13 @@ def _new(cx: Scope, node: b.New) -> Value:
     required = constructors.required(cx, symbol)
     fields = [store.field for store in node.stores]
     # Rust evaluates the constructor's arguments first, and a struct's base last.
-    reordered = [f for f in fields if f in required] != required or (constructors.acts(cx, constructor) and len(fields) > len(required))
-    if reordered and sum(ordering.has_effects(cx, operand.node) for operand in operands) + constructors.acts(cx, constructor) > 1:
+    reordered = [f for f in fields if f in required] != required or (
+        constructors.acts(cx, constructor) and len(fields) > len(required)
+    )
+    if (
+        reordered
+        and sum(ordering.has_effects(cx, operand.node) for operand in operands) + constructors.acts(cx, constructor) > 1
+    ):
         for operand in operands:
             operand.early = not operand.borrow
     codes = ordering.in_order(cx, operands)
@@ -62,7 +67,12 @@ def _new(cx: Scope, node: b.New) -> Value:
         return value.but(code=code)
     if errors.is_exception(cx, shape):
         raise Unsupported("initialiser of an exception")
-    if isinstance(code, rs.Call) and not code.arguments and cx.names.members[constructor] == "default" and not symbol.type_parameters:
+    if (
+        isinstance(code, rs.Call)
+        and not code.arguments
+        and cx.names.members[constructor] == "default"
+        and not symbol.type_parameters
+    ):
         code = call("Default::default") if _is_in_literal(cx, symbol, given, wrapped) else code
     return _updated(cx, value.but(code=code), symbol, given, wrapped)
 
@@ -74,7 +84,9 @@ def _is_in_literal(cx: Scope, symbol: TypeSymbol, given: dict[Field, rs.Expr], w
 def _can_name(cx: Scope, symbol: TypeSymbol) -> bool:
     """Its struct literal can be written here."""
     here = cx.types.units[symbol.path] is cx.report.unit
-    return here or all(signatures.visibility(cx, field) and not cx.types.is_hidden(field) for field in instance_fields(symbol))
+    return here or all(
+        signatures.visibility(cx, field) and not cx.types.is_hidden(field) for field in instance_fields(symbol)
+    )
 
 
 def _literal(cx: Scope, symbol: TypeSymbol, given: dict[Field, rs.Expr], base: rs.Expr | None) -> rs.Expr:
@@ -92,7 +104,9 @@ def _updated(cx: Scope, value: Value, symbol: TypeSymbol, given: dict[Field, rs.
     owner = value.but(code=name, form="place", bare=not wrapped)
     for field, code in given.items():
         place = places.field_of(cx, owner, field, mutable=True)
-        cx.prelude.append(places.write_cell(cx, place, code) if places.is_cell(cx, field) else rs.Assign(place.code, code))
+        cx.prelude.append(
+            places.write_cell(cx, place, code) if places.is_cell(cx, field) else rs.Assign(place.code, code)
+        )
     return value.but(code=name)
 
 

@@ -20,7 +20,9 @@ def slots(cx: Scope, method: Method) -> list[Method]:
     while current is not None:
         found += map(cx.hierarchy.origin, current.implements)
         current = current.overrides
-    return [slot for slot in dict.fromkeys(found) if cx.hierarchy.styles[slot.owner] == "trait" and slot.role != "to_string"]
+    return [
+        slot for slot in dict.fromkeys(found) if cx.hierarchy.styles[slot.owner] == "trait" and slot.role != "to_string"
+    ]
 
 
 def trait_of(cx: Scope, method: Method) -> TypeSymbol | None:
@@ -33,14 +35,20 @@ def trait_of(cx: Scope, method: Method) -> TypeSymbol | None:
 def is_extension(cx: Scope, method: Method) -> bool:
     """A `dyn` can have no generic method, so one that is not virtual goes in a trait that every implementer gets."""
     in_trait = cx.hierarchy.styles[method.owner] == "trait" and not method.static
-    return in_trait and bool(method.type_parameters) and method.body is not None and len(cx.hierarchy.peers(method)) == 1
+    return (
+        in_trait and bool(method.type_parameters) and method.body is not None and len(cx.hierarchy.peers(method)) == 1
+    )
 
 
 def has_own_name(cx: Scope, method: Method) -> bool:
     """Its body stands apart from its slot."""
     if cx.hierarchy.styles[method.owner] != "trait" or method.body is None or method.static:
         return False
-    return method.role == "to_string" or cx.hierarchy.origin(method) is not method or _is_called_as_base(cx.outline.calls, method)
+    return (
+        method.role == "to_string"
+        or cx.hierarchy.origin(method) is not method
+        or _is_called_as_base(cx.outline.calls, method)
+    )
 
 
 def _is_called_as_base(calls: dict[Method, list[b.Call | b.New]], method: Method) -> bool:
@@ -62,7 +70,9 @@ def by_kind(cx: Scope, error: Value, overrides: list[Method], arguments: list[rs
         raise Unsupported("virtual member of an exception that has no name")
     for method in sorted(overrides, key=lambda each: len(cx.hierarchy.ancestors[each.owner])):
         if method.body is not None:
-            fallback = build.choice(errors.is_of(cx, error.code, method.owner.type), _on_exception(cx, method, error, arguments), fallback)
+            fallback = build.choice(
+                errors.is_of(cx, error.code, method.owner.type), _on_exception(cx, method, error, arguments), fallback
+            )
     return fallback
 
 
@@ -72,7 +82,9 @@ def _is_ambiguous(cx: Scope, symbol: TypeSymbol, name: str) -> bool:
     return sum(cx.names.members[method] == name and cx.hierarchy.origin(method) is method for method in methods) > 1
 
 
-def invoke(cx: Scope, receiver: Value, method: Method, arguments: list[rs.Expr], exactly: bool = False, turbofish: str = "") -> rs.Expr:
+def invoke(
+    cx: Scope, receiver: Value, method: Method, arguments: list[rs.Expr], exactly: bool = False, turbofish: str = ""
+) -> rs.Expr:
     """`exactly` calls this very body, whatever overrides it."""
     cx.report.mentioned[method] = None
     name, kind = cx.names.members[method], signatures.receiver(cx, method)
@@ -90,15 +102,33 @@ def invoke(cx: Scope, receiver: Value, method: Method, arguments: list[rs.Expr],
     lacks_slot = symbol is not None and trait is not symbol and trait not in cx.hierarchy.ancestors[symbol]
     if (exactly or lacks_slot) and has_own_name(cx, method):
         name, trait = own_name(cx, method), method.owner
-    if trait is not None and (not cx.types.is_dynamic(receiver.shape) or receiver.bare or receiver.shape.type.symbol is cx.top.owner):
+    if trait is not None and (
+        not cx.types.is_dynamic(receiver.shape) or receiver.bare or receiver.shape.type.symbol is cx.top.owner
+    ):
         cx.types.bring_trait(trait)
     code = receiver.code
     if "handle" in kind and (receiver.bare or not cx.types.is_handle(receiver.shape)):
-        code = build.call(f"{cx.types.handle}::new", coercion.taken(cx, receiver)) if receiver.shape.type.kind != "parameter" else build.call(f"{cx.types.handle}::new", coercion.cloned(code))
+        code = (
+            build.call(f"{cx.types.handle}::new", coercion.taken(cx, receiver))
+            if receiver.shape.type.kind != "parameter"
+            else build.call(f"{cx.types.handle}::new", coercion.cloned(code))
+        )
     elif kind == "handle":
         code = coercion.taken(cx, receiver)
-    if trait is not None and symbol is not None and _is_ambiguous(cx, symbol, name) and not exactly and not cx.types.is_dynamic(receiver.shape):
+    if (
+        trait is not None
+        and symbol is not None
+        and _is_ambiguous(cx, symbol, name)
+        and not exactly
+        and not cx.types.is_dynamic(receiver.shape)
+    ):
         pointer = cx.types.is_handle(receiver.shape) and not receiver.bare
-        this = code if kind == "handle" else build.method(code, "as_ref") if pointer else build.ref(code, kind == "&mut self")
+        this = (
+            code
+            if kind == "handle"
+            else build.method(code, "as_ref")
+            if pointer
+            else build.ref(code, kind == "&mut self")
+        )
         return build.call(f"{cx.types.path(trait, cx.names.trait(trait))}::{name}", this, *arguments)
     return build.method(code, name + turbofish, *arguments)

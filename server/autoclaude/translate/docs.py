@@ -18,7 +18,9 @@ _REPLACEMENTS = (
 
 def as_markdown(comments: list[str]) -> Iterator[str]:
     lines = (line.strip() for text in comments for line in (text.splitlines() if text.startswith("//") else [text]))
-    for is_documentation, run in groupby(lines, key=lambda line: line.startswith("///") and not line.startswith("////")):
+    for is_documentation, run in groupby(
+        lines, key=lambda line: line.startswith("///") and not line.startswith("////")
+    ):
         if not is_documentation:
             yield from run
             continue

@@ -71,7 +71,9 @@ def from_number(cx: Scope, shape: Shape, code: rs.Expr) -> rs.Expr:
 
 def to_number(cx: Scope, value: Value) -> Value:
     shape = underlying(cx, value.shape)
-    return Value(method(value.code, "bits") if is_flags(cx, value.shape) else rs.Cast(value.code, cx.types.bare(shape)), shape)
+    return Value(
+        method(value.code, "bits") if is_flags(cx, value.shape) else rs.Cast(value.code, cx.types.bare(shape)), shape
+    )
 
 
 def intrinsic(cx: Scope, node: b.Intrinsic) -> Value:
@@ -86,11 +88,15 @@ def intrinsic(cx: Scope, node: b.Intrinsic) -> Value:
     if node.name == "enum_values":
         return Value(method(cases, "to_vec"), shape, bare=True)
     if node.name == "enum_defined":
-        return Value(method(cases, "contains", build.ref(coercion.own(cx, expressions.operand(cx, node.arguments[0])))), shape)
+        return Value(
+            method(cases, "contains", build.ref(coercion.own(cx, expressions.operand(cx, node.arguments[0])))), shape
+        )
     number = build.closure("case", rs.Cast(to_number(cx, Value(rs.Name("case"), subject)).code, "i64"))
     text = coercion.as_text(cx, expressions.lower(cx, node.arguments[0]))
     parsed = call("dotnet::parse_enum", text, cases, number, build.TRUE if node.ignores_case else build.FALSE)
-    made = build.closure("number", from_number(cx, subject, rs.Cast(rs.Name("number"), cx.types.bare(underlying(cx, subject)))))
+    made = build.closure(
+        "number", from_number(cx, subject, rs.Cast(rs.Name("number"), cx.types.bare(underlying(cx, subject))))
+    )
     parsed = method(parsed, "map", made)
     if node.name == "enum_parse":
         return Value(errors.propagate(cx, parsed, node, loud=node not in cx.facts.throwing.failing), shape)
@@ -114,36 +120,62 @@ def declare(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     if "Text" in needed:
         parts.append(text_by_display(f"impl dotnet::Text for {name}"))
     if "from_number" in needed and not flags:
-        arms = [rs.Arm(str(number), None, rs.Name(f"Self::{_name(cx, field)}")) for number, field in _distinct(symbol).items()]
+        arms = [
+            rs.Arm(str(number), None, rs.Name(f"Self::{_name(cx, field)}"))
+            for number, field in _distinct(symbol).items()
+        ]
         arms.append(rs.Arm("_", None, rs.Macro("panic", (rs.Lit(f'"no {name} is {{number}}"'),))))
         body = rs.Block((), rs.Match(rs.Name("number"), tuple(arms)))
-        parts.append(Part("fn", "from", rs.Function(f"fn from(number: {rust}) -> Self", body), f"impl From<{rust}> for {name}"))
+        parts.append(
+            Part("fn", "from", rs.Function(f"fn from(number: {rust}) -> Self", body), f"impl From<{rust}> for {name}")
+        )
         cx.report.note(f"A number that names no case of {symbol.name} panics when it is cast to it.", symbol.start)
     return parts
 
 
 def display(container: str, body: rs.Block) -> Part:
-    return Part("fn", "fmt", rs.Function("fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result", body), container)
+    return Part(
+        "fn", "fmt", rs.Function("fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result", body), container
+    )
 
 
 def text_by_display(container: str) -> Part:
-    return Part("fn", "text", rs.Function("fn text(&self) -> String", rs.Block((), method(rs.Name("self"), "to_string"))), container)
+    return Part(
+        "fn",
+        "text",
+        rs.Function("fn text(&self) -> String", rs.Block((), method(rs.Name("self"), "to_string"))),
+        container,
+    )
 
 
 def _plain(cx: Scope, symbol: TypeSymbol, rust: str) -> Part:
     lines, expected = [], 0
     needed = cx.facts.traits.needed[symbol]
-    first = (_distinct(symbol).get(0) or next(iter(symbol.fields), None)) if "Default" in needed or symbol in cx.flow.defaulted else None
+    first = (
+        (_distinct(symbol).get(0) or next(iter(symbol.fields), None))
+        if "Default" in needed or symbol in cx.flow.defaulted
+        else None
+    )
     if first is not None and _number(first):
-        cx.report.note(f"{symbol.name} has no case for 0, so {first.name} stands in where a lookup finds nothing.", symbol.start)
+        cx.report.note(
+            f"{symbol.name} has no case for 0, so {first.name} stands in where a lookup finds nothing.", symbol.start
+        )
     for number, field in _distinct(symbol).items():
         explicit = f" = {number}" if number != expected else ""
-        lines.append(f"{signatures.preamble(field)}{'#[default]' * (field is first)}\n{cx.names.members[field]}{explicit},".replace("\n\n", "\n").lstrip())
+        lines.append(
+            f"{signatures.preamble(field)}{'#[default]' * (field is first)}\n{cx.names.members[field]}{explicit},".replace(
+                "\n\n", "\n"
+            ).lstrip()
+        )
         expected = number + 1
     derives = _derives(needed, bool(first)) + "\n"
     layout = f"#[repr({rust})]\n" if rust != "i32" and lines else ""
     name = cx.names.types[symbol]
-    return Part("enum", name, rs.Verbatim(f"{signatures.preamble(symbol)}{derives}{layout}pub enum {name} {{\n{_indented(lines)}}}"))
+    return Part(
+        "enum",
+        name,
+        rs.Verbatim(f"{signatures.preamble(symbol)}{derives}{layout}pub enum {name} {{\n{_indented(lines)}}}"),
+    )
 
 
 def _flags(cx: Scope, symbol: TypeSymbol, rust: str) -> Part:
@@ -167,11 +199,15 @@ def _indented(entries: list[str]) -> str:
 def _text(cx: Scope, cases: list[tuple[int, Field]]) -> rs.Expr:
     if cases and all(_name(cx, field) == field.name for _, field in cases):
         return build.ref(rs.Macro("format", (rs.Lit('"{self:?}"'),)))
-    return rs.Match(build.deref(rs.Name("self")), tuple(rs.Arm(f"Self::{_name(cx, f)}", None, build.text(f.name)) for _, f in cases))
+    return rs.Match(
+        build.deref(rs.Name("self")), tuple(rs.Arm(f"Self::{_name(cx, f)}", None, build.text(f.name)) for _, f in cases)
+    )
 
 
 def _flags_text(cx: Scope, symbol: TypeSymbol, cases: list[tuple[int, Field]]) -> rs.Expr:
-    names = rs.Array(tuple(rs.Tuple((rs.Lit(string_literal(field.name)), build.integer(number))) for number, field in cases))
+    names = rs.Array(
+        tuple(rs.Tuple((rs.Lit(string_literal(field.name)), build.integer(number))) for number, field in cases)
+    )
     combines = any(name == "Flags" for name, _ in symbol.attributes)
     bits = method(method(rs.Name("self"), "bits"), "into")
     return build.ref(call("dotnet::flags_text" if combines else "dotnet::case_text", bits, build.ref(names)))

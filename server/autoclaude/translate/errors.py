@@ -21,7 +21,9 @@ def is_exception(cx: Scope, shape: Shape) -> bool:
 
 
 def kind_of(cx: Scope, type_: Type) -> rs.Expr:
-    return build.ref(rs.Name(f"{cx.types.struct(type_.symbol)}::KIND" if type_.symbol else f"dotnet::{screaming(type_.name)}"))
+    return build.ref(
+        rs.Name(f"{cx.types.struct(type_.symbol)}::KIND" if type_.symbol else f"dotnet::{screaming(type_.name)}")
+    )
 
 
 def is_of(cx: Scope, error: rs.Expr, type_: Type) -> rs.Expr:
@@ -58,7 +60,9 @@ def fail(cx: Scope, error: rs.Expr) -> rs.Expr:
 
 def throw(cx: Scope, node: b.Throw) -> rs.Expr:
     if node.value is None:
-        return fail(cx, method(rs.Name(cx.caught[-1]), "clone") if _is_needed_later(cx, node) else rs.Name(cx.caught[-1]))
+        return fail(
+            cx, method(rs.Name(cx.caught[-1]), "clone") if _is_needed_later(cx, node) else rs.Name(cx.caught[-1])
+        )
     return fail(cx, expressions.owned(cx, node.value, cx.shape(node.value).present()))
 
 
@@ -119,8 +123,17 @@ def attempt(cx: Scope, node: b.Try) -> list[rs.Node]:
 def _jumps(nodes: list[b.Node]) -> list[b.Node]:
     """What would mean something else inside a closure."""
     loops = [node for node in nodes if isinstance(node, b.Loop | b.ForEach | b.Switch)]
-    held = {inner for loop in loops for inner in b.walk(loop) if isinstance(inner, b.Break) or not isinstance(loop, b.Switch)}
-    return [n for n in nodes if isinstance(n, b.Return | b.Await | b.Yield) or (isinstance(n, b.Break | b.Continue) and n not in held)]
+    held = {
+        inner
+        for loop in loops
+        for inner in b.walk(loop)
+        if isinstance(inner, b.Break) or not isinstance(loop, b.Switch)
+    }
+    return [
+        n
+        for n in nodes
+        if isinstance(n, b.Return | b.Await | b.Yield) or (isinstance(n, b.Break | b.Continue) and n not in held)
+    ]
 
 
 def _outcome(cx: Scope, nodes: list[b.Node], body: Callable[[], rs.Block], finishes: bool) -> rs.Expr:
@@ -135,7 +148,11 @@ def _outcome(cx: Scope, nodes: list[b.Node], body: Callable[[], rs.Block], finis
     label = cx.label("attempt")
     with cx.inside(Attempt(label)):
         inside = body()
-    return call(f"std::convert::identity::<Result<(), {EXCEPTION}>>", rs.Block(inside.statements, success, f"{label}:")) if not finishes else rs.Block(inside.statements, call(f"Ok::<(), {EXCEPTION}>", build.UNIT), f"{label}:")
+    return (
+        call(f"std::convert::identity::<Result<(), {EXCEPTION}>>", rs.Block(inside.statements, success, f"{label}:"))
+        if not finishes
+        else rs.Block(inside.statements, call(f"Ok::<(), {EXCEPTION}>", build.UNIT), f"{label}:")
+    )
 
 
 def _catching(cx: Scope, node: b.Try) -> list[rs.Node]:
@@ -143,7 +160,9 @@ def _catching(cx: Scope, node: b.Try) -> list[rs.Node]:
     if not node.catches:
         return statements.lower_all(cx, node.body.statements)
     jumps, finishes = _jumps(nodes), not never_completes(node.body)
-    name = next((cx.name(c.variable) for c in node.catches if c.variable.kind != "temporary"), None) or cx.fresh("error")
+    name = next((cx.name(c.variable) for c in node.catches if c.variable.kind != "temporary"), None) or cx.fresh(
+        "error"
+    )
     returns = bool(jumps) and not finishes and all(isinstance(jump, b.Return) and jump.value for jump in jumps)
     if returns and not cx.exit.style and not any(isinstance(frame, Cleanup) for frame in cx.exit.frames):
         with cx.leaving_by(Exit(cx.exit.shape, fallible=True, integer=cx.exit.integer), same_variables=True):

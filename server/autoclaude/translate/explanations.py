@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from autoclaude.csharp.facts.choices import pin_key
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Declaration, Field, Method, TypeSymbol
-from autoclaude.translate.report import Part
 from autoclaude.translate.scope import Scope
 
 
@@ -12,7 +12,9 @@ def explain(cx: Scope, declaration: Declaration) -> None:
     if isinstance(declaration, Field | Method):
         written = declaration.type if isinstance(declaration, Field) else declaration.result
         if written.kind == "library" and cx.places.of(declaration).type.kind == "array":
-            cx.report.note(f"{declaration.name} has a copy of the span's items, and not a view of them.", declaration.start)
+            cx.report.note(
+                f"{declaration.name} has a copy of the span's items, and not a view of them.", declaration.start
+            )
     if isinstance(declaration, TypeSymbol):
         _explain_type(cx, declaration)
     elif isinstance(declaration, Field):
@@ -26,9 +28,14 @@ def _explain_type(cx: Scope, symbol: TypeSymbol) -> None:
     if shape.shared and style in ("struct", "trait"):
         cx.report.note(f"{symbol.name} is shared: {shape.group.shared}.", symbol.start)
     elif shape.group in conflicts:
-        cx.report.note(f"{symbol.name} is a value by convention, which changes behaviour: it is {conflicts[shape.group]}.", symbol.start)
+        cx.report.note(
+            f"{symbol.name} is a value by convention, which changes behaviour: it is {conflicts[shape.group]}.",
+            symbol.start,
+        )
     if style == "enum":
-        cx.report.note(f"{symbol.name} is an enum: its subtypes are a closed family without shared state.", symbol.start)
+        cx.report.note(
+            f"{symbol.name} is an enum: its subtypes are a closed family without shared state.", symbol.start
+        )
     elif style == "trait" and symbol.kind == "class":
         cx.report.note(f"{symbol.name} is a trait: other classes inherit its code or state.", symbol.start)
 
@@ -57,24 +64,30 @@ def _explain_method(cx: Scope, method: Method) -> None:
             cx.report.note("The query runs here, and not when its result is enumerated.", query.start)
 
 
-def pin(cx: Scope, declaration: Declaration, parts: list[Part], into: dict[str, Any]) -> None:
+def pin(cx: Scope, declaration: Declaration, into: dict[str, Any]) -> None:
     integers = cx.facts.integers.types
     if isinstance(declaration, TypeSymbol):
         shapes = [cx.types.own_shape(declaration)]
     elif isinstance(declaration, Field):
         shapes = [cx.places.of(declaration)]
         into.setdefault("optional", []).extend([declaration.name] * shapes[0].optional)
-        into.setdefault("integers", {}).update({declaration.name: integers[declaration]} if declaration in integers else {})
+        into.setdefault("integers", {}).update(
+            {declaration.name: integers[declaration]} if declaration in integers else {}
+        )
     else:
         assert isinstance(declaration, Method)
         shapes = [cx.places.of(slot) for slot in (*declaration.parameters, declaration)]
         names = [*(parameter.name for parameter in declaration.parameters), "return"]
-        into.setdefault("functions", {})[declaration.kind] = {
+        into.setdefault("functions", {})[pin_key(declaration)] = {
             "optional": [name for name, shape in zip(names, shapes, strict=True) if shape.optional],
-            "modes": {p.name: cx.facts.borrows.mode(p) for p in (cx.outline.this[declaration], *declaration.parameters)},
+            "modes": {
+                p.name: cx.facts.borrows.mode(p) for p in (cx.outline.this[declaration], *declaration.parameters)
+            },
             "integers": {p.name: integers[p] for p in declaration.parameters if p in integers},
             "literal": any(part.is_literal for part in shapes[-1].parts()),
             "fallible": declaration in cx.facts.throwing.fallible,
         }
-    shared = {p.type.symbol.full_name for shape in shapes for p in shape.parts() if p.type.symbol is not None and p.shared}
+    shared = {
+        p.type.symbol.full_name for shape in shapes for p in shape.parts() if p.type.symbol is not None and p.shared
+    }
     into["shared"] = sorted(shared.union(into.get("shared", ())))

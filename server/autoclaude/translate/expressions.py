@@ -44,8 +44,15 @@ def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
         return coercion.as_place(cx.pinned[node])
     value = _lower(cx, node, mutable)
     if value.shape.doubly_optional and value.optional and not mutable and isinstance(node, b.Call | b.FieldRef):
-        value = Value(build.method(coercion.taken(cx, value), "flatten"), cx.places.optional(value.shape), optional=True)
-    if value.optional and is_value_type(node.type) and not isinstance(node, b.Local | b.Convert | b.Literal) and not mutable:
+        value = Value(
+            build.method(coercion.taken(cx, value), "flatten"), cx.places.optional(value.shape), optional=True
+        )
+    if (
+        value.optional
+        and is_value_type(node.type)
+        and not isinstance(node, b.Local | b.Convert | b.Literal)
+        and not mutable
+    ):
         # A generic `T?` is the default of a value type, and no null.
         value = Value(build.method(coercion.taken(cx, value), "unwrap_or_default"), value.shape)
     if value.optional and node in cx.facts.throwing.failing and cx.facts.throwing.is_dereferenced(node):
@@ -64,8 +71,15 @@ def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
 def _is_out_of_collection(cx: Scope, node: b.Expr) -> bool:
     """Its type may rest on nothing but the literals that a collection or a tuple started with."""
     if isinstance(node, b.Local):
-        return isinstance(cx.outline.declarations.get(node.variable), b.Pattern | b.Local) or cx.outline.owners[node.variable].kind == "lambda"
-    generic = isinstance(node, b.LibraryCall) and (node.entry.result.name in node.types or node.entry.result.name == "?") and node.entry.result.name != "Self"
+        return (
+            isinstance(cx.outline.declarations.get(node.variable), b.Pattern | b.Local)
+            or cx.outline.owners[node.variable].kind == "lambda"
+        )
+    generic = (
+        isinstance(node, b.LibraryCall)
+        and (node.entry.result.name in node.types or node.entry.result.name == "?")
+        and node.entry.result.name != "Self"
+    )
     return generic or isinstance(node, b.Element | b.TupleItem)
 
 
@@ -180,7 +194,11 @@ def operand(cx: Scope, node: b.Expr) -> Value:
     value = coercion.present(cx, lower(cx, node))
     if len(cx.guards) > since and value.form != "iterator":
         kept = ordering.released(cx, node, code := coercion.taken(cx, value), since)
-        return value if kept is code else coercion.as_place(value.but(code=kept, form="place", unsized=False, movable=True))
+        return (
+            value
+            if kept is code
+            else coercion.as_place(value.but(code=kept, form="place", unsized=False, movable=True))
+        )
     return value
 
 

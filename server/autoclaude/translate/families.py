@@ -68,15 +68,26 @@ def _machinery(cx: Scope, trait: Shape, concrete: TypeSymbol | None) -> Iterator
         if target is symbol or types.cast_holder(symbol, target) is symbol:
             yield from _casts(cx, trait, target, concrete)
     needed = cx.facts.traits.needed[symbol]
-    if "type_name" in needed and not any("type_name" in cx.facts.traits.needed[a] for a in cx.hierarchy.ancestors[symbol]):
+    if "type_name" in needed and not any(
+        "type_name" in cx.facts.traits.needed[a] for a in cx.hierarchy.ancestors[symbol]
+    ):
         yield "fn type_name(&self) -> &'static str", rs.Block((), build.text(concrete.name)) if concrete else None
     if "PartialEq" in needed and cx.facts.traits.compares_by_value(symbol) and not cx.hierarchy.role(symbol, "equals"):
-        for each in cx.hierarchy.concrete(symbol) if not any("PartialEq" in cx.facts.traits.needed[a] for a in cx.hierarchy.ancestors[symbol]) else ():
+        for each in (
+            cx.hierarchy.concrete(symbol)
+            if not any("PartialEq" in cx.facts.traits.needed[a] for a in cx.hierarchy.ancestors[symbol])
+            else ()
+        ):
             if concrete in (None, each):
-                yield f"fn exact_{cx.names.lower(each)}(&self) -> Option<&{types.own_struct(each)}>", rs.Block((), call("Some", SELF) if concrete else build.NONE)
+                yield (
+                    f"fn exact_{cx.names.lower(each)}(&self) -> Option<&{types.own_struct(each)}>",
+                    rs.Block((), call("Some", SELF) if concrete else build.NONE),
+                )
 
 
-def _casts(cx: Scope, trait: Shape, target: TypeSymbol, concrete: TypeSymbol | None) -> Iterator[tuple[str, rs.Block | None]]:
+def _casts(
+    cx: Scope, trait: Shape, target: TypeSymbol, concrete: TypeSymbol | None
+) -> Iterator[tuple[str, rs.Block | None]]:
     types, certain = cx.types, target is trait.type.symbol
     name = f"{'as_dyn' if certain else 'as'}_{cx.names.lower(target)}"
     succeeds = concrete is not None and (target is concrete or target in cx.hierarchy.ancestors[concrete])
@@ -86,12 +97,21 @@ def _casts(cx: Scope, trait: Shape, target: TypeSymbol, concrete: TypeSymbol | N
     bare = types.bare(trait if certain else Shape(shape.type, trait.arguments[: len(shape.arguments)], flow=shape.flow))
     forms = [(name, f"self: {types.handle}<Self>", f"{types.handle}<{bare}>")] if trait.shared else []
     if not trait.shared or cx.facts.traits.is_viewed(trait):
-        forms.append((name + "_ref" * trait.shared, "&self", f"&({bare} + 'static)" if bare.startswith("dyn ") and trait.shared else f"&{bare}"))
+        forms.append(
+            (
+                name + "_ref" * trait.shared,
+                "&self",
+                f"&({bare} + 'static)" if bare.startswith("dyn ") and trait.shared else f"&{bare}",
+            )
+        )
     for spelled, receiver, result in forms:
         if certain:
             yield f"fn {spelled}({receiver}) -> {result}", rs.Block((), SELF) if concrete else None
         else:
-            yield f"fn {spelled}({receiver}) -> Option<{result}>", rs.Block((), call("Some", SELF) if concrete else build.NONE)
+            yield (
+                f"fn {spelled}({receiver}) -> Option<{result}>",
+                rs.Block((), call("Some", SELF) if concrete else build.NONE),
+            )
 
 
 def impl_header(cx: Scope, concrete: TypeSymbol, ancestor: TypeSymbol) -> str:
@@ -110,7 +130,13 @@ def implement(cx: Scope, concrete: TypeSymbol) -> list[Part]:
         assert trait is not None
         items = [rs.Function(header, body) for header, body in _machinery(cx, trait, concrete)]
         for slot in ancestor.methods:
-            if slot.virtual and not slot.static and not dispatch.is_extension(cx, slot) and slot.role != "to_string" and cx.hierarchy.origin(slot) is slot:
+            if (
+                slot.virtual
+                and not slot.static
+                and not dispatch.is_extension(cx, slot)
+                and slot.role != "to_string"
+                and cx.hierarchy.origin(slot) is slot
+            ):
                 items += _forwarder(cx, concrete, slot, trait)
         header = impl_header(cx, concrete, ancestor)
         parts.append(Part("impl", header, rs.Group(header, tuple(items))))
@@ -132,18 +158,27 @@ def _forwarder(cx: Scope, concrete: TypeSymbol, slot: Method, trait: Shape) -> l
     if dispatch.has_own_name(cx, found):
         cx.types.bring_trait(owner)
         return [rs.Function(header, rs.Block((), method(SELF, name, *arguments)))]
-    return [rs.Function(header, rs.Block((), call(f"{cx.types.path(owner, cx.names.trait(owner))}::{name}", SELF, *arguments)))]
+    return [
+        rs.Function(
+            header, rs.Block((), call(f"{cx.types.path(owner, cx.names.trait(owner))}::{name}", SELF, *arguments))
+        )
+    ]
 
 
 def forwarding_header(cx: Scope, slot: Method, trait: Shape) -> tuple[str, list[rs.Expr]]:
     """The slot's signature for these type arguments, and its parameters to pass on."""
     site = site_of(trait)
     names = [cx.name(parameter) for parameter in slot.parameters]
-    spelled = [f"{name}: {signatures.parameter_type(cx, p, cx.places.of(p).instantiate(site))}" for name, p in zip(names, slot.parameters, strict=True)]
+    spelled = [
+        f"{name}: {signatures.parameter_type(cx, p, cx.places.of(p).instantiate(site))}"
+        for name, p in zip(names, slot.parameters, strict=True)
+    ]
     generics = cx.types.generics(slot.type_parameters, slot)
     sized = " where Self: Sized" if generics and cx.hierarchy.styles[slot.owner] == "trait" else ""
     parameters = ", ".join([*signatures.bind_receiver(cx, slot), *spelled])
-    return f"fn {cx.names.members[slot]}{generics}({parameters}){signatures.arrow(cx, slot, site)}{sized}", [rs.Name(name) for name in names]
+    return f"fn {cx.names.members[slot]}{generics}({parameters}){signatures.arrow(cx, slot, site)}{sized}", [
+        rs.Name(name) for name in names
+    ]
 
 
 def _for_pointers(cx: Scope, symbol: TypeSymbol) -> list[Part]:
@@ -154,16 +189,30 @@ def _for_pointers(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     types, shape = cx.types, cx.types.own_shape(symbol)
     trait, own = types.trait(shape), types.generics(symbol.type_parameters, symbol)[1:-1]
     pointer = f"{types.handle}<P>" if shape.shared else "Box<P>"
-    header = f"impl<{own + ', ' * bool(own)}P: {trait} + ?Sized> {trait} for {pointer}" + ("" if shape.shared else "\nwhere\n    Self: Clone,")
+    header = f"impl<{own + ', ' * bool(own)}P: {trait} + ?Sized> {trait} for {pointer}" + (
+        "" if shape.shared else "\nwhere\n    Self: Clone,"
+    )
     path = types.path(symbol, cx.names.trait(symbol))
 
     def forward(signature: str, arguments: list[rs.Expr]) -> rs.Function:
         name = signature.split()[1].partition("(")[0].partition("<")[0]
-        this = method(build.field(SELF, "as_ref()"), "clone") if "self:" in signature else rs.Unary("&mut" if "&mut self" in signature else "&", rs.Unary("*", rs.Unary("*", SELF)))
+        this = (
+            method(build.field(SELF, "as_ref()"), "clone")
+            if "self:" in signature
+            else rs.Unary("&mut" if "&mut self" in signature else "&", rs.Unary("*", rs.Unary("*", SELF)))
+        )
         return rs.Function(signature, rs.Block((), call(f"{path}::{name}", this, *arguments)))
 
     items = [forward(signature, []) for signature, _ in _machinery(cx, shape, None)]
-    slots = (m for m in symbol.methods if m.virtual and not m.static and m.role != "to_string" and cx.hierarchy.origin(m) is m and not m.type_parameters)
+    slots = (
+        m
+        for m in symbol.methods
+        if m.virtual
+        and not m.static
+        and m.role != "to_string"
+        and cx.hierarchy.origin(m) is m
+        and not m.type_parameters
+    )
     items += [forward(*forwarding_header(cx, slot, shape)) for slot in slots]
     return [Part("impl", header, rs.Group(header, tuple(items)))]
 
@@ -185,12 +234,16 @@ def provided(cx: Scope, found: Method) -> list[Part]:
 
 def declare_enum(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     types, name = cx.types, cx.names.types[symbol]
-    variants = "".join(f"    {cx.names.types[v]}({types.present(types.own_shape(v))}),\n" for v in cx.hierarchy.descendants[symbol])
+    variants = "".join(
+        f"    {cx.names.types[v]}({types.present(types.own_shape(v))}),\n" for v in cx.hierarchy.descendants[symbol]
+    )
     head = f"{signatures.preamble(symbol)}#[derive({', '.join(contracts.derives(cx, symbol))})]\n"
     parts = [Part("enum", name, rs.Verbatim(f"{head}pub enum {name} {{\n{variants}}}"))]
     if "type_name" in cx.facts.traits.needed[symbol]:
         body = rs.Block((), contracts.each_variant(cx, symbol, lambda variant, _: build.text(variant.name), "_"))
-        parts.append(Part("fn", "type_name", rs.Function("pub fn type_name(&self) -> &'static str", body), types.impl(symbol)))
+        parts.append(
+            Part("fn", "type_name", rs.Function("pub fn type_name(&self) -> &'static str", body), types.impl(symbol))
+        )
     return parts + contracts.implementations(cx, symbol)
 
 
@@ -203,4 +256,9 @@ def dispatcher(cx: Scope, slot: Method) -> Part:
         return dispatch.invoke(cx, behind(inner, cx.types.own_shape(variant)), found, arguments)
 
     body = rs.Block((), contracts.each_variant(cx, slot.owner, run, cx.unused("inner")))
-    return Part("fn", cx.names.members[slot], rs.Function(f"{signatures.preamble(slot)}pub {header}", body), cx.types.impl(slot.owner))
+    return Part(
+        "fn",
+        cx.names.members[slot],
+        rs.Function(f"{signatures.preamble(slot)}pub {header}", body),
+        cx.types.impl(slot.owner),
+    )

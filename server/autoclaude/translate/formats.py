@@ -63,7 +63,9 @@ def arguments(cx: Scope, parts: Parts) -> list[rs.Expr]:
         # The macro holds a reference to each value until it has them all.
         later = [other.value for other in placeholders[at + 1 :]]
         read = part.value.target if isinstance(part.value, b.Assign) else part.value
-        early = isinstance(read, b.Local | b.FieldRef | b.Element | b.LibraryCall | b.TupleItem) and ordering.changes_place(cx, read, *later)
+        early = isinstance(
+            read, b.Local | b.FieldRef | b.Element | b.LibraryCall | b.TupleItem
+        ) and ordering.changes_place(cx, read, *later)
         lower = partial(expressions.or_gap, cx, part.value, partial(make, part, early))
         operands.append(ordering.Operand(part.value, lower, early=early))
     values = [_printable(code) for code in ordering.in_order(cx, operands)]
@@ -79,7 +81,11 @@ def _printable(code: rs.Expr) -> rs.Expr:
 def _placeholder(cx: Scope, part: b.Placeholder, value: Value) -> tuple[str, rs.Expr]:
     type_, width = value.shape.type, fold(part.width) if part.width else None
     wanted = fold(part.format) if part.format else None
-    numeric = _INTEGER_FORMAT.fullmatch(wanted) if isinstance(wanted, str) and type_.is_integer and not value.optional else None
+    numeric = (
+        _INTEGER_FORMAT.fullmatch(wanted)
+        if isinstance(wanted, str) and type_.is_integer and not value.optional
+        else None
+    )
     if numeric and width is None and (numeric[1] not in "Dd" or not numeric[2] or _is_unsigned(cx, part, value)):
         style = {"D": "", "d": "", "B": "b"}.get(numeric[1], numeric[1])
         digits = f"0{numeric[2]}" if numeric[2] else ""
@@ -93,8 +99,13 @@ def _placeholder(cx: Scope, part: b.Placeholder, value: Value) -> tuple[str, rs.
         return "", code
     if isinstance(width, int) and not cx.facts.has_surrogates and type_.symbol is not None and not type_.is_enum:
         return f":{'<' if width < 0 else '>'}{abs(width)}", string_of(cx, value)
-    is_ascii = not cx.facts.has_surrogates and (type_.symbol is None and type_.kind in ("string", "tuple", "library")) or type_.kind == "primitive" or type_.is_enum or type_.name in ("decimal", "BigInteger")
-    if isinstance(width, int) and (is_ascii or isinstance(part.value, b.Literal) and str(part.value.value).isascii()):
+    is_ascii = (
+        (not cx.facts.has_surrogates and (type_.symbol is None and type_.kind in ("string", "tuple", "library")))
+        or type_.kind == "primitive"
+        or type_.is_enum
+        or type_.name in ("decimal", "BigInteger")
+    )
+    if isinstance(width, int) and (is_ascii or (isinstance(part.value, b.Literal) and str(part.value.value).isascii())):
         return f":{'<' if width < 0 else '>'}{abs(width)}", code
     # Rust pads by characters, and .NET by UTF-16 code units.
     is_text = type_.kind == "string" and not value.optional
@@ -126,7 +137,11 @@ def has_display(cx: Scope, shape: Shape) -> bool:
     type_, library = shape.type, shape.library
     if type_.kind == "primitive":
         return not type_.is_float and type_.name != "bool"
-    return type_.symbol is not None or type_.kind in ("object", "exception", "mapped") or (library is not None and "Display" in library.traits)
+    return (
+        type_.symbol is not None
+        or type_.kind in ("object", "exception", "mapped")
+        or (library is not None and "Display" in library.traits)
+    )
 
 
 def displayed(cx: Scope, value: Value) -> rs.Expr:
@@ -186,7 +201,9 @@ _SYSTEM_NAMES = {
 
 def _tuple(cx: Scope, value: Value) -> rs.Expr:
     type_ = value.shape.type
-    items = [displayed(cx, stored(build.field(value.code, str(at)), part)) for at, part in enumerate(value.shape.arguments)]
+    items = [
+        displayed(cx, stored(build.field(value.code, str(at)), part)) for at, part in enumerate(value.shape.arguments)
+    ]
     if type_.name == "anonymous":
         template = "{{ " + ", ".join(f"{label} = {{}}" for label in type_.labels) + " }}"
     else:
@@ -199,7 +216,11 @@ def append(cx: Scope, target: Callable[[], rs.Expr], parts: Parts) -> rs.Expr:
     match parts:
         case [b.Placeholder(value, None, None)] if value.type.name == "char":
             unit = expressions.owned(cx, value)
-            return method(target(), "push", unit) if isinstance(unit, rs.Lit) or not cx.facts.has_surrogates else call("dotnet::push_char", build.ref(target(), True), unit)
+            return (
+                method(target(), "push", unit)
+                if isinstance(unit, rs.Lit) or not cx.facts.has_surrogates
+                else call("dotnet::push_char", build.ref(target(), True), unit)
+            )
     text = build.ref(_joined(cx, parts, cx.types.string).code)
     return method(target(), "push_str", text)
 

@@ -23,7 +23,11 @@ def signature(cx: Scope, method: Method, name: str, extra: list[str] | None = No
     parameters = [f"{signatures.bind_parameter(cx, p)}: {signatures.parameter_type(cx, p)}" for p in method.parameters]
     awaited = method.is_async and method not in cx.facts.closures.started and not method.is_iterator
     generics = cx.types.generics(type_parameters(cx, method), method)
-    sized = " where Self: Sized" if generics and receiver and dispatch.slots(cx, method) and not dispatch.is_extension(cx, method) else ""
+    sized = (
+        " where Self: Sized"
+        if generics and receiver and dispatch.slots(cx, method) and not dispatch.is_extension(cx, method)
+        else ""
+    )
     spelled = ", ".join([*receiver, *parameters, *(extra or ())])
     return f"{'async ' * awaited}fn {name}{generics}({spelled}){signatures.arrow(cx, method)}{sized}"
 
@@ -31,7 +35,10 @@ def signature(cx: Scope, method: Method, name: str, extra: list[str] | None = No
 def type_parameters(cx: Scope, method: Method) -> list[TypeParameter]:
     """A function that stands alone must declare those of what is around it too."""
     if method.parent is not None:
-        outer = [*method.owner.type_parameters, *(p for p in type_parameters(cx, method.parent) if p not in method.owner.type_parameters)]
+        outer = [
+            *method.owner.type_parameters,
+            *(p for p in type_parameters(cx, method.parent) if p not in method.owner.type_parameters),
+        ]
         shapes = [cx.places.of(v) for v in (*method.parameters, *cx.outline.captures[method], method)]
         shapes += [cx.shape(node) for node in cx.outline.nodes[method] if node in cx.flow.shapes]
         used = {part.type.name for shape in shapes for part in shape.parts()}
@@ -49,7 +56,9 @@ def whole_body(cx: Scope, method: Method) -> rs.Block:
         try:
             if method.is_iterator:
                 return build.as_block(_iterator(cx, method))
-            return build.as_block(started(cx, method, [])) if method in cx.facts.closures.started else body(cx, method, [])
+            return (
+                build.as_block(started(cx, method, [])) if method in cx.facts.closures.started else body(cx, method, [])
+            )
         except Unsupported as unsupported:
             return rs.Block((), cx.report.gap(unsupported.construct, method.start, method.end))
 
@@ -63,7 +72,9 @@ def body(cx: Scope, method: Method, inner: list[rs.Node]) -> rs.Block:
 
 
 def boxed_parameters(cx: Scope, method: Method) -> list[rs.Node]:
-    unboxed = [p for p in method.parameters if p in cx.facts.closures.boxed and p in cx.bindings and not cx.bindings[p].boxed]
+    unboxed = [
+        p for p in method.parameters if p in cx.facts.closures.boxed and p in cx.bindings and not cx.bindings[p].boxed
+    ]
     return [locals_.bind(cx, p, coercion.own(cx, cx.bindings[p].value.but(movable=True))) for p in unboxed]
 
 
@@ -116,10 +127,14 @@ def local_function(cx: Scope, method: Method) -> list[rs.Node]:
     """A plain function, which is handed what it captures."""
     in_impl, cx.in_impl = cx.in_impl, False
     with cx.leaving_by(Exit(cx.places.of(method))), cx.apart():
-        constants = {v: binding for v, binding in cx.bindings.items() if isinstance(v, Variable) and v.constant is not None}
+        constants = {
+            v: binding for v, binding in cx.bindings.items() if isinstance(v, Variable) and v.constant is not None
+        }
         cx.bindings = constants if cx.siblings is None else {}
         extra = [_bind_capture(cx, method, variable) for variable in cx.outline.captures[method]]
-        code = function(cx, method, cx.name(method), signatures.preamble(method, documents=cx.siblings is not None), extra)
+        code = function(
+            cx, method, cx.name(method), signatures.preamble(method, documents=cx.siblings is not None), extra
+        )
     cx.in_impl = in_impl
     if cx.siblings is None:
         return [code]
@@ -149,7 +164,9 @@ def _bind_capture(cx: Scope, method: Method, variable: Variable) -> str:
     bare = _is_bare_this(cx, variable)
     exact = shape.optional or bool(cx.outline.assigned[variable])
     unsized = not exact and (types.is_unsized(shape, mutable) or (bare and types.is_dynamic(shape)))
-    cx.bindings[variable] = Binding(behind(rs.Name(name), shape, unsized).but(optional=shape.optional, integer=integer, bare=bare))
+    cx.bindings[variable] = Binding(
+        behind(rs.Name(name), shape, unsized).but(optional=shape.optional, integer=integer, bare=bare)
+    )
     inner = integer or (types.owned(shape) if exact else types.bare(shape) if bare else types.borrowed(shape, mutable))
     return f"{name}: &{'mut ' * mutable}{inner}"
 

@@ -11,7 +11,19 @@ from autoclaude.csharp.facts.paths import gives_place
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.rust import tree as rs
 from autoclaude.rust.walk import children, rebuild, walk
-from autoclaude.translate import aggregates, applications, build, coercion, expressions, formats, locals_, operators, ordering, places, sequences
+from autoclaude.translate import (
+    aggregates,
+    applications,
+    build,
+    coercion,
+    expressions,
+    formats,
+    locals_,
+    operators,
+    ordering,
+    places,
+    sequences,
+)
 from autoclaude.translate.build import method
 from autoclaude.translate.ordering import Operand
 from autoclaude.translate.report import Unsupported
@@ -19,7 +31,19 @@ from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Mark, Value, behind, made
 
 Use = Literal["own", "ref", "mut", "receiver", "called", "format"]
-_TAKE_ITERABLES = ("extend", "chain", "zip", "from_iter", "join", "except_with", "union_with", "intersect_with", "except", "intersect")
+_COMPARING = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_TAKE_ITERABLES = (
+    "extend",
+    "chain",
+    "zip",
+    "from_iter",
+    "join",
+    "except_with",
+    "union_with",
+    "intersect_with",
+    "except",
+    "intersect",
+)
 
 
 @dataclass
@@ -38,14 +62,20 @@ class Filling:
         self.cx, self.node, self.template = cx, node, template
         self.entry = cx.facts.traits.entries[node]
         self.lends_items = False
-        self._changes = set(self.entry.mutates) | ({"this"} if mutable and (gives_place(self.entry) or self.entry.set or cx.shape(node).category == "view") else set())
+        self._changes = set(self.entry.mutates) | (
+            {"this"}
+            if mutable and (gives_place(self.entry) or self.entry.set or cx.shape(node).category == "view")
+            else set()
+        )
         if mutable and cx.shape(node).category == "view" and "this" not in node.holes:
             self._changes.add(next(iter(node.holes), ""))
         uses: dict[str, list[Use]] = defaultdict(list)
         enclosed: set[str] = set()
         self._survey(template, "own", uses, enclosed, False)
         self._order = list(uses)
-        spellings = {"this": self.entry.owner.name} | {p.name: "[]" if p.modifier == "params" else p.type.name for p in self.entry.parameters}
+        spellings = {"this": self.entry.owner.name} | {
+            p.name: "[]" if p.modifier == "params" else p.type.name for p in self.entry.parameters
+        }
         self._optional = {p.name for p in self.entry.parameters if p.type.name == "?"}
         self.holes = {
             name: _Hole(hole, spellings[name], uses[name], len(uses[name]) > 1 or name in enclosed)
@@ -67,7 +97,13 @@ class Filling:
                 how = "called"
             if isinstance(node, rs.Index) and at == 0 and use == "mut" and isinstance(child, rs.Hole):
                 self._changes.add(child.name)
-            self._survey(child, use if how == "receiver" and use == "mut" and isinstance(child, rs.Index) else how, uses, enclosed, inside or isinstance(node, rs.Closure))
+            self._survey(
+                child,
+                use if how == "receiver" and use == "mut" and isinstance(child, rs.Index) else how,
+                uses,
+                enclosed,
+                inside or isinstance(node, rs.Closure),
+            )
 
     def fill(self, assigned: tuple[b.Expr, Callable[[], rs.Expr]] | None = None) -> rs.Expr:
         cx = self.cx
@@ -75,7 +111,9 @@ class Filling:
         operands = [self._operand(name) for name in names]
         for at, name in enumerate(names):
             overtaken = (other for other in names[at + 1 :] if self._position(other) < self._position(name))
-            if not operands[at].borrow and any(ordering.interfere(cx, self.holes[name].node, self.holes[other].node) for other in overtaken):
+            if not operands[at].borrow and any(
+                ordering.interfere(cx, self.holes[name].node, self.holes[other].node) for other in overtaken
+            ):
                 operands[at].early = True
         if assigned is not None:
             operands.append(Operand(*assigned))
@@ -105,11 +143,31 @@ class Filling:
     def _operand(self, name: str) -> Operand:
         hole = self.holes[name]
         mutable = "mut" in hole.uses or name in self._changes
-        in_place = (mutable or "own" not in hole.uses) and not self.cx.is_copy(self.cx.shape(hole.node)) or isinstance(hole.node, b.ByRef)
-        by_receiver = hole.uses[:1] == ["receiver"] and isinstance(self.template, rs.MethodCall) and isinstance(self.template.receiver, rs.Hole)
-        borrow: Literal["", "ref", "mut", "receiver"] = "" if not in_place else "ref" if not mutable else "receiver" if by_receiver and hole.spelled == "List" and self.entry.name in ("Add", "Insert", "RemoveAt") else "mut"
+        in_place = (
+            (mutable or "own" not in hole.uses) and not self.cx.is_copy(self.cx.shape(hole.node))
+        ) or isinstance(hole.node, b.ByRef)
+        by_receiver = (
+            hole.uses[:1] == ["receiver"]
+            and isinstance(self.template, rs.MethodCall)
+            and isinstance(self.template.receiver, rs.Hole)
+        )
+        borrow: Literal["", "ref", "mut", "receiver"] = (
+            ""
+            if not in_place
+            else "ref"
+            if not mutable
+            else "receiver"
+            if by_receiver and hole.spelled == "List" and self.entry.name in ("Add", "Insert", "RemoveAt")
+            else "mut"
+        )
         from_end = isinstance(hole.node, b.FromEnd) and "this" in self._changes
-        return Operand(hole.node, partial(self._lower, name, mutable), borrow, early=not hole.uses or from_end, hint="index" * (hole.spelled == "usize"))
+        return Operand(
+            hole.node,
+            partial(self._lower, name, mutable),
+            borrow,
+            early=not hole.uses or from_end,
+            hint="index" * (hole.spelled == "usize"),
+        )
 
     def _lower(self, name: str, mutable: bool) -> rs.Expr:
         cx, hole = self.cx, self.holes[name]
@@ -118,8 +176,15 @@ class Filling:
             hole.arguments = tuple(formats.arguments(cx, hole.node.parts))
             return rs.Tuple(hole.arguments)
         value = self._value(name, hole, mutable)
-        if (hole.repeated or "called" in hole.uses) and not build.is_simple(value.code) and not (mutable and value.form == "place") and value.form != "iterator":
-            is_reference = value.unsized or (value.form == "place" and not cx.is_copy(value.shape) and not cx.guards and not value.optional)
+        if (
+            (hole.repeated or "called" in hole.uses)
+            and not build.is_simple(value.code)
+            and not (mutable and value.form == "place")
+            and value.form != "iterator"
+        ):
+            is_reference = value.unsized or (
+                value.form == "place" and not cx.is_copy(value.shape) and not cx.guards and not value.optional
+            )
             if is_reference:
                 value = value.but(code=build.deref(cx.spill(build.ref(value.code), ordering.hint_of(hole.node))))
             else:
@@ -142,9 +207,17 @@ class Filling:
         if hole.spelled == "usize":
             return self._position_value(node, target)
         if name in self._optional and target.type.kind == "string":
-            return Value(expressions.lent(cx, node, cx.places.optional(target)), target, optional=True, lent=True, unsized=True)
+            return Value(
+                expressions.lent(cx, node, cx.places.optional(target)), target, optional=True, lent=True, unsized=True
+            )
         if hole.spelled in ("str", "text") and name != "this":
-            return behind(expressions.or_gap(cx, node, lambda: build.ref(self._text(node, hole).code)), target, unsized=True) if "own" in hole.uses else self._text(node, hole)
+            return (
+                behind(
+                    expressions.or_gap(cx, node, lambda: build.ref(self._text(node, hole).code)), target, unsized=True
+                )
+                if "own" in hole.uses
+                else self._text(node, hole)
+            )
         if target.category == "sequence" and hole.spelled in ("IEnumerable", "IOrderedEnumerable"):
             return self._items(name, node, target)
         if ordering.is_number(target) and not target.optional and not mutable and not isinstance(node, b.Unknown):
@@ -152,15 +225,27 @@ class Filling:
         if hole.uses and all(use == "own" for use in hole.uses) and target.category != "view":
             if self._is_own_collection(hole, target):
                 return Value(coercion.taken(cx, coercion.inside(cx, expressions.lower(cx, node))), target, bare=True)
-            return made(expressions.owned(cx, node, target if target.outer_null or self._is_anchored() else self._unanchored(target)), target)
-        if name == "this" or self._is_own_collection(hole, target) or target.category == "view" or "called" in hole.uses:
+            return made(
+                expressions.owned(
+                    cx, node, target if target.outer_null or self._is_anchored() else self._unanchored(target)
+                ),
+                target,
+            )
+        if (
+            name == "this"
+            or self._is_own_collection(hole, target)
+            or target.category == "view"
+            or "called" in hole.uses
+        ):
             changes = mutable and not cx.types.is_handle(cx.shape(node))
             value = operators.plain(coercion.inside(cx, expressions.lower(cx, node, changes), mutable))
             if node in cx.facts.usage.unborrowable and not mutable:
-                return Value(cx.spill(coercion.taken(cx, value), ordering.hint_of(node)), value.shape, "place", bare=value.bare)
+                return Value(
+                    cx.spill(coercion.taken(cx, value), ordering.hint_of(node)), value.shape, "place", bare=value.bare
+                )
             return value
         exact = not (target.type.kind == "string" and self._is_key(name))
-        exact = exact or target.is_literal and not self._is_key(name)
+        exact = exact or (target.is_literal and not self._is_key(name))
         return behind(expressions.lent(cx, node, target, mutable, exact), target).but(optional=target.optional)
 
     def _is_anchored(self) -> bool:
@@ -168,7 +253,9 @@ class Filling:
         return "this" in self.holes and self.cx.shape(self.holes["this"].node).category != "sequence"
 
     def _unanchored(self, target: Shape) -> Shape:
-        return target if target.is_literal else Shape(target.type, target.arguments, target.null, target.flow, target.null)
+        return (
+            target if target.is_literal else Shape(target.type, target.arguments, target.null, target.flow, target.null)
+        )
 
     def _is_own_collection(self, hole: _Hole, target: Shape) -> bool:
         """It is a collection that the signature names, and no element that happens to be one."""
@@ -203,7 +290,12 @@ class Filling:
         if self.holes[name].spelled == "IOrderedEnumerable" and source.form != "iterator":
             raise Unsupported("ThenBy on a stored query")
         items = sequences.iterate(cx, source)
-        if items.lent and name == "this" and self.entry.refs and (not cx.is_copy(element) or self.holes[name].spelled != "IEnumerable"):
+        if (
+            items.lent
+            and name == "this"
+            and self.entry.refs
+            and (not cx.is_copy(element) or self.holes[name].spelled != "IEnumerable")
+        ):
             self.lends_items = True
             return items
         code = sequences.owned_items(cx, items, element) if not (items.lent and self._only_prints(name)) else items.code
@@ -212,15 +304,34 @@ class Filling:
             item = rs.Name(cx.unused("item"))
             code = method(code, "map", build.closure(item.text, formats.string_of(cx, Value(item, element, "place"))))
         changed = self.holes.get("this")
-        if name != "this" and changed is not None and "this" in self._changes and ordering.touches(cx, node, changed.node):
+        if (
+            name != "this"
+            and changed is not None
+            and "this" in self._changes
+            and ordering.touches(cx, node, changed.node)
+        ):
             code = method(cx.spill(method(code, "collect::<Vec<_>>"), "items"), "into_iter")
-        return Value(code if "receiver" in self.holes[name].uses else sequences.into_iterator(code) if self._takes_any_iterable(name) else code, target, "iterator")
+        return Value(
+            code
+            if "receiver" in self.holes[name].uses
+            else sequences.into_iterator(code)
+            if self._takes_any_iterable(name)
+            else code,
+            target,
+            "iterator",
+        )
 
     def _only_prints(self, name: str) -> bool:
-        return any(isinstance(n, rs.Call) and n.function == rs.Name("dotnet::join") and n.arguments[-1] == rs.Hole(name) for n in walk(self.template))
+        return any(
+            isinstance(n, rs.Call) and n.function == rs.Name("dotnet::join") and n.arguments[-1] == rs.Hole(name)
+            for n in walk(self.template)
+        )
 
     def _takes_any_iterable(self, name: str) -> bool:
-        return any(isinstance(n, rs.MethodCall | rs.Call) and rs.Hole(name) in n.arguments and _callee(n) in _TAKE_ITERABLES for n in walk(self.template))
+        return any(
+            isinstance(n, rs.MethodCall | rs.Call) and rs.Hole(name) in n.arguments and _callee(n) in _TAKE_ITERABLES
+            for n in walk(self.template)
+        )
 
     def substitute(self, node: rs.Node, inner: Callable[[rs.Node], rs.Node]) -> rs.Node:
         """The node with its own holes filled. `inner` fills those further down."""
@@ -234,17 +345,33 @@ class Filling:
                 exact = build.is_guard(build.undereferenced(value.code)) and value.shape.category != "mutable"
                 code = aggregates.as_array(value.code) if value.bare or value.shape.category == "view" else value.code
                 return rs.Unary(operator, code) if exact else build.ref(code, operator == "&mut")
+            case rs.MethodCall(rs.Hole(name), test, (rs.Unary("&", rs.Hole(other)),)) if test in _COMPARING:
+                return rs.Binary(self._filled(name).code, _COMPARING[test], self._filled(other).code)
             case rs.MethodCall(rs.Hole(name)) | rs.Index(rs.Hole(name)) | rs.Field(rs.Hole(name)) if name in self.holes:
                 value = self._filled(name)
                 receiver = coercion.definite(value)
-                by_value = bool(value.number) or (self.cx.is_copy(value.shape) and isinstance(node, rs.MethodCall) and node.name in ("min", "max", "clamp", "cmp", "eq"))
+                by_value = bool(value.number) or (
+                    self.cx.is_copy(value.shape)
+                    and isinstance(node, rs.MethodCall)
+                    and node.name in ("min", "max", "clamp", "cmp", "eq")
+                )
                 rest = rebuild(replace(node, receiver=build.UNIT), inner)
                 return replace(rest, receiver=receiver if by_value else build.undereferenced(receiver))
             case rs.Macro(name, arguments) if any(self._is_format(argument) for argument in arguments):
-                parts = [p for a in arguments for p in (self.holes[a.name].arguments if isinstance(a, rs.Hole) and self._is_format(a) else [inner(a)])]
+                parts = [
+                    p
+                    for a in arguments
+                    for p in (
+                        self.holes[a.name].arguments if isinstance(a, rs.Hole) and self._is_format(a) else [inner(a)]
+                    )
+                ]
                 return rs.Macro(name, tuple(part for part in parts if isinstance(part, rs.Expr)))
             case rs.Cast(rs.Hole(name), rust) if name in self.holes and self._filled(name).number:
-                return coercion.cast(self._filled(name), rust) if rust[0] in "ui" and self._filled(name).shape.type.is_integer else rs.Cast(coercion.settled(self._filled(name)), rust)
+                return (
+                    coercion.cast(self._filled(name), rust)
+                    if rust[0] in "ui" and self._filled(name).shape.type.is_integer
+                    else rs.Cast(coercion.settled(self._filled(name)), rust)
+                )
         return rebuild(node, inner)
 
     def _is_format(self, node: rs.Node) -> bool:
@@ -274,7 +401,13 @@ class Filling:
 
 
 def _callee(call: rs.MethodCall | rs.Call) -> str:
-    return call.name if isinstance(call, rs.MethodCall) else call.function.text.rpartition("::")[2] if isinstance(call.function, rs.Name) else ""
+    return (
+        call.name
+        if isinstance(call, rs.MethodCall)
+        else call.function.text.rpartition("::")[2]
+        if isinstance(call.function, rs.Name)
+        else ""
+    )
 
 
 def _simplified(code: rs.Node) -> rs.Expr:
@@ -283,16 +416,26 @@ def _simplified(code: rs.Node) -> rs.Expr:
     match code:
         case rs.MethodCall(rs.Call(rs.Name("Some"), (present,)), "unwrap_or_default"):
             return present
-        case rs.MethodCall(rs.MethodCall(rs.Lit(unit), "to_string"), "repeat") if unit.startswith("'") and '"' not in unit and unit != "'\\''":
+        case rs.MethodCall(rs.MethodCall(rs.Lit(unit), "to_string"), "repeat") if (
+            unit.startswith("'") and '"' not in unit and unit != "'\\''"
+        ):
             return replace(code, receiver=rs.Lit(f'"{unit[1:-1]}"'))
-        case rs.Index(rs.Index(whole, rs.Range(None, None))) | rs.MethodCall(rs.Index(whole, rs.Range(None, None)), "len"):
+        case rs.Index(rs.Index(whole, rs.Range(None, None))) | rs.MethodCall(
+            rs.Index(whole, rs.Range(None, None)), "len"
+        ):
             return replace(code, receiver=whole)
         case rs.MethodCall(rs.Unary("&", receiver)):
             return replace(code, receiver=receiver)
-        case rs.Cast(rs.MethodCall(rs.Cast(count, "i32"), "max", (rs.Lit("0"),)), "usize") if isinstance(count, rs.MethodCall) and count.name == "len":
+        case rs.Cast(rs.MethodCall(rs.Cast(count, "i32"), "max", (rs.Lit("0"),)), "usize") if (
+            isinstance(count, rs.MethodCall) and count.name == "len"
+        ):
             return count
-        case rs.Cast(rs.MethodCall(rs.Lit() as count, "max", (rs.Lit("0"),)), "usize") if build.integer_of(count) is not None:
+        case rs.Cast(rs.MethodCall(rs.Lit() as count, "max", (rs.Lit("0"),)), "usize") if (
+            build.integer_of(count) is not None
+        ):
             return rs.Lit(str(build.integer_of(count)))
-        case rs.Call(rs.Name("dotnet::push_char"), (text, rs.Lit(unit) as literal)) if unit.isascii() and "u{" not in unit:
+        case rs.Call(rs.Name("dotnet::push_char"), (text, rs.Lit(unit) as literal)) if (
+            unit.isascii() and "u{" not in unit
+        ):
             return method(build.deref(text), "push", literal)
     return code  # type: ignore[return-value]

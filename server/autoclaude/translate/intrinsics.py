@@ -4,7 +4,20 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Method
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, calls, coercion, comparisons, dispatch, enums, errors, expressions, formats, operators, sequences, signatures
+from autoclaude.translate import (
+    build,
+    calls,
+    coercion,
+    comparisons,
+    dispatch,
+    enums,
+    errors,
+    expressions,
+    formats,
+    operators,
+    sequences,
+    signatures,
+)
 from autoclaude.translate.build import call, method
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
@@ -26,7 +39,9 @@ def intrinsic(cx: Scope, node: b.Intrinsic) -> Value:
         case "new", []:
             return Value(call(f"{cx.types.present(shape)}::default"), shape)
         case "new_object", []:
-            return Value(call("dotnet::Object::blank" if node.type.kind == "object" else "std::sync::Arc::default"), shape)
+            return Value(
+                call("dotnet::Object::blank" if node.type.kind == "object" else "std::sync::Arc::default"), shape
+            )
         case "dispose", [target]:
             return Value(_dispose(cx, node, target), shape)
         case _, [subject]:
@@ -47,6 +62,8 @@ def _of_one(cx: Scope, node: b.Intrinsic, value: Value, shape: Shape) -> Value:
     match node.name:
         case "hash_code" if value.shape.type.name == "int":
             return operators.plain(value)
+        case "hash_code" if value.shape.category == "mutable":
+            return Value(call("dotnet::hash_of", build.ref(comparisons.address(cx, value))), shape)
         case "hash_code":
             hashed = method(coercion.definite(value), "to_bits") if value.shape.type.is_float else value.code
             return Value(call("dotnet::hash_of", build.ref(hashed)), shape)
@@ -68,10 +85,16 @@ def _of_one(cx: Scope, node: b.Intrinsic, value: Value, shape: Shape) -> Value:
         case "get_enumerator":
             lazy = sequences.is_lazy(value.shape) and value.form != "iterator"
             items = method(method(sequences.owned_items(cx, value), "collect::<Vec<_>>"), "into_iter")
-            return Value(method(value.code, "iter") if lazy else call("dotnet::Enumerator::new", items), shape, bare=True)
+            return Value(
+                method(value.code, "iter") if lazy else call("dotnet::Enumerator::new", items), shape, bare=True
+            )
         case "clone" if symbol is not None and not cx.types.is_dynamic(value.shape):
             copy = Value(call(f"{cx.types.struct(symbol)}::clone", build.ref(value.code)), value.shape, bare=True)
-            return copy if isinstance(cx.outline.parents.get(node), b.Convert) else Value(coercion.own(cx, copy, shape), shape)
+            return (
+                copy
+                if isinstance(cx.outline.parents.get(node), b.Convert)
+                else Value(coercion.own(cx, copy, shape), shape)
+            )
     raise Unsupported(node.name)
 
 

@@ -8,7 +8,20 @@ from autoclaude.csharp.facts.idioms import code_of
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Method, Variable
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, calls, coercion, comparisons, errors, expressions, functions, library, locals_, ordering, sequences, statements
+from autoclaude.translate import (
+    build,
+    calls,
+    coercion,
+    comparisons,
+    errors,
+    expressions,
+    functions,
+    library,
+    locals_,
+    ordering,
+    sequences,
+    statements,
+)
 from autoclaude.translate.build import call, method
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.rust_types import EXCEPTION, is_multicast
@@ -18,7 +31,11 @@ from autoclaude.translate.values import Binding, Value, behind, made
 
 def delegate(cx: Scope, node: b.Lambda) -> Value:
     shape = cx.shape(node)
-    pointer = keeping(cx, cx.outline.captures[node.method], lambda: call(f"{cx.types.handle}::new", _moving(closure(cx, node, typed=True))))
+    pointer = keeping(
+        cx,
+        cx.outline.captures[node.method],
+        lambda: call(f"{cx.types.handle}::new", _moving(closure(cx, node, typed=True))),
+    )
     if not is_multicast(shape):
         return Value(pointer, shape, bare=True)
     pointer = rs.Cast(pointer, f"{cx.types.handle}<{cx.types.bare(shape)}>")
@@ -27,7 +44,9 @@ def delegate(cx: Scope, node: b.Lambda) -> Value:
     target = next(iter(cx.outline.captures[node.method]), None)
     identity: rs.Expr = rs.Lit("0")
     if target is not None and not node.group.static and node.group.kind != "local":
-        receiver = next(inner.receiver for inner in cx.outline.nodes[node.method] if isinstance(inner, b.Call) and inner.receiver)
+        receiver = next(
+            inner.receiver for inner in cx.outline.nodes[node.method] if isinstance(inner, b.Call) and inner.receiver
+        )
         identity = comparisons.address(cx, coercion.present(cx, expressions.lower(cx, receiver)))
     name = build.text(f"{node.group.owner.name}.{node.group.name}")
     return Value(call("dotnet::Handlers::of_method", pointer, identity, name), shape)
@@ -52,7 +71,9 @@ def keeping(cx: Scope, variables: Iterable[Variable], make: Callable[[], rs.Expr
 
 def _keep(cx: Scope, variable: Variable) -> rs.Let | None:
     if variable not in cx.bindings:
-        raise Unsupported("capture of this during construction" if variable.name == "this" else "capture before the declaration")
+        raise Unsupported(
+            "capture of this during construction" if variable.name == "this" else "capture before the declaration"
+        )
     binding, name = cx.bindings[variable], "this" if variable.name == "this" else cx.name(variable)
     value = binding.narrowed or binding.value
     if binding.boxed or binding.callable:
@@ -118,7 +139,11 @@ def lent(cx: Scope, node: b.Expr, target: Shape, as_reference: bool) -> rs.Expr:
         code = keeping(cx, cx.outline.captures[node.method], lambda: _moving(closure(cx, node, typed=False)))
     elif isinstance(node, b.Lambda):
         code = closure(cx, node, typed=_is_generic(cx, node))
-    elif isinstance(node, b.Local) and cx.bindings[node.variable].callable and build.is_deref(cx.bindings[node.variable].value.code):
+    elif (
+        isinstance(node, b.Local)
+        and cx.bindings[node.variable].callable
+        and build.is_deref(cx.bindings[node.variable].value.code)
+    ):
         return rs.Unary("&mut", cx.bindings[node.variable].value.code)
     else:
         value = expressions.settled(cx, coercion.present(cx, expressions.lower(cx, node)), "function")
@@ -152,13 +177,18 @@ def invoke(cx: Scope, node: b.Invoke) -> Value:
 
     def make(argument: b.Expr) -> ordering.Operand:
         if isinstance(argument, b.ByRef):
-            return ordering.Operand(argument, lambda: calls.by_reference(cx, argument, cx.target(argument), after), "mut")
+            return ordering.Operand(
+                argument, lambda: calls.by_reference(cx, argument, cx.target(argument), after), "mut"
+            )
         return ordering.Operand(argument, lambda: _released(cx, argument))
 
     arguments = ordering.in_order(cx, list(map(make, node.arguments)))
     if is_multicast(shape):
         # Each handler gets its own copy.
-        kept = [expressions.settled(cx, made(code, cx.target(n)), ordering.hint_of(n)) for code, n in zip(arguments, node.arguments, strict=True)]
+        kept = [
+            expressions.settled(cx, made(code, cx.target(n)), ordering.hint_of(n))
+            for code, n in zip(arguments, node.arguments, strict=True)
+        ]
         arguments = [value.code if value.is_null else coercion.taken(cx, value) for value in kept]
     code = applied(cx, function, arguments)
     if after and node.type.kind == "void" and not shape.group.fallible:

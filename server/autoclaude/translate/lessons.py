@@ -37,7 +37,10 @@ def taught(cx: Scope, node: b.Taught) -> Value:
                 return replace(spread(rebuild(replace(part, receiver=build.UNIT), keep_many)), receiver=receiver)  # type: ignore[call-arg]
             case rs.Macro(name, (rs.Hole(hole, False),)) if _is_template(name, node.holes[hole][0]):
                 text = node.holes[hole][0]
-                return rs.Macro(name, tuple(formats.arguments(cx, text.parts if isinstance(text, b.Format) else [b.Placeholder(text)])))
+                return rs.Macro(
+                    name,
+                    tuple(formats.arguments(cx, text.parts if isinstance(text, b.Format) else [b.Placeholder(text)])),
+                )
         return spread(rebuild(part, keep_many))
 
     def keep_many(part: rs.Node) -> rs.Node:
@@ -47,7 +50,13 @@ def taught(cx: Scope, node: b.Taught) -> Value:
         for attribute in ("arguments", "items"):
             items = getattr(part, attribute, ())
             if isinstance(items, tuple) and any(isinstance(item, rs.Hole) for item in items):
-                flat = [code for item in items for code in ([_argument(cx, n, True) for n in node.holes[item.name]] if isinstance(item, rs.Hole) else [item])]
+                flat = [
+                    code
+                    for item in items
+                    for code in (
+                        [_argument(cx, n, True) for n in node.holes[item.name]] if isinstance(item, rs.Hole) else [item]
+                    )
+                ]
                 return replace(part, **{attribute: tuple(flat)})  # type: ignore[arg-type]
         return part
 

@@ -8,9 +8,24 @@ from autoclaude.csharp import bound as b
 from autoclaude.rust import tree as rs
 from autoclaude.rust.templates import parse_template
 from autoclaude.rust.walk import walk
-from autoclaude.translate import aggregates, assignments, build, coercion, comparisons, defaults, errors, expressions, locals_, ordering, places, sequences
+from autoclaude.translate import (
+    aggregates,
+    assignments,
+    build,
+    coercion,
+    comparisons,
+    defaults,
+    errors,
+    expressions,
+    locals_,
+    ordering,
+    places,
+    sequences,
+)
 from autoclaude.translate.build import method
 from autoclaude.translate.holes import Filling
+from autoclaude.translate.report import Unsupported
+from autoclaude.translate.rust_types import has_float_key
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, behind, made
 
@@ -20,6 +35,8 @@ _UNTYPED_COLLECT = ("collect", "collect_map")
 def call(cx: Scope, node: b.LibraryCall, mutable: bool = False) -> Value:
     entry, shape = cx.facts.traits.entries[node], cx.shape(node)
     failing = node in cx.facts.throwing.failing and entry.fallible is not None
+    if any(has_float_key(cx.flow.sites[node].get(name), traits) for name, traits in entry.bounds.items()):
+        raise Unsupported(f"{entry.name} of floating-point values")
     if failing and mutable and entry.fallible is not None:
         cx.prelude.append(errors.propagate(cx, _filling(cx, node, entry.fallible).fill(), node))
         failing = False
@@ -30,7 +47,12 @@ def call(cx: Scope, node: b.LibraryCall, mutable: bool = False) -> Value:
     filling = _filling(cx, node, template, mutable)
     code = filling.fill()
     code = errors.propagate(cx, code, node) if failing else code
-    if mutable and isinstance(code, rs.Index) and not isinstance(code.index, rs.Range) and code.receiver in walk(code.index):
+    if (
+        mutable
+        and isinstance(code, rs.Index)
+        and not isinstance(code.index, rs.Range)
+        and code.receiver in walk(code.index)
+    ):
         code = rs.Index(code.receiver, cx.spill(code.index, "index"))
     if outs := _omitted_outs(node, template):
         return Value(fill_outs(cx, code, outs), shape)
@@ -45,7 +67,11 @@ def _ends_enumeration(cx: Scope, node: b.LibraryCall) -> bool:
     source = node.holes.get("this")
     if source is None or cx.shape(source).category != "sequence" or cx.shape(node).category == "sequence":
         return False
-    return cx.facts.closures.iterators_clean_up and cx.facts.closures.runs_code(source) and not isinstance(cx.outline.parents[node], b.Statement)
+    return (
+        cx.facts.closures.iterators_clean_up
+        and cx.facts.closures.runs_code(source)
+        and not isinstance(cx.outline.parents[node], b.Statement)
+    )
 
 
 def _with_type_arguments(cx: Scope, node: b.LibraryCall, code: rs.Expr) -> rs.Expr:
@@ -86,14 +112,26 @@ def _filling(cx: Scope, node: b.LibraryCall, template: str, mutable: bool = Fals
 
 def _result(cx: Scope, node: b.LibraryCall, filling: Filling, code: rs.Expr, owned: bool) -> Value:
     entry, shape, site = filling.entry, cx.shape(node), cx.flow.sites[node]
-    if isinstance(code, rs.MethodCall) and code.name == "collect::<Vec<_>>" and isinstance(items := code.receiver, rs.MethodCall):
-        if items.name in ("cloned", "copied") and isinstance(items.receiver, rs.MethodCall) and items.receiver.name == "iter":
+    if (
+        isinstance(code, rs.MethodCall)
+        and code.name == "collect::<Vec<_>>"
+        and isinstance(items := code.receiver, rs.MethodCall)
+    ):
+        if (
+            items.name in ("cloned", "copied")
+            and isinstance(items.receiver, rs.MethodCall)
+            and items.receiver.name == "iter"
+        ):
             source = next(iter(node.holes.values()))
-            if sequences.is_slice(cx, made(code, cx.shape(source.operand if isinstance(source, b.Convert) else source))):
+            if sequences.is_slice(
+                cx, made(code, cx.shape(source.operand if isinstance(source, b.Convert) else source))
+            ):
                 code = method(items.receiver.receiver, "to_vec")
     spelled = entry.result.arguments[0] if entry.result.name == "?" else entry.result
     code = replace(code, source=rs.Source(node.start, node.end, entry.id))
-    lent = filling.lends_items and _is_item(filling, spelled.arguments[0].name if shape.category == "sequence" and spelled.arguments else spelled.name)
+    lent = filling.lends_items and _is_item(
+        filling, spelled.arguments[0].name if shape.category == "sequence" and spelled.arguments else spelled.name
+    )
     if entry.result.name == "?":
         return _optional(cx, node, method(code, "cloned") if lent else code, spelled.name)
     if spelled.name == "usize":
@@ -137,7 +175,13 @@ def _optional(cx: Scope, node: b.LibraryCall, code: rs.Expr, inner: str) -> Valu
         return Value(method(code, "unwrap_or_default"), shape)
     if inner == "str":
         return Value(code, shape, optional=True, lent=True, unsized=True)
-    return Value(code, shape, optional=True, integer="usize" if inner == "usize" else "", bare=inner not in site and shape.category == "mutable")
+    return Value(
+        code,
+        shape,
+        optional=True,
+        integer="usize" if inner == "usize" else "",
+        bare=inner not in site and shape.category == "mutable",
+    )
 
 
 def _fluent(cx: Scope, node: b.LibraryCall, failing: bool) -> Value:
@@ -167,21 +211,29 @@ def without_result(code: rs.Expr) -> rs.Expr:
     match code:
         case rs.MethodCall(receiver, "is_some"):
             return receiver
-        case rs.MethodCall(rs.MethodCall(items, "extract_if", (_, rs.Closure((name,), test))), "count") if not any(isinstance(n, rs.Jump) for n in walk(test)):
+        case rs.MethodCall(rs.MethodCall(items, "extract_if", (_, rs.Closure((name,), test))), "count") if not any(
+            isinstance(n, rs.Jump) for n in walk(test)
+        ):
             return method(items, "retain", build.closure(name, build.negated(test)))
     return code
 
 
 def _omitted_outs(node: b.LibraryCall, template: str) -> list[b.ByRef]:
     holes = node.holes.items()
-    return [hole for name, hole in holes if isinstance(hole, b.ByRef) and hole.out and not re.search(rf"\${name}\b", template)]
+    return [
+        hole
+        for name, hole in holes
+        if isinstance(hole, b.ByRef) and hole.out and not re.search(rf"\${name}\b", template)
+    ]
 
 
 def binding_test(cx: Scope, node: b.LibraryCall) -> list[rs.Expr]:
     """`if let Some(x) = …`, for a call that declares all its `out` variables."""
     entry = cx.facts.traits.entries[node]
     outs = _omitted_outs(node, entry.rust)
-    fresh = all(isinstance(out.target, b.Discard) or (isinstance(out.target, b.Local) and out.target.declares) for out in outs)
+    fresh = all(
+        isinstance(out.target, b.Discard) or (isinstance(out.target, b.Local) and out.target.declares) for out in outs
+    )
     if not outs or not fresh or node in cx.facts.throwing.failing:
         return []
     since = len(cx.guards)
@@ -191,7 +243,9 @@ def binding_test(cx: Scope, node: b.LibraryCall) -> list[rs.Expr]:
         code = cx.spill(code, "found")
     inner: list[rs.Node] = []
     patterns = [
-        locals_.adopt(cx, out.target.variable, _out_value(cx, out, build.UNIT), inner) if isinstance(out.target, b.Local) else "_"
+        locals_.adopt(cx, out.target.variable, _out_value(cx, out, build.UNIT), inner)
+        if isinstance(out.target, b.Local)
+        else "_"
         for out in outs
     ]
     pattern = patterns[0] if len(patterns) == 1 else f"({', '.join(patterns)})"
@@ -204,7 +258,10 @@ def binding_test(cx: Scope, node: b.LibraryCall) -> list[rs.Expr]:
 def _out_value(cx: Scope, out: b.ByRef, code: rs.Expr) -> Value:
     call_ = cx.outline.parents[out]
     parameters = call_.entry.parameters if isinstance(call_, b.LibraryCall) else ()
-    sized = any(p.type.name == "usize" and isinstance(call_, b.LibraryCall) and call_.holes.get(p.name) is out for p in parameters)
+    sized = any(
+        p.type.name == "usize" and isinstance(call_, b.LibraryCall) and call_.holes.get(p.name) is out
+        for p in parameters
+    )
     return made(code, cx.target(out)).but(integer="usize" * sized)
 
 
@@ -213,16 +270,27 @@ def fill_outs(cx: Scope, option: rs.Expr, outs: list[b.ByRef]) -> rs.Expr:
     if all(isinstance(out.target, b.Discard) for out in outs):
         return method(option, "is_some")
     statement = cx.outline.parents.get(cx.outline.parents[outs[0]])
-    if len(outs) == 1 and isinstance(statement, b.Evaluate) and isinstance(target := outs[0].target, b.Local) and target.declares:
+    if (
+        len(outs) == 1
+        and isinstance(statement, b.Evaluate)
+        and isinstance(target := outs[0].target, b.Local)
+        and target.declares
+    ):
         if cx.is_copy(cx.shape(target)) and not cx.shape(target).optional and not cx.shape(target).type.symbol:
-            cx.prelude.append(locals_.bind(cx, target.variable, method(option, "unwrap_or_default"), made(option, cx.shape(target))))
+            cx.prelude.append(
+                locals_.bind(cx, target.variable, method(option, "unwrap_or_default"), made(option, cx.shape(target)))
+            )
             return build.UNIT
     for out in outs:
         if isinstance(out.target, b.Local) and out.target.declares:
             locals_.declare_early(cx, out.target.variable)
     if len(outs) == 1 and places.cell_of(cx, outs[0].target) is None:
         place, found = expressions.lower(cx, outs[0].target, mutable=True), cx.target(outs[0])
-        if place.integer == _out_value(cx, outs[0], option).integer and not cx.guards and place.shape.type == found.type:
+        if (
+            place.integer == _out_value(cx, outs[0], option).integer
+            and not cx.guards
+            and place.shape.type == found.type
+        ):
             name = "dotnet::fill_option" if place.optional and not found.optional else "dotnet::fill"
             return build.call(name, build.ref(place.code, mutable=True), option)
     names = [cx.fresh("found") for _ in outs]
@@ -240,4 +308,10 @@ def _store(cx: Scope, out: b.ByRef, value: Value | None) -> rs.Expr:
     if isinstance(target, b.Local):
         target = b.Local(target.variable, type=target.type)
         cx.flow.shapes[target] = shape
-    return cx.nested(lambda: assignments.store(cx, target, lambda integer: coercion.own(cx, value, shape, integer) if value else defaults.required(cx, shape)))
+    return cx.nested(
+        lambda: assignments.store(
+            cx,
+            target,
+            lambda integer: coercion.own(cx, value, shape, integer) if value else defaults.required(cx, shape),
+        )
+    )

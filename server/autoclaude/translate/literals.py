@@ -36,7 +36,8 @@ def constant(cx: Scope, value: bool | int | float | Decimal | str | None, shape:
     if value is None:
         return Value(build.NONE, shape, optional=True)
     if isinstance(value, str):
-        return behind(build.text(value), shape, unsized=True)
+        is_raw = "\\" in value and '"' not in value and value.isprintable()
+        return behind(rs.Lit(f'r"{value}"') if is_raw else build.text(value), shape, unsized=True)
     if isinstance(value, bool):
         return Value(build.TRUE if value else build.FALSE, shape)
     if type_.is_enum:

@@ -49,7 +49,11 @@ def bind(cx: Scope, variable: Variable, code: rs.Expr, origin: Value | None = No
         cell = f"{cx.types.handle}<{cx.types.cell(shape)}<{cx.types.owned(shape)}>>"
         cx.bindings[variable] = Binding(stored(rs.Name(cx.name(variable)), shape), boxed=True)
         boxed = call(f"{cx.types.handle}::new", call(f"{cx.types.cell(shape)}::new", code))
-        return rs.Let(cx.name(variable), boxed, cell if _hides_type(cx, variable, code) or shape.type.kind == "primitive" else None)
+        return rs.Let(
+            cx.name(variable),
+            boxed,
+            cell if _hides_type(cx, variable, code) or shape.type.kind == "primitive" else None,
+        )
     rust = integer or cx.types.owned(shape)
     value = stored(code, shape, integer)
     if rust in ("i32", "f64") and (origin is None or origin.loose is not None) and not _is_gap(code):
@@ -67,7 +71,9 @@ def bind(cx: Scope, variable: Variable, code: rs.Expr, origin: Value | None = No
         return rs.Let(cx.declare(variable, value.but(unsized=True)), rs.Array((first, *items.items[1:])))
     if not (_is_gap(code) or _hides_type(cx, variable, code)):
         return rs.Let(cx.declare(variable, value), code)
-    by_default = (not _lacks_items(code) or _is_filled_first(cx, variable)) and all(cx.types.owned(part) in _INFERRED for part in shape.parts() if ordering.is_number(part))
+    by_default = (not _lacks_items(code) or _is_filled_first(cx, variable)) and all(
+        cx.types.owned(part) in _INFERRED for part in shape.parts() if ordering.is_number(part)
+    )
     optional = by_default and "dyn " not in rust and not _is_gap(code) and not isinstance(code, rs.MethodCall)
     return rs.Let(cx.declare(variable, value), code, cx.type_if_needed(rust) if optional else rust)
 
@@ -117,7 +123,9 @@ def _can_be_array(cx: Scope, variable: Variable, code: rs.Expr) -> bool:
     """It is only ever indexed, iterated or lent as a slice."""
     shape = cx.places.of(variable)
     fixed = shape.type.name == "[]" or (shape.type.name == "List" and variable not in cx.facts.usage.written)
-    plain = all(not part.optional and not cx.types.is_dynamic(part) and part.type.kind != "delegate" for part in shape.parts())
+    plain = all(
+        not part.optional and not cx.types.is_dynamic(part) and part.type.kind != "delegate" for part in shape.parts()
+    )
     nested = any(part.category == "mutable" for argument in shape.arguments for part in argument.parts())
     captured = any(variable in cx.outline.captures[method] for method in cx.facts.closures.escaping)
     if not fixed or not plain or nested or captured or cx.outline.assigned[variable] or _lacks_items(code):
@@ -133,14 +141,18 @@ def _only_lends(cx: Scope, use: b.Expr) -> bool:
         parameter = parent.method.parameters[parent.arguments.index(use)]
         return cx.facts.borrows.mode(parameter) != "own" and cx.types.is_unsized(cx.places.of(parameter))
     if isinstance(parent, b.LibraryCall):
-        return use is parent.holes.get("this") or (parent.entry.static and parent.entry.owner.name in ("string", "Array"))
+        return use is parent.holes.get("this") or (
+            parent.entry.static and parent.entry.owner.name in ("string", "Array")
+        )
     return isinstance(parent, b.Element | b.ForEach | b.Slice | b.Spread)
 
 
 def _lacks_items(code: rs.Expr) -> bool:
     """Somewhere in it is a `None` or an empty collection, whose type Rust cannot tell."""
     generic = (n for n in walk(code) if isinstance(n, rs.Call) and isinstance(n.function, rs.Name))
-    empty = any((not n.arguments or "with_capacity" in str(n.function)) and "String::" not in str(n.function) for n in generic)
+    empty = any(
+        (not n.arguments or "with_capacity" in str(n.function)) and "String::" not in str(n.function) for n in generic
+    )
     return empty or any(node == build.NONE for node in walk(code))
 
 
@@ -153,7 +165,9 @@ def _hides_type(cx: Scope, variable: Variable, code: rs.Expr) -> bool:
     shape = cx.places.of(variable)
     source = cx.outline.values.get(variable)
     if any(part.type.kind == "delegate" or cx.types.is_dynamic(part) for part in shape.parts()):
-        settled = isinstance(source, b.Call | b.FieldRef | b.Element | b.Local) or (isinstance(source, b.LibraryCall) and "this" in source.holes)
+        settled = isinstance(source, b.Call | b.FieldRef | b.Element | b.Local) or (
+            isinstance(source, b.LibraryCall) and "this" in source.holes
+        )
         return not settled or (isinstance(code, rs.MethodCall) and "collect" in code.name)
     if isinstance(code, rs.Name | rs.Field | rs.Index | rs.Try | rs.MethodCall) and code != build.NONE:
         return False
@@ -175,7 +189,9 @@ def _constant(cx: Scope, variable: Variable, value: b.Expr) -> rs.Node:
 
 def _borrow(cx: Scope, variable: Variable, node: b.Expr) -> list[rs.Node]:
     shape, name = cx.places.of(variable), cx.name(variable)
-    mutable = variable in cx.facts.usage.written and (shape.category != "view" or cx.facts.borrows.is_changed_through(variable))
+    mutable = variable in cx.facts.usage.written and (
+        shape.category != "view" or cx.facts.borrows.is_changed_through(variable)
+    )
     found: list[Value] = []
     if variable in cx.facts.usage.unborrowable and not cx.outline.assigned[variable]:
         return _rename_range(cx, variable, node, mutable)
@@ -187,8 +203,14 @@ def _borrow(cx: Scope, variable: Variable, node: b.Expr) -> list[rs.Node]:
         if value.optional:
             found[0] = coercion.borrowed_option(cx, value, mutable)
             return found[0].code
+        if shape.category == "view" and not mutable and _reads_replaced_span(cx, node):
+            return rs.Unary(
+                "&", rs.Index(build.method(build.undereferenced(value.code), "to_vec"), rs.Range(None, None))
+            )
         if shape.category == "view" and not value.unsized:
-            return rs.Unary("&mut" if mutable else "&", rs.Index(build.undereferenced(value.code), rs.Range(None, None)))
+            return rs.Unary(
+                "&mut" if mutable else "&", rs.Index(build.undereferenced(value.code), rs.Range(None, None))
+            )
         if mutable and isinstance(build.ref(value.code), rs.Name):
             return rs.Unary("&mut", value.code)
         return build.ref(value.code, mutable)
@@ -199,9 +221,21 @@ def _borrow(cx: Scope, variable: Variable, node: b.Expr) -> list[rs.Node]:
         cx.bindings[variable] = Binding(value.but(code=rs.Name(name)))
         return [rs.Let("mut " * mutable + name, code)]
     unsized = value.unsized or shape.category == "view"
-    cx.bindings[variable] = Binding(value.but(code=build.deref(rs.Name(name)), form="place", unsized=unsized, movable=False))
+    cx.bindings[variable] = Binding(
+        value.but(code=build.deref(rs.Name(name)), form="place", unsized=unsized, movable=False)
+    )
     empty = shape.category == "view" and any(part == rs.Array() for part in walk(code))
     return [rs.Let("mut " * bool(cx.outline.assigned[variable]) + name, code, cx.types.owned(shape) if empty else None)]
+
+
+def _reads_replaced_span(cx: Scope, node: b.Expr) -> bool:
+    """A field keeps a copy of its span, which a local cannot borrow while the field is assigned."""
+    read = {part.field for part in b.walk(node) if isinstance(part, b.FieldRef) and part.field.type.name == "Span"}
+    steps = b.walk(cx.top.body) if read and cx.top.body else ()
+    return any(
+        isinstance(step, b.Assign) and isinstance(step.target, b.FieldRef) and step.target.field in read
+        for step in steps
+    )
 
 
 def _rename_range(cx: Scope, variable: Variable, node: b.Expr, mutable: bool) -> list[rs.Node]:
@@ -209,7 +243,9 @@ def _rename_range(cx: Scope, variable: Variable, node: b.Expr, mutable: bool) ->
 
     def fixed(code: rs.Node) -> rs.Node:
         if isinstance(code, rs.Range):
-            low, high = (cx.spill(end, "bound") if end and not isinstance(end, rs.Lit) else end for end in (code.low, code.high))
+            low, high = (
+                cx.spill(end, "bound") if end and not isinstance(end, rs.Lit) else end for end in (code.low, code.high)
+            )
             return rs.Range(low, high, code.inclusive)
         return rebuild(code, fixed)
 
@@ -235,11 +271,16 @@ def _is_plainly_assigned(cx: Scope, variable: Variable) -> bool:
         if hidden or not isinstance(store, b.Assign) or cx.outline.homes[store] is not home:
             return False
     symbol = variable.type.symbol
-    return bool(cx.outline.assigned[variable]) and not (symbol is not None and symbol.kind == "struct" and _is_set_in_parts(cx, variable))
+    return bool(cx.outline.assigned[variable]) and not (
+        symbol is not None and symbol.kind == "struct" and _is_set_in_parts(cx, variable)
+    )
 
 
 def _is_set_in_parts(cx: Scope, variable: Variable) -> bool:
-    return any(isinstance(cx.outline.parents[use], b.FieldRef) and use.start < cx.outline.assigned[variable][0].start for use in cx.outline.uses[variable])
+    return any(
+        isinstance(cx.outline.parents[use], b.FieldRef) and use.start < cx.outline.assigned[variable][0].start
+        for use in cx.outline.uses[variable]
+    )
 
 
 def is_set_once(cx: Scope, variable: Variable) -> bool:
@@ -249,7 +290,9 @@ def is_set_once(cx: Scope, variable: Variable) -> bool:
         return False
     stores = cx.outline.assigned[variable]
     outside = set(cx.outline.enclosing(declaration))
-    repeated = any(isinstance(p, b.ForEach) and p not in outside for store in stores for p in cx.outline.enclosing(store))
+    repeated = any(
+        isinstance(p, b.ForEach) and p not in outside for store in stores for p in cx.outline.enclosing(store)
+    )
     plain = all(isinstance(s, b.Assign) and not s.compound and len(targets(s.target)) == 1 for s in stores)
     return plain and not repeated and all(_exclude_each_other(cx, *pair) for pair in combinations(stores, 2))
 
@@ -264,7 +307,12 @@ def _with_default(cx: Scope, variable: Variable) -> rs.Let:
     value = defaults.default_of(cx, shape)
     if value is not None or variable in cx.facts.closures.boxed:
         let = bind(cx, variable, value or defaults.required(cx, shape))
-        return let if variable in cx.facts.closures.boxed or shape.type.kind in ("primitive", "string") and not shape.optional else rs.Let(let.pattern, let.value, cx.types.owned(shape))
+        return (
+            let
+            if variable in cx.facts.closures.boxed
+            or (shape.type.kind in ("primitive", "string") and not shape.optional)
+            else rs.Let(let.pattern, let.value, cx.types.owned(shape))
+        )
     return declare_optional(cx, variable)
 
 
@@ -303,4 +351,9 @@ def take_apart(cx: Scope, node: b.Destructure) -> list[rs.Node]:
     shape, inner = cx.shape(node.value), list[rs.Node]()
     code = expressions.owned(cx, node.value, shape.present())
     literal = isinstance(node.value, b.TupleOf) and any(ordering.is_number(part) for part in shape.parts())
-    return [rs.Let(destructure(cx, node.pattern, inner), code, cx.types.present(shape) if literal or _is_gap(code) else None), *inner]
+    return [
+        rs.Let(
+            destructure(cx, node.pattern, inner), code, cx.types.present(shape) if literal or _is_gap(code) else None
+        ),
+        *inner,
+    ]

@@ -7,7 +7,18 @@ from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.counting import Count
 from autoclaude.csharp.facts.outline import declared_by
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, coercion, conditions, errors, expressions, locals_, operators, ordering, sequences, statements
+from autoclaude.translate import (
+    build,
+    coercion,
+    conditions,
+    errors,
+    expressions,
+    locals_,
+    operators,
+    ordering,
+    sequences,
+    statements,
+)
 from autoclaude.translate.build import call, method
 from autoclaude.translate.scope import Breakable, Scope
 from autoclaude.translate.values import Binding, Value, behind, stored
@@ -25,7 +36,9 @@ def loop(cx: Scope, node: b.Loop) -> list[rs.Node]:
         return [_testing_last(cx, node, node.condition, label)]
     with conditions.restoring(cx), cx.inside(Breakable(label, steps=node.steps)):
         with cx.apart() as prelude:
-            tests = conditions.chain(cx, node.condition, [node.condition, node.body, *node.steps]) if node.condition else []
+            tests = (
+                conditions.chain(cx, node.condition, [node.condition, node.body, *node.steps]) if node.condition else []
+            )
         body = [*statements.lower_all(cx, node.body.statements), *statements.lower_all(cx, node.steps)]
     if not prelude:
         code = rs.While(build.joined("&&", tests) if tests else None, rs.Block(tuple(body)), label)
@@ -33,7 +46,17 @@ def loop(cx: Scope, node: b.Loop) -> list[rs.Node]:
         turn = rs.If(build.joined("&&", tests), rs.Block(tuple(body)), _breaking(label))
         code = rs.While(None, rs.Block((*prelude, turn)), label)
     else:
-        code = rs.While(None, rs.Block((*prelude, rs.If(conditions.opposite(node.condition, build.joined("&&", tests)), _breaking(label)), *body)), label)
+        code = rs.While(
+            None,
+            rs.Block(
+                (
+                    *prelude,
+                    rs.If(conditions.opposite(node.condition, build.joined("&&", tests)), _breaking(label)),
+                    *body,
+                )
+            ),
+            label,
+        )
     return [*setup, code]
 
 
@@ -54,12 +77,18 @@ def _testing_last(cx: Scope, node: b.Loop, condition: b.Expr, label: str) -> rs.
 
 def _is_fixed(cx: Scope, count: Count, node: b.Loop) -> bool:
     """The limit is the same before every turn."""
-    opaque = any(isinstance(n, b.Call | b.Invoke | b.New | b.Assign) or cx.facts.closures.acts(n) for n in b.walk(count.limit))
+    opaque = any(
+        isinstance(n, b.Call | b.Invoke | b.New | b.Assign) or cx.facts.closures.acts(n) for n in b.walk(count.limit)
+    )
     if opaque:
         return False
     lengths = [n.entry for n in b.walk(count.limit) if isinstance(n, b.LibraryCall)]
     plain = not any(isinstance(n, b.Element) and n.type.kind != "array" for n in b.walk(count.limit))
-    if plain and lengths and all(e.name in ("Length", "GetLength") and e.owner.name in ("[]", "[,]", "Span") for e in lengths):
+    if (
+        plain
+        and lengths
+        and all(e.name in ("Length", "GetLength") and e.owner.name in ("[]", "[,]", "Span") for e in lengths)
+    ):
         # Storing in an array leaves its length alone.
         return not ordering.replaced_during(cx, count.limit, node.body)
     return not ordering.changed_during(cx, count.limit, node.body)
@@ -78,7 +107,12 @@ def _counting(cx: Scope, node: b.Loop, count: Count, label: str) -> rs.Expr:
         span = rs.Range(low.code, high.code)
     else:
         low, high = _limit(cx, count.first, rust, 0), _limit(cx, count.limit, rust, 0)
-        shifted = count.inclusive and rust == "usize" and not cx.facts.integers.is_natural(count.limit) and not fold(count.first)
+        shifted = (
+            count.inclusive
+            and rust == "usize"
+            and not cx.facts.integers.is_natural(count.limit)
+            and not fold(count.first)
+        )
         high = _limit(cx, count.limit, rust, 1) if shifted else high
         span = rs.Range(low.code, high.code, count.inclusive and not shifted)
     loose = None
@@ -99,10 +133,17 @@ def _counting(cx: Scope, node: b.Loop, count: Count, label: str) -> rs.Expr:
 def _limit(cx: Scope, node: b.Expr, rust: str, offset: int) -> Value:
     """`node + offset`. As a `usize`, it is 0 where that would be negative."""
     shape = cx.shape(node).present()
-    if isinstance(node, b.Binary) and node.operator in "+-" and isinstance(step := fold(node.right), int) and fold(node) is None:
+    if (
+        isinstance(node, b.Binary)
+        and node.operator in "+-"
+        and isinstance(step := fold(node.right), int)
+        and fold(node) is None
+    ):
         node, offset = node.left, offset + (step if node.operator == "+" else -step)
     if isinstance(node, b.Literal) and isinstance(node.value, int) and not node.spelling.startswith("0x"):
-        return Value(build.integer(max(node.value + offset, 0) if rust == "usize" else node.value + offset), shape, loose=())
+        return Value(
+            build.integer(max(node.value + offset, 0) if rust == "usize" else node.value + offset), shape, loose=()
+        )
     value = expressions.operand(cx, node)
     if cx.guards:
         value = expressions.settled(cx, value, "limit")
@@ -110,7 +151,14 @@ def _limit(cx: Scope, node: b.Expr, rust: str, offset: int) -> Value:
     if rust == "usize" and (value.integer == "usize" or cx.facts.integers.is_natural(node)):
         code = coercion.cast(value, "usize")
         if offset < 0:
-            return Value(method(coercion.definite(value.but(code=code)) if value.integer else code, "saturating_sub", build.integer(-offset)), shape)
+            return Value(
+                method(
+                    coercion.definite(value.but(code=code)) if value.integer else code,
+                    "saturating_sub",
+                    build.integer(-offset),
+                ),
+                shape,
+            )
         return Value(rs.Binary(code, "+", build.integer(offset)) if offset else code, shape)
     value = operators.plain(value)
     if offset:
@@ -129,7 +177,11 @@ def for_each(cx: Scope, node: b.ForEach) -> list[rs.Node]:
     def make() -> rs.Expr:
         if lender is not None and variables and all(variable in cx.facts.usage.borrowing for variable in variables):
             pattern, items = _borrowing(cx, node, lender)
-        elif isinstance(lender, b.Local | b.FieldRef | b.Element) and lender.type.name == "[]" and ordering.changed_during(cx, lender, node.body):
+        elif (
+            isinstance(lender, b.Local | b.FieldRef | b.Element)
+            and lender.type.name == "[]"
+            and ordering.changed_during(cx, lender, node.body)
+        ):
             pattern, items = _by_index(cx, node, lender, inner)
         else:
             pattern, items = _owning(cx, node, inner)
@@ -139,7 +191,10 @@ def for_each(cx: Scope, node: b.ForEach) -> list[rs.Node]:
     items = expressions.or_gap(cx, node.source, make)
     if not found:
         element = cx.types.owned(cx.shape(node.pattern))
-        items, found = call(f"std::convert::identity::<Vec<{element}>>", items), [locals_.destructure(cx, node.pattern, inner)]
+        items, found = (
+            call(f"std::convert::identity::<Vec<{element}>>", items),
+            [locals_.destructure(cx, node.pattern, inner)],
+        )
     with cx.inside(Breakable(label)):
         return [rs.For(found[0], items, rs.Block((*inner, *statements.lower_all(cx, node.body.statements))), label)]
 
@@ -155,18 +210,30 @@ def _borrowing(cx: Scope, node: b.ForEach, lender: b.Expr) -> tuple[str, rs.Expr
     pairs = sequences.is_map(cx, collection.shape) and not of_values
     if of_values:
         items = method(collection.code, "values_mut" if mutable else "values")
-    elif template in ("$this.iter()", "$this.iter_mut()") and not (cx.guards or (mutable and build.is_deref(collection.code))):
+    elif template in ("$this.iter()", "$this.iter_mut()") and not (
+        cx.guards or (build.is_deref(collection.code) and _may_be_unique(cx, lender))
+    ):
         items = build.ref(collection.code, mutable)
     else:
         items = sequences.on(template, collection)
     if pairs and isinstance(node.pattern, b.Anything) and (variable := node.pattern.variable) is not None:
         shape = cx.places.of(variable)
         names = [cx.fresh(f"{variable.name}_{part}" if cx.is_taken(part) else part) for part in ("key", "value")]
-        parts = tuple(behind(rs.Name(name), part).but(optional=part.optional) for name, part in zip(names, shape.arguments, strict=True))
+        parts = tuple(
+            behind(rs.Name(name), part).but(optional=part.optional)
+            for name, part in zip(names, shape.arguments, strict=True)
+        )
         whole = rs.Tuple(tuple(coercion.taken(cx, part) for part in parts))
         cx.bindings[variable] = Binding(Value(whole, shape, items=parts))
         return f"({', '.join(names)})", items
     return _lent_pattern(cx, node.pattern, None if mutable else "each" if pairs else "whole"), items
+
+
+def _may_be_unique(cx: Scope, collection: b.Expr) -> bool:
+    """Looping over a `&mut` itself would move it, and would lend each item mutably."""
+    return not isinstance(collection, b.FieldRef) and (
+        not isinstance(collection, b.Local) or collection.variable in cx.facts.usage.written
+    )
 
 
 def _lent_pattern(cx: Scope, pattern: b.Pattern, references: str | None) -> str:
@@ -197,8 +264,16 @@ def _by_index(cx: Scope, node: b.ForEach, array: b.Expr, inner: list[rs.Node]) -
 def _owning(cx: Scope, node: b.ForEach, inner: list[rs.Node]) -> tuple[str, rs.Expr]:
     shape = cx.shape(node.pattern)
     source = expressions.lower(cx, node.source)
-    independent = source.form == "value" or source.movable or sequences.is_lazy(source.shape) and source.form != "iterator"
-    clashes = bool(cx.guards) or (not independent and any(ordering.borrows_what_changes(cx, part, node.body) for part in (node.source, cx.facts.borrows.lender(node) or node.source)))
+    independent = (
+        source.form == "value" or source.movable or (sequences.is_lazy(source.shape) and source.form != "iterator")
+    )
+    clashes = bool(cx.guards) or (
+        not independent
+        and any(
+            ordering.borrows_what_changes(cx, part, node.body)
+            for part in (node.source, cx.facts.borrows.lender(node) or node.source)
+        )
+    )
     if clashes and not cx.guards and any(isinstance(n, b.Lambda) for n in b.walk(node.source)):
         cx.report.note("The query runs before the loop, and so does not see what the loop changes.", node.start)
     if clashes and source.form != "iterator" and sequences.is_slice(cx, source):
@@ -206,7 +281,11 @@ def _owning(cx: Scope, node: b.ForEach, inner: list[rs.Node]) -> tuple[str, rs.E
     else:
         items = sequences.owned_items(cx, source, shape)
         declared = source.shape.type.symbol is not None
-        items = method(items, "collect::<Vec<_>>") if (clashes or cx.guards) and not declared and not cx.facts.closures.runs_code(node.source) else sequences.into_iterator(items)
+        items = (
+            method(items, "collect::<Vec<_>>")
+            if (clashes or cx.guards) and not declared and not cx.facts.closures.runs_code(node.source)
+            else sequences.into_iterator(items)
+        )
     if cx.guards and not cx.facts.closures.runs_code(node.source):
         items = cx.spill(items, "items")
     variable = node.pattern.variable if isinstance(node.pattern, b.Anything) else None
@@ -216,5 +295,8 @@ def _owning(cx: Scope, node: b.ForEach, inner: list[rs.Node]) -> tuple[str, rs.E
     if not (cx.facts.throwing.unwinds(node) and errors.can_fail(cx)):
         return locals_.destructure(cx, node.pattern, inner), items
     name, following = cx.fresh("item"), list[rs.Node]()
-    inner += [rs.Let(locals_.destructure(cx, node.pattern, following), errors.propagate(cx, rs.Name(name), node)), *following]
+    inner += [
+        rs.Let(locals_.destructure(cx, node.pattern, following), errors.propagate(cx, rs.Name(name), node)),
+        *following,
+    ]
     return name, call("dotnet::caught", items)

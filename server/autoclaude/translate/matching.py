@@ -8,7 +8,19 @@ from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.outline import declared_by
 from autoclaude.csharp.symbols import Variable
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, coercion, comparisons, conditions, conversions, enums, errors, expressions, literals, locals_, ordering
+from autoclaude.translate import (
+    build,
+    coercion,
+    comparisons,
+    conditions,
+    conversions,
+    enums,
+    errors,
+    expressions,
+    literals,
+    locals_,
+    ordering,
+)
 from autoclaude.translate.build import method
 from autoclaude.translate.rust_types import is_multicast
 from autoclaude.translate.scope import Scope
@@ -24,7 +36,13 @@ def subject(cx: Scope, node: b.Expr, patterns: Sequence[b.Pattern], region: Sequ
     value = expressions.lower(cx, node).but(movable=False)
     binds = any(declared_by(part) for pattern in patterns for part in b.walk(pattern))
     once = len(patterns) == 1 and isinstance(patterns[0], b.Null | b.Compare | b.OfType)
-    if binds and value.form == "place" and not isinstance(node, b.This) and not value.bare and (len(cx.guards) > since or ordering.changes_place(cx, node, *region)):
+    if (
+        binds
+        and value.form == "place"
+        and not isinstance(node, b.This)
+        and not value.bare
+        and (len(cx.guards) > since or ordering.changes_place(cx, node, *region))
+    ):
         del cx.guards[since:]
         kept = cx.spill(coercion.taken(cx, value), ordering.hint_of(node))
         return value.but(code=kept, unsized=False, lent=False)
@@ -37,7 +55,11 @@ def subject(cx: Scope, node: b.Expr, patterns: Sequence[b.Pattern], region: Sequ
 def scrutinee(option: Value) -> rs.Expr:
     """`&x` reads better than `x.as_ref()`, and matches the same."""
     code = option.code
-    return build.ref(code.receiver) if isinstance(code, rs.MethodCall) and code.name == "as_ref" and isinstance(code.receiver, rs.Field) else code
+    return (
+        build.ref(code.receiver)
+        if isinstance(code, rs.MethodCall) and code.name == "as_ref" and isinstance(code.receiver, rs.Field)
+        else code
+    )
 
 
 def test(cx: Scope, pattern: b.Pattern, value: Value) -> Chain:
@@ -46,10 +68,20 @@ def test(cx: Scope, pattern: b.Pattern, value: Value) -> Chain:
         case b.Anything(variable):
             return bind(cx, variable, value) if variable else []
         case b.Null():
-            return [method(value.code, "is_none") if value.optional else method(value.code, "is_empty") if is_multicast(value.shape) else build.FALSE]
+            return [
+                method(value.code, "is_none")
+                if value.optional
+                else method(value.code, "is_empty")
+                if is_multicast(value.shape)
+                else build.FALSE
+            ]
         case b.Compare(operator, constant):
             other = expressions.lower(cx, constant)
-            return [comparisons.equal(cx, value, other) if operator == "==" else comparisons.ordered(cx, value, operator, other)]
+            return [
+                comparisons.equal(cx, value, other)
+                if operator == "=="
+                else comparisons.ordered(cx, value, operator, other)
+            ]
         case b.Not(inner):
             return [build.negated(conditions.as_bool(test(cx, inner, value)))]
         case b.Combined("and", parts):
@@ -105,7 +137,12 @@ def _of_type(cx: Scope, pattern: b.OfType, value: Value) -> Chain:
     if is_multicast(value.shape):
         tests.append(build.negated(method(value.code, "is_empty")))
     symbol = target.type.symbol
-    if cx.types.style(value.shape) == "enum" and symbol is not None and symbol in cx.hierarchy.variant_of and not same_type:
+    if (
+        cx.types.style(value.shape) == "enum"
+        and symbol is not None
+        and symbol in cx.hierarchy.variant_of
+        and not same_type
+    ):
         tests.append(rs.Matches(conversions.variant_pattern(cx, value.shape, target, name), build.ref(value.code)))
         value = behind(rs.Name(name), target)
     elif errors.is_exception(cx, value.shape) and errors.is_exception(cx, target):
@@ -120,7 +157,9 @@ def _of_type(cx: Scope, pattern: b.OfType, value: Value) -> Chain:
             member = expressions.lower(cx, part.access)
             if not isinstance(part.pattern, b.Compare | b.Null | b.Anything):
                 member = expressions.settled(cx, member, ordering.hint_of(part.access))
-            tests += conditions.with_prelude(prelude, test(cx, part.pattern, member))
+            tests += conditions.with_prelude(
+                prelude, test(cx, part.pattern, member), lasts=any(map(declared_by, b.walk(part.pattern)))
+            )
     return tests + (test(cx, pattern.inner, value) if pattern.inner else [])
 
 
@@ -129,18 +168,36 @@ def _list(cx: Scope, pattern: b.ListPattern, whole: Value) -> Chain:
     items = coercion.inside(cx, whole).code
     length = method(items, "utf16_len" if is_text else "len")
     before, after = len(pattern.before), len(pattern.after)
-    tests: Chain = [rs.Binary(length, ">=" if pattern.rest else "==", rs.Lit(str(before + after)))] if before + after or not pattern.rest else []
-    positions = [*(rs.Lit(str(at)) for at in range(before)), *(rs.Binary(length, "-", rs.Lit(str(after - at))) for at in range(after))]
+    tests: Chain = (
+        [rs.Binary(length, ">=" if pattern.rest else "==", rs.Lit(str(before + after)))]
+        if before + after or not pattern.rest
+        else []
+    )
+    positions = [
+        *(rs.Lit(str(at)) for at in range(before)),
+        *(rs.Binary(length, "-", rs.Lit(str(after - at))) for at in range(after)),
+    ]
     for item, at in zip([*pattern.before, *pattern.after], positions, strict=True):
         element = cx.flow.element(whole.shape)
-        found = Value(method(items, "char_at", at), cx.types.char) if is_text else stored(rs.Index(build.undereferenced(items), at), element)
+        found = (
+            Value(method(items, "char_at", at), cx.types.char)
+            if is_text
+            else stored(rs.Index(build.undereferenced(items), at), element)
+        )
         tests += test(cx, item, found)
     if pattern.rest is not None and any(not isinstance(p, b.Anything) or p.variable for p in [pattern.rest]):
         end = rs.Binary(length, "-", rs.Lit(str(after))) if after else None
         if is_text:
-            rest = Value(method(items, "substring", rs.Lit(str(before)), rs.Binary(length, "-", rs.Lit(str(before + after)))), whole.shape)
+            rest = Value(
+                method(items, "substring", rs.Lit(str(before)), rs.Binary(length, "-", rs.Lit(str(before + after)))),
+                whole.shape,
+            )
         else:
-            rest = Value(method(rs.Index(build.undereferenced(items), rs.Range(rs.Lit(str(before)), end)), "to_vec"), whole.shape, bare=True)
+            rest = Value(
+                method(rs.Index(build.undereferenced(items), rs.Range(rs.Lit(str(before)), end)), "to_vec"),
+                whole.shape,
+                bare=True,
+            )
         tests += test(cx, pattern.rest, rest)
     return tests
 

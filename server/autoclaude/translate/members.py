@@ -7,7 +7,19 @@ from autoclaude.csharp.symbols import Declaration, Field, Method, TypeSymbol
 from autoclaude.rust import tree as rs
 from autoclaude.rust.tidy import tidy
 from autoclaude.rust.walk import rebuild
-from autoclaude.translate import accessors, constructors, contracts, dispatch, enums, families, functions, operator_traits, signatures, statics, structs
+from autoclaude.translate import (
+    accessors,
+    constructors,
+    contracts,
+    dispatch,
+    enums,
+    families,
+    functions,
+    operator_traits,
+    signatures,
+    statics,
+    structs,
+)
 from autoclaude.translate.report import Part
 from autoclaude.translate.rust_types import Types
 from autoclaude.translate.scope import Scope
@@ -30,7 +42,23 @@ def lower_declaration(cx: Scope, declaration: Declaration) -> list[Part]:
     else:
         assert isinstance(declaration, Method)
         parts = _method(cx, declaration)
+    if parts and isinstance(declaration, Field | Method) and (heading := _heading(cx, declaration)):
+        first = parts[0].node
+        if isinstance(first, rs.Function | rs.Constant):
+            parts[0] = replace(parts[0], node=replace(first, header=f"{heading}\n{first.header}"))
     return [replace(part, node=_tidied(cx.finished(part.node))) for part in parts]
+
+
+def _heading(cx: Scope, declaration: Field | Method) -> str:
+    """A static class becomes no item, so its comments go above its first member."""
+    owner = declaration.owner
+    written = [*owner.fields, *(method for method in owner.methods if not method.synthesized)]
+    first = min((each for each in written if each.path == owner.path), key=lambda each: each.start, default=None)
+    return (
+        signatures.preamble(owner, documents=False)
+        if first is declaration and cx.hierarchy.styles[owner] == "module"
+        else ""
+    )
 
 
 def _tidied(node: rs.Node) -> rs.Node:
@@ -55,7 +83,11 @@ def _type(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     is_concrete = not symbol.abstract and symbol.kind != "interface"
     parts = [structs.declare(cx, symbol)] if is_concrete or cx.types.has_data(symbol) else []
     if style == "trait":
-        parts = [*parts, *families.declare_trait(cx, symbol)] if is_concrete else [*families.declare_trait(cx, symbol), *parts]
+        parts = (
+            [*parts, *families.declare_trait(cx, symbol)]
+            if is_concrete
+            else [*families.declare_trait(cx, symbol), *parts]
+        )
     return [*parts, *families.implement(cx, symbol), *contracts.implementations(cx, symbol)] if is_concrete else parts
 
 
@@ -79,7 +111,18 @@ def _method(cx: Scope, method: Method) -> list[Part]:
         return []
     if method.kind == "constructor":
         cx.in_impl = True
-        return [Part("fn", name, constructors.constructor(cx, method), types.impl(method.owner, "Default" * (name == "default")))] if constructors.is_written(cx, method) else []
+        return (
+            [
+                Part(
+                    "fn",
+                    name,
+                    constructors.constructor(cx, method),
+                    types.impl(method.owner, "Default" * (name == "default")),
+                )
+            ]
+            if constructors.is_written(cx, method)
+            else []
+        )
     if (trait := operator_traits.trait_of(cx, method)) is not None:
         return operator_traits.declare(cx, method, trait)
     if style == "trait" and not method.static:
@@ -91,14 +134,27 @@ def _method(cx: Scope, method: Method) -> list[Part]:
     if style == "exception" and not method.static and method.role:
         cx.report.gap(f"override of {method.name} in an exception", method.start, method.end)
     slots = dispatch.slots(cx, method) if not method.static else []
-    container = "" if cx.names.is_free(method) else families.impl_header(cx, method.owner, slots[0].owner) if slots else types.impl(method.owner)
+    container = (
+        ""
+        if cx.names.is_free(method)
+        else families.impl_header(cx, method.owner, slots[0].owner)
+        if slots
+        else types.impl(method.owner)
+    )
     cx.in_impl = bool(container) and style != "exception"
-    function = functions.function(cx, method, name, signatures.preamble(method) + ("" if slots else signatures.visibility(cx, method)))
+    function = functions.function(
+        cx, method, name, signatures.preamble(method) + ("" if slots else signatures.visibility(cx, method))
+    )
     if slots and signatures.receiver(cx, method) != signatures.receiver(cx, slots[0]):
         header = function.header.replace("&mut self", "&self")
-        function = rs.Function(header, rs.Block((), cx.report.gap("struct that changes behind a shared interface", method.start, method.end)))
+        function = rs.Function(
+            header,
+            rs.Block((), cx.report.gap("struct that changes behind a shared interface", method.start, method.end)),
+        )
     if function.body is None:
-        function = replace(function, body=rs.Block((), cx.report.gap("method without a body", method.start, method.end)))
+        function = replace(
+            function, body=rs.Block((), cx.report.gap("method without a body", method.start, method.end))
+        )
     return [Part("fn", name, function, container)]
 
 
@@ -106,7 +162,9 @@ def _is_subsumed(cx: Scope, method: Method) -> bool:
     """An untyped twin of a contract's method, which only the library would call."""
     if method.role or method.static or cx.outline.calls[method] or cx.hierarchy.peers(method) != [method]:
         return False
-    role = {"Equals": "equals", "CompareTo": "compare_to", "GetEnumerator": "get_enumerator"}.get(method.name.rpartition(".")[2])
+    role = {"Equals": "equals", "CompareTo": "compare_to", "GetEnumerator": "get_enumerator"}.get(
+        method.name.rpartition(".")[2]
+    )
     twins = [other for other in method.owner.methods if role and other.role == role]
     calls = (n for n in cx.outline.nodes[method] if isinstance(n, b.Call | b.Intrinsic))
     return bool(twins) and any(n.method in twins if isinstance(n, b.Call) else n.name == role for n in calls)
@@ -114,7 +172,11 @@ def _is_subsumed(cx: Scope, method: Method) -> bool:
 
 def _entry_point(cx: Scope, method: Method, name: str) -> list[Part]:
     cx.siblings = [] if method.member is not None and method.member.kind == "statements" else None
-    attributes = "".join(f"#[{attribute}]\n" for attribute, _ in method.attributes) if method.role == "test" else "pub " * bool(cx.report.unit.module)
+    attributes = (
+        "".join(f"#[{attribute}]\n" for attribute, _ in method.attributes)
+        if method.role == "test"
+        else "pub " * bool(cx.report.unit.module)
+    )
     function = functions.entry_point(cx, method, f"{signatures.preamble(method)}{attributes}fn {name}()")
     siblings = [Part("fn", functions.name_in(each.header), each) for each in cx.siblings or ()]
     return [Part("fn", name, function), *siblings]

@@ -34,7 +34,12 @@ _OPERATORS: Mapping[str, str] = {
     "--": "decremented", "==": "equal", "!=": "unequal", "<": "less", ">": "greater", "<=": "at_most", ">=": "at_least",
     "true": "is_true", "false": "is_false",
 }  # fmt: skip
-_BY_ROLE: Mapping[str, str] = {"main": "main", "get_enumerator": "iter", "hash_code": "hash_code", "to_string": "to_string"}
+_BY_ROLE: Mapping[str, str] = {
+    "main": "main",
+    "get_enumerator": "iter",
+    "hash_code": "hash_code",
+    "to_string": "to_string",
+}
 
 
 class Names:
@@ -45,6 +50,7 @@ class Names:
         self.members: dict[Field | Method, str] = {}
         self.declared: dict[str, set[str]] = defaultdict(set)
         """The names that each C# file's module declares."""
+        self._written = {symbol.name for symbol in hierarchy.types}
         self._inside: dict[TypeSymbol, set[str]] = {}
         for symbol in sorted(hierarchy.types, key=lambda each: (each.kind == "interface", each.outer is not None)):
             self._name_type(symbol)
@@ -74,7 +80,7 @@ class Names:
     def _name_type(self, symbol: TypeSymbol) -> None:
         name = pascal(symbol.name)
         prefixed = symbol.kind == "interface" and symbol.name[:1] == "I" and symbol.name[1:2].isupper()
-        wanted = [pascal(symbol.name[1:])] if prefixed else []
+        wanted = [pascal(symbol.name[1:])] if prefixed and symbol.name[1:] not in self._written else []
         wanted += [name, pascal(symbol.outer.name) + name if symbol.outer else name + "Type"]
         taken = set() if self.hierarchy.styles[symbol] == "module" else self.declared[symbol.path]
         self.types[symbol] = claim((each for each in wanted if each not in _PRELUDE), taken, "")
@@ -109,7 +115,9 @@ class Names:
                 wanted = list(self._spellings(method))
                 shared = self.declared[method.path]
                 own = {self.members.get(other) for other in symbol.methods}
-                wanted = [name if name in own or name not in shared else f"{self.lower(symbol)}_{name}" for name in wanted]
+                wanted = [
+                    name if name in own or name not in shared else f"{self.lower(symbol)}_{name}" for name in wanted
+                ]
                 self.members[method] = escape(claim(wanted, shared))
             else:
                 scope = constructors if method.kind == "constructor" else taken
@@ -119,7 +127,11 @@ class Names:
         """From the plainest name to those that tell overloads apart."""
         stem = self._stem(method)
         yield stem
-        siblings = [m for m in method.owner.methods if m is not method and (m.name, m.kind) == (method.name, method.kind) and m not in self._defaults]
+        siblings = [
+            m
+            for m in method.owner.methods
+            if m is not method and (m.name, m.kind) == (method.name, method.kind) and m not in self._defaults
+        ]
         fewest = min(siblings, key=lambda each: len(each.parameters), default=method)
         known = {parameter.name for parameter in fewest.parameters}
         extra = [snake(parameter.name) for parameter in method.parameters if parameter.name not in known]
@@ -149,6 +161,8 @@ class Names:
                 return "get"
             case "setter":
                 return "set" if len(method.parameters) > 1 else f"set_{name}"
+        if not name.strip("_"):
+            return "unnamed"
         if name == "main" and not method.role:
             return "run_main"
         return _BY_ROLE.get(method.role) or _CLAIMED.get(name, name)

@@ -9,7 +9,18 @@ from autoclaude.translate.report import Part
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, made
 
-_BINARY = {"+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "%": "Rem", "&": "BitAnd", "|": "BitOr", "^": "BitXor", "<<": "Shl", ">>": "Shr"}
+_BINARY = {
+    "+": "Add",
+    "-": "Sub",
+    "*": "Mul",
+    "/": "Div",
+    "%": "Rem",
+    "&": "BitAnd",
+    "|": "BitOr",
+    "^": "BitXor",
+    "<<": "Shl",
+    ">>": "Shr",
+}
 _UNARY = {"-": "Neg", "!": "Not"}
 
 
@@ -29,7 +40,10 @@ def restates_contract(method: Method) -> bool:
     match code_of(method.body) if method.kind == "operator" else None:
         case [b.Return(b.Binary(compared, operator, b.Literal(0)))] if operator == method.name:
             return operator not in ("==", "!=") and _is_role(compared, method, "compare_to")
-        case [b.Return(b.Unary("!", b.Call(None, other, [b.Local(), b.Local()])))] if (method.name, other.name) == ("!=", "=="):
+        case [b.Return(b.Unary("!", b.Call(None, other, [b.Local(), b.Local()])))] if (method.name, other.name) == (
+            "!=",
+            "==",
+        ):
             return restates_contract(other)
         case [b.Return(b.Unary("!", compared))] if method.name == "!=":
             return _is_role(compared, method, "equals")
@@ -39,7 +53,9 @@ def restates_contract(method: Method) -> bool:
 
 
 def _is_role(node: b.Expr, method: Method, role: str) -> bool:
-    named = (isinstance(node, b.Call) and node.method.role == role) or (isinstance(node, b.Intrinsic) and node.name == role)
+    named = (isinstance(node, b.Call) and node.method.role == role) or (
+        isinstance(node, b.Intrinsic) and node.name == role
+    )
     operands = [child.variable if isinstance(child, b.Local) else None for child in b.children(node)]
     return named and operands == method.parameters and any(other.role == role for other in method.owner.methods)
 
@@ -65,7 +81,15 @@ def declare(cx: Scope, method: Method, trait: str) -> list[Part]:
     this, target = signatures.bind_parameter(cx, first), signatures.parameter_type(cx, first)
     operands = [(signatures.bind_parameter(cx, other), signatures.parameter_type(cx, other)) for other in others]
     argument = "".join(f"<{rust}>" for _, rust in operands if rust != target)
-    container, result = cx.types.impl(method.owner, f"std::ops::{trait}{argument}", target), signatures.result_type(cx, method)
+    container, result = (
+        cx.types.impl(method.owner, f"std::ops::{trait}{argument}", target),
+        signatures.result_type(cx, method),
+    )
     parameters = ", ".join([this, *(f"{name}: {rust}" for name, rust in operands)])
-    function = rs.Function(f"{signatures.preamble(method)}fn {trait.lower()}({parameters}) -> {result}", functions.whole_body(cx, method))
-    return [Part("type", "Output", rs.Verbatim(f"type Output = {result};"), container), Part("fn", trait.lower(), function, container)]
+    function = rs.Function(
+        f"{signatures.preamble(method)}fn {trait.lower()}({parameters}) -> {result}", functions.whole_body(cx, method)
+    )
+    return [
+        Part("type", "Output", rs.Verbatim(f"type Output = {result};"), container),
+        Part("fn", trait.lower(), function, container),
+    ]

@@ -29,7 +29,12 @@ def operate(cx: Scope, node: b.Unary | b.Binary) -> Value:
         return Value(comparisons.compare(cx, node), shape)
     if node.type.kind == "delegate":
         left, right = (expressions.owned(cx, side, shape) for side in (node.left, node.right))
-        return Value(call("dotnet::Handlers::plus", build.ref(left), right) if node.operator == "+" else call("dotnet::Handlers::minus", build.ref(left), build.ref(right)), shape)
+        return Value(
+            call("dotnet::Handlers::plus", build.ref(left), right)
+            if node.operator == "+"
+            else call("dotnet::Handlers::minus", build.ref(left), build.ref(right)),
+            shape,
+        )
     if node.type.kind == "nullable":
         return _lifted(cx, node)
     return binary(cx, node, *pair(cx, node.left, node.right))
@@ -50,7 +55,10 @@ def pair(cx: Scope, left: b.Expr, right: b.Expr, nullable: bool = False) -> tupl
     late_read = isinstance(left, b.Current) or not cx.is_copy(cx.shape(left))
     reader = _assignment_of(cx, left).target if isinstance(left, b.Current) else left
     early = late_read and ordering.changes_place(cx, reader, right)
-    operands = [ordering.Operand(left, lambda: make(left, early), early=early), ordering.Operand(right, lambda: make(right, False))]
+    operands = [
+        ordering.Operand(left, lambda: make(left, early), early=early),
+        ordering.Operand(right, lambda: make(right, False)),
+    ]
     first, second = ordering.in_order(cx, operands)
     return values[0].but(code=first), values[1].but(code=second)
 
@@ -70,7 +78,9 @@ def index(cx: Scope, node: b.Expr) -> Value:
 
 
 def _share_usize(left: Value, right: Value) -> bool:
-    return "usize" in (left.integer, right.integer) and all(v.integer == "usize" or is_natural_literal(v) for v in (left, right))
+    return "usize" in (left.integer, right.integer) and all(
+        v.integer == "usize" or is_natural_literal(v) for v in (left, right)
+    )
 
 
 def is_natural_literal(value: Value) -> bool:
@@ -101,10 +111,15 @@ def binary(cx: Scope, node: b.Binary, left: Value, right: Value) -> Value:
         return Value(rs.Binary(left.code, operator, right.code), shape, integer="usize")
     left, right = plain(left), plain(right)
     if failing and operator in "/%":
-        divided = call("dotnet::quotient" if operator == "/" else "dotnet::remainder", coercion.settled(left), right.code)
+        divided = call(
+            "dotnet::quotient" if operator == "/" else "dotnet::remainder", coercion.settled(left), right.code
+        )
         return Value(errors.propagate(cx, divided, node), shape)
     if operator in _NAMES and type_.is_integer and node.checked and fold(node) is None:
-        return Value(unless_overflown(cx, node, method(coercion.definite(left), f"checked_{_NAMES[operator]}", right.code)), shape)
+        return Value(
+            unless_overflown(cx, node, method(coercion.definite(left), f"checked_{_NAMES[operator]}", right.code)),
+            shape,
+        )
     if wraps and fold(node) is None:
         return Value(method(coercion.definite(left), f"wrapping_{_NAMES[operator]}", right.code), shape)
     loose = None if left.loose is None and right.loose is None else (*(left.loose or ()), *(right.loose or ()))
@@ -131,7 +146,9 @@ def _shift(node: b.Binary, value: Value, count: Value, shape: Shape) -> Value:
     if node.operator == ">>>" and signed:
         unsigned = rs.Binary(rs.Cast(coercion.settled(value), f"u{bits}"), ">>", amount)
         return Value(rs.Cast(unsigned, value.number), shape)
-    return Value(rs.Binary(shifted, node.operator[:2], amount), shape, loose=value.loose if value.number == "i32" else None)
+    return Value(
+        rs.Binary(shifted, node.operator[:2], amount), shape, loose=value.loose if value.number == "i32" else None
+    )
 
 
 def _is_below(count: b.Expr, bits: int) -> bool:

@@ -46,7 +46,9 @@ def in_order(cx: Scope, operands: Sequence[Operand]) -> list[rs.Expr]:
     return codes
 
 
-def _catch_up(cx: Scope, operands: Sequence[Operand], codes: list[rs.Expr], waiting: dict[int, int], late: b.Expr) -> None:
+def _catch_up(
+    cx: Scope, operands: Sequence[Operand], codes: list[rs.Expr], waiting: dict[int, int], late: b.Expr
+) -> None:
     """What was moved into the prelude must not overtake the operands before it."""
     for index in sorted(waiting, reverse=True):
         operand = operands[index]
@@ -61,7 +63,9 @@ def _catch_up(cx: Scope, operands: Sequence[Operand], codes: list[rs.Expr], wait
 
 
 def _is_temporary(cx: Scope, code: rs.Expr, since: int) -> bool:
-    return isinstance(code, rs.Name) and any(isinstance(let, rs.Let) and let.pattern == code.text for let in cx.prelude[since:])
+    return isinstance(code, rs.Name) and any(
+        isinstance(let, rs.Let) and let.pattern == code.text for let in cx.prelude[since:]
+    )
 
 
 def _is_uncopied_place(cx: Scope, operand: Operand, code: rs.Expr) -> bool:
@@ -92,17 +96,29 @@ def _blocks(cx: Scope, lender: Operand, borrowed: rs.Expr, later: Operand, code:
         return False
     if any(name.endswith("_base_mut") for name in names):
         path = Path(path.root)
-    two_phase = lender.borrow == "receiver" and all(isinstance(n, rs.Name | rs.Field | rs.Unary) for n in walk(borrowed))
+    two_phase = lender.borrow == "receiver" and all(
+        isinstance(n, rs.Name | rs.Field | rs.Unary) for n in walk(borrowed)
+    )
     accesses = cx.facts.sharing.accesses(later.node)
     return any(path.overlaps(a.path) and (a.writes or (mutable and not two_phase)) for a in accesses)
 
 
 def _may_reach_cells(cx: Scope, node: b.Node) -> bool:
     if not isinstance(node, b.Call | b.New):
-        return isinstance(node, b.Invoke | b.Format) and any(isinstance(n, b.Invoke) or (isinstance(n, b.Placeholder) and cx.shape(n.value).shared) for n in b.walk(node))
+        return isinstance(node, b.Invoke | b.Format) and any(
+            isinstance(n, b.Invoke) or (isinstance(n, b.Placeholder) and cx.shape(n.value).shared) for n in b.walk(node)
+        )
     method = callee(node)
-    reads = (n for n in cx.outline.nodes[method] if isinstance(n, b.Call | b.New | b.Invoke | b.FieldRef | b.LibraryCall | b.Placeholder))
-    return method.virtual or any(not (isinstance(n, b.FieldRef) and n.receiver in cx.facts.borrows.unborn) and bool(b.children(n) or not isinstance(n, b.LibraryCall)) for n in reads)
+    reads = (
+        n
+        for n in cx.outline.nodes[method]
+        if isinstance(n, b.Call | b.New | b.Invoke | b.FieldRef | b.LibraryCall | b.Placeholder)
+    )
+    return method.virtual or any(
+        not (isinstance(n, b.FieldRef) and n.receiver in cx.facts.borrows.unborn)
+        and bool(b.children(n) or not isinstance(n, b.LibraryCall))
+        for n in reads
+    )
 
 
 def _is_constant(code: rs.Expr) -> bool:
@@ -141,8 +157,14 @@ def _sees_effects(cx: Scope, node: b.Node) -> bool:
     """It may read more than its own accesses tell."""
     for inner in b.walk(node):
         shared = isinstance(inner, b.Local | b.FieldRef) and any(part.shared for part in cx.shape(inner).parts())
-        whole = shared and not isinstance(cx.outline.parents.get(inner), b.FieldRef | b.Call | b.New) and inner is not node
-        if whole or isinstance(inner, b.Call | b.New | b.Invoke) or (isinstance(inner, b.LibraryCall) and inner.entry.effect):
+        whole = (
+            shared and not isinstance(cx.outline.parents.get(inner), b.FieldRef | b.Call | b.New) and inner is not node
+        )
+        if (
+            whole
+            or isinstance(inner, b.Call | b.New | b.Invoke)
+            or (isinstance(inner, b.LibraryCall) and inner.entry.effect)
+        ):
             return True
     return False
 
@@ -198,7 +220,9 @@ def replaced_during(cx: Scope, reader: b.Expr, region: b.Node) -> bool:
 
 def borrows_what_changes(cx: Scope, source: b.Expr, body: b.Node) -> bool:
     held, later = cx.facts.sharing.accesses(source), cx.facts.sharing.accesses(body)
-    return any((first.changes or second.writes) and first.path.overlaps(second.path) for first in held for second in later)
+    return any(
+        (first.changes or second.writes) and first.path.overlaps(second.path) for first in held for second in later
+    )
 
 
 def touches(cx: Scope, node: b.Expr, place: b.Expr) -> bool:

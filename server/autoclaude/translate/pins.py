@@ -15,7 +15,9 @@ def signatures(items: Sequence[Item]) -> dict[str, str]:
     """What other members' Rust relies on, by item."""
     found = {}
     for item in items:
-        text = item.stub.rpartition("{")[0] if item.stub else item.text if item.kind in ("struct", "field", "fn") else ""
+        text = (
+            item.stub.rpartition("{")[0] if item.stub else item.text if item.kind in ("struct", "field", "fn") else ""
+        )
         words = " ".join(token.text for token in code_tokens(re.sub(r"#\[derive\([^)]*\)\]", "", text)))
         if words:
             found[f"{item.container}::{item.name}".removeprefix("::")] = words.replace(" , )", " )")
@@ -26,7 +28,9 @@ def report_conflicts(report: Report, accepted: Mapping[str, Any] | None, drafted
     for name, before in (accepted or {}).get("signatures", {}).items():
         now = drafted["signatures"].get(name)
         if now is not None and _comparable(now) != _comparable(before):
-            report.note(f"Conflicts with its pin: it was accepted as `{_compact(before)}`, and the C# now needs `{_compact(now)}`.")
+            report.note(
+                f"Conflicts with its pin: it was accepted as `{_compact(before)}`, and the C# now needs `{_compact(now)}`."
+            )
 
 
 def _comparable(signature: str) -> str:

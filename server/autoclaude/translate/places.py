@@ -7,7 +7,18 @@ from autoclaude.csharp.facts.hierarchy import class_chain
 from autoclaude.csharp.facts.paths import Cell
 from autoclaude.csharp.symbols import Field, TypeSymbol
 from autoclaude.rust import tree as rs
-from autoclaude.translate import accessors, build, coercion, errors, expressions, functions, literals, operators, ordering, statics
+from autoclaude.translate import (
+    accessors,
+    build,
+    coercion,
+    errors,
+    expressions,
+    functions,
+    literals,
+    operators,
+    ordering,
+    statics,
+)
 from autoclaude.translate.build import call, method
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
@@ -111,7 +122,11 @@ def field_of(cx: Scope, owner: Value, field: Field, mutable: bool = False) -> Va
     value = stored(build.field(holder, cx.names.members[field]), shape, cx.facts.integers.types.get(field, ""))
     if cx.types.is_hidden(field) and cx.top.owner is not field.owner:
         return accessors.through(cx, holder, field, value, mutable)
-    return _part_of(owner, value) if not cx.types.is_handle(owner.shape) and not cx.types.is_dynamic(owner.shape) else value
+    return (
+        _part_of(owner, value)
+        if not cx.types.is_handle(owner.shape) and not cx.types.is_dynamic(owner.shape)
+        else value
+    )
 
 
 def _part_of(whole: Value, part: Value) -> Value:
@@ -189,7 +204,9 @@ def _element(cx: Scope, node: b.Element, mutable: bool) -> Value:
     for index in ordering.in_order(cx, operands):
         if failing:
             size = method(code, "len") if build.is_simple(code) or len(operands) > 1 else length()
-            checked = call("dotnet::checked_index", rs.Cast(index.operand if isinstance(index, rs.Cast) else index, "i64"), size)
+            checked = call(
+                "dotnet::checked_index", rs.Cast(index.operand if isinstance(index, rs.Cast) else index, "i64"), size
+            )
             index = cx.spill(errors.propagate(cx, checked, node), "index")
         code = rs.Index(build.undereferenced(code), index)
     return stored(code, items.shape.arguments[0])

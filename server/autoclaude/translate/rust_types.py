@@ -8,9 +8,9 @@ from autoclaude.catalogue.loader import load, type_key
 from autoclaude.catalogue.model import LibraryType
 from autoclaude.csharp.facts import Facts
 from autoclaude.csharp.facts.construction import constructors
-from autoclaude.csharp.facts.idioms import code_of
 from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
-from autoclaude.csharp.facts.places import generic_of
+from autoclaude.csharp.facts.idioms import code_of
+from autoclaude.csharp.facts.places import generic_of, site_of
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Declaration, Field, Method, TypeParameter, TypeSymbol
 from autoclaude.csharp.types import CHAR, STRING, VOID, Type
@@ -88,7 +88,11 @@ class Types:
     def bare(self, shape: Shape) -> str:
         """Without `Option`, `Rc` or `Box`."""
         type_, library = shape.type, self.library(shape)
-        if type_.name in self.mappings and type_.kind in ("mapped", "primitive", "library"):
+        if (
+            type_.name in self.mappings
+            and type_.kind in ("mapped", "primitive", "library", "string")
+            and not shape.is_literal
+        ):
             return self._mapped(shape)
         if shape.is_literal:
             return "&'static str"
@@ -113,6 +117,10 @@ class Types:
             return f"dotnet::Seq<{self.owned(shape.arguments[0])}>"
         if library is not None and library.slotted and shape.flow is not None and shape.group.slotted:
             return self._fill(library.slotted, library, shape)
+        if library is not None and any(
+            has_float_key(site_of(shape).get(n), traits) for n, traits in library.bounds.items()
+        ):
+            self.report.unknown_type(f"{type_.name} with floating-point keys")
         if library is not None and library.rust:
             ordered = library.ordered and shape.flow is not None and shape.group.ordered
             return self._fill(library.ordered if ordered and library.ordered else library.rust, library, shape)
@@ -129,7 +137,11 @@ class Types:
     def is_unsized(self, shape: Shape, mutable: bool = False) -> bool:
         """Whether it is lent in another form than it is owned in."""
         library = self.library(shape)
-        if self.is_handle(shape) or is_lazy(shape) or shape.type.name in self.mappings:
+        if (
+            self.is_handle(shape)
+            or is_lazy(shape)
+            or (shape.type.name in self.mappings and shape.type.kind != "string")
+        ):
             return False
         sliced = library is not None and library.borrowed is not None and (not mutable or shape.type.kind == "array")
         return sliced or shape.category == "view" or self.is_dynamic(shape)
@@ -156,7 +168,10 @@ class Types:
     def callable(self, shape: Shape, trait: str = "Fn") -> str:
         *parameters, result = shape.arguments
         passing = shape.type.passing or [""] * len(parameters)
-        spelled = [("&mut " if how in ("ref", "out") else "") + self.owned(p) for p, how in zip(parameters, passing, strict=False)]
+        spelled = [
+            ("&mut " if how in ("ref", "out") else "") + self.owned(p)
+            for p, how in zip(parameters, passing, strict=False)
+        ]
         return f"{trait}({', '.join(spelled)}){self.arrow(self.owned(result), shape.group.fallible, EXCEPTION)}"
 
     def arrow(self, result: str, fallible: bool, error: str = "") -> str:
@@ -219,7 +234,9 @@ class Types:
         needed = self.facts.traits.bounds[generic_of(parameter.name, scope)]
         shapes = [self.places.fresh(constraint) for constraint in parameter.constraints]
         traits = [self.trait(shape) for shape in shapes if self.is_dynamic(shape)]
-        plain = [rust for name, rust in _BOUNDS.items() if name in needed and needed.isdisjoint(_IMPLIED_BY.get(name, ()))]
+        plain = [
+            rust for name, rust in _BOUNDS.items() if name in needed and needed.isdisjoint(_IMPLIED_BY.get(name, ()))
+        ]
         return " + ".join([*traits, "Clone", *plain]) + self.sendable
 
     def _declared(self, shape: Shape, symbol: TypeSymbol) -> str:
@@ -243,6 +260,15 @@ class Types:
         return _WORD.sub(lambda word: self.owned(site[word[0]]) if word[0] in site else word[0], mapping.rust)
 
 
+def has_float_key(shape: Shape | None, traits: Sequence[str]) -> bool:
+    """Rust's floats can be neither hashed nor totally ordered."""
+    if shape is None or {"Eq", "Hash", "Ord"}.isdisjoint(traits) or shape.type.symbol is not None:
+        return False
+    return shape.type.is_float or (
+        shape.type.kind == "tuple" and any(has_float_key(part, traits) for part in shape.arguments)
+    )
+
+
 def is_lazy(shape: Shape) -> bool:
     return shape.category == "sequence" and shape.group.lazy
 
@@ -253,4 +279,4 @@ def is_multicast(shape: Shape) -> bool:
 
 def natural_type(shape: Shape) -> str:
     """The Rust number that a C# number is, unless its place was given another."""
-    return PRIMITIVES[shape.type.name] if shape.type.kind == "primitive" else ""
+    return shape.number or PRIMITIVES[shape.type.name] if shape.type.kind == "primitive" else ""

@@ -108,7 +108,7 @@ class Scope:
     def name(self, variable: Variable | Method) -> str:
         if isinstance(variable, Method):
             return self._functions[variable]
-        if variable.kind == "temporary":
+        if variable.kind == "temporary" or (variable.name == "_" and self.outline.uses[variable]):
             return self._temporaries.get(variable) or self._temporaries.setdefault(variable, self.fresh(variable.name))
         return self._spellings.get(variable.name) or self._spell(variable.name)
 
@@ -197,7 +197,14 @@ class Scope:
         return node
 
     def _resolve(self, text: str) -> str:
-        return _MARK.sub(lambda found: mark.text if (mark := self._marks[int(found[1])]).wanted or (mark.follows and mark.follows.wanted) else "", text)
+        return _MARK.sub(
+            lambda found: (
+                mark.text
+                if (mark := self._marks[int(found[1])]).wanted or (mark.follows and mark.follows.wanted)
+                else ""
+            ),
+            text,
+        )
 
     def _spell(self, name: str) -> str:
         self._spellings[name] = escape(claim([snake(name), snake(name) + "_value"], self._taken))

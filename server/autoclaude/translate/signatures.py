@@ -30,7 +30,9 @@ class Passing:
 def passing(cx: Scope, parameter: Variable) -> Passing:
     shape, method = cx.places.of(parameter), cx.outline.owners[parameter]
     if parameter in cx.facts.closures.lent:
-        passed_on = any(not isinstance(cx.outline.parents[use], b.Invoke | b.LibraryCall) for use in cx.outline.uses[parameter])
+        passed_on = any(
+            not isinstance(cx.outline.parents[use], b.Invoke | b.LibraryCall) for use in cx.outline.uses[parameter]
+        )
         return Passing("dyn" if passed_on or len(cx.hierarchy.peers(method)) > 1 or method.virtual else "closure")
     mode = cx.facts.borrows.mode(parameter)
     if parameter.modifier in ("ref", "out"):
@@ -39,8 +41,15 @@ def passing(cx: Scope, parameter: Variable) -> Passing:
         return Passing("mut" if mode == "mut" and cx.facts.borrows.is_changed_through(parameter) else "ref")
     if mode == "mut" and cx.types.is_handle(shape):
         mode = "ref"
-    compares = any(peer.role in ("equals", "compare_to") for peer in cx.hierarchy.peers(method)) and shape.type.symbol is not None
-    return Passing("ref", bare=cx.types.is_handle(shape)) if compares and not cx.outline.assigned[parameter] else Passing(mode, exact=False)
+    compares = (
+        any(peer.role in ("equals", "compare_to") for peer in cx.hierarchy.peers(method))
+        and shape.type.symbol is not None
+    )
+    return (
+        Passing("ref", bare=cx.types.is_handle(shape))
+        if compares and not cx.outline.assigned[parameter]
+        else Passing(mode, exact=False)
+    )
 
 
 def receiver(cx: Scope, method: Method) -> Receiver:
@@ -65,7 +74,11 @@ def bind_receiver(cx: Scope, method: Method) -> list[str]:
     if cx.types.style(shape) == "exception":
         cx.bindings[this] = Binding(behind(rs.Name("this"), shape))
         return ["this: &dotnet::Exception"]
-    value = stored(rs.Name("self"), shape) if kind == "handle" else behind(rs.Name("self"), shape, cx.types.is_dynamic(shape) and "handle" not in kind)
+    value = (
+        stored(rs.Name("self"), shape)
+        if kind == "handle"
+        else behind(rs.Name("self"), shape, cx.types.is_dynamic(shape) and "handle" not in kind)
+    )
     cx.bindings[this] = Binding(value.but(bare="handle" not in kind and cx.types.is_handle(shape)))
     return [{"handle": f"self: {handle}<Self>", "&handle": f"self: &{handle}<Self>"}.get(kind, kind)]
 
@@ -74,7 +87,11 @@ def parameter_type(cx: Scope, parameter: Variable, shape: Shape | None = None) -
     shape, types = shape or cx.places.of(parameter), cx.types
     passed = passing(cx, parameter)
     if passed.how in ("closure", "dyn"):
-        return f"impl {types.callable(shape, 'FnMut')}" if passed.how == "closure" else f"&mut dyn {types.callable(shape, 'FnMut')}"
+        return (
+            f"impl {types.callable(shape, 'FnMut')}"
+            if passed.how == "closure"
+            else f"&mut dyn {types.callable(shape, 'FnMut')}"
+        )
     if passed.how == "own":
         return cx.facts.integers.types.get(parameter) or types.owned(shape)
     mutable = passed.how == "mut"
@@ -95,11 +112,15 @@ def bind_parameter(cx: Scope, parameter: Variable) -> str:
     if passed.how == "own":
         return cx.declare(parameter)
     mutable = passed.how == "mut"
-    unsized = not passed.exact and cx.types.is_unsized(shape, mutable) or (passed.bare and cx.types.is_dynamic(shape))
+    unsized = (not passed.exact and cx.types.is_unsized(shape, mutable)) or (passed.bare and cx.types.is_dynamic(shape))
     if shape.optional and not passed.exact:
-        cx.bindings[parameter] = Binding(Value(rs.Name(name), shape, optional=True, lent=True, unsized=unsized, bare=passed.bare))
+        cx.bindings[parameter] = Binding(
+            Value(rs.Name(name), shape, optional=True, lent=True, unsized=unsized, bare=passed.bare)
+        )
         return "mut " * mutable + name
-    cx.bindings[parameter] = Binding(behind(rs.Name(name), shape, unsized).but(optional=shape.optional, bare=passed.bare))
+    cx.bindings[parameter] = Binding(
+        behind(rs.Name(name), shape, unsized).but(optional=shape.optional, bare=passed.bare)
+    )
     return "mut " * (shape.category == "view" and bool(cx.outline.assigned[parameter])) + name
 
 
@@ -125,11 +146,15 @@ def visibility(cx: Scope, declaration: Declaration) -> str:
     users = [units[path] for path in cx.outline.users[declaration] if path != home]
     if isinstance(declaration, Method) and declaration.kind == "static_constructor":
         return "pub "
-    if declaration.access in ("public", "protected") or any(unit.crate != units[declaration.path].crate for unit in users):
+    if declaration.access in ("public", "protected") or any(
+        unit.crate != units[declaration.path].crate for unit in users
+    ):
         return "pub "
     return "pub(crate) " if declaration.access == "internal" or users else ""
 
 
 def preamble(declaration: Declaration, documents: bool = True) -> str:
     """Its comments."""
-    return "".join(f"{line}\n" for text in docs.as_markdown(declaration.comments) for line in comment_lines(text, documents))
+    return "".join(
+        f"{line}\n" for text in docs.as_markdown(declaration.comments) for line in comment_lines(text, documents)
+    )

@@ -115,7 +115,20 @@ def effect(cx: Scope, node: b.Expr) -> rs.Expr:
     code = library.without_result(build.undereferenced(value.code))
     if isinstance(code, rs.Name):
         return build.UNIT
-    if value.form == "iterator" or not isinstance(code, rs.Call | rs.MethodCall | rs.Macro | rs.Try | rs.Jump | rs.Match | rs.Field | rs.Tuple | rs.Block | rs.If | rs.Assign):
+    if value.form == "iterator" or not isinstance(
+        code,
+        rs.Call
+        | rs.MethodCall
+        | rs.Macro
+        | rs.Try
+        | rs.Jump
+        | rs.Match
+        | rs.Field
+        | rs.Tuple
+        | rs.Block
+        | rs.If
+        | rs.Assign,
+    ):
         cx.prelude.append(rs.Let("_", code))
         return build.UNIT
     return code
@@ -124,7 +137,11 @@ def effect(cx: Scope, node: b.Expr) -> rs.Expr:
 def _if(cx: Scope, node: b.If) -> rs.Expr:
     first, second, holds = node.then, node.otherwise, True
     chained = second is not None and [type(s) for s in second.statements] == [b.If]
-    if second is not None and conditions.is_negation(node.condition) and (not chained or conditions.binds(node.condition)):
+    if (
+        second is not None
+        and conditions.is_negation(node.condition)
+        and (not chained or conditions.binds(node.condition))
+    ):
         first, second, holds = second, first, False
     with conditions.restoring(cx):
         tests = conditions.chain(cx, node.condition, [node.condition, first], holds)
@@ -142,7 +159,9 @@ def _guard(cx: Scope, node: b.If, rest: Sequence[b.Statement]) -> list[rs.Node]:
     for prelude, test in conditions.guard(cx, node, rest):
         found += prelude
         if isinstance(test, rs.Matches):
-            found.append(rs.Let(test.pattern, test.value, None, None if matching.is_irrefutable(test.pattern) else leaving))
+            found.append(
+                rs.Let(test.pattern, test.value, None, None if matching.is_irrefutable(test.pattern) else leaving)
+            )
         else:
             found.append(rs.If(build.negated(test), leaving))
     return found
@@ -150,7 +169,9 @@ def _guard(cx: Scope, node: b.If, rest: Sequence[b.Statement]) -> list[rs.Node]:
 
 def _jump(cx: Scope, continues: bool) -> list[rs.Node]:
     frames = list(enumerate(cx.exit.frames))
-    depth, target = next((at, f) for at, f in reversed(frames) if isinstance(f, Breakable) and (f.is_loop or not continues))
+    depth, target = next(
+        (at, f) for at, f in reversed(frames) if isinstance(f, Breakable) and (f.is_loop or not continues)
+    )
     steps = errors.cleanups(cx, depth)
     if not continues:
         return [*steps, rs.Jump("break", None, target.label)]
@@ -163,7 +184,11 @@ def _return(cx: Scope, node: b.Return) -> list[rs.Node]:
     if node.value is not None and (isinstance(node.value, b.Throw) or cx.exit.shape.type.kind == "void"):
         return [effect(cx, node.value), *errors.cleanups(cx), leave(cx, None)]
     code = result(cx, node.value) if node.value is not None else None
-    if code is not None and any(isinstance(frame, Cleanup) for frame in cx.exit.frames) and not isinstance(code, rs.Lit):
+    if (
+        code is not None
+        and any(isinstance(frame, Cleanup) for frame in cx.exit.frames)
+        and not isinstance(code, rs.Lit)
+    ):
         code = cx.spill(code, "result")
     return [*errors.cleanups(cx), leave(cx, code)]
 
@@ -190,7 +215,12 @@ def leave(cx: Scope, code: rs.Expr | None) -> rs.Expr:
     if exit_.style == "constructor":
         code = rs.Name(exit_.variable)
     if exit_.fallible:
-        unchanged = isinstance(code, rs.Try) and not exit_.converts_errors and not cx.types.is_dynamic(exit_.shape) and exit_.shape.type.kind != "delegate"
+        unchanged = (
+            isinstance(code, rs.Try)
+            and not exit_.converts_errors
+            and not cx.types.is_dynamic(exit_.shape)
+            and exit_.shape.type.kind != "delegate"
+        )
         code = code.operand if unchanged and isinstance(code, rs.Try) else call("Ok", code or build.UNIT)
     return rs.Jump("break", code, exit_.label) if exit_.label else rs.Jump("return", code)
 
@@ -202,4 +232,7 @@ def _yield(cx: Scope, node: b.Yield) -> rs.Expr:
     if not any(isinstance(frame, Cleanup) for frame in cx.exit.frames):
         return rs.Field(method(out, "give", code), "await")
     # It gives false when the caller stops early, and the cleanups must then run.
-    return rs.If(build.negated(rs.Field(method(out, "give_guarded", code), "await")), rs.Block((*errors.cleanups(cx), rs.Jump("return"))))
+    return rs.If(
+        build.negated(rs.Field(method(out, "give_guarded", code), "await")),
+        rs.Block((*errors.cleanups(cx), rs.Jump("return"))),
+    )

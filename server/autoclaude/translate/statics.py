@@ -17,7 +17,13 @@ from autoclaude.translate.values import Value, behind, stored
 
 Storage = Literal["const", "slice", "locked", "lazy", "per_thread"]
 _STATIC = "&'static "
-_SYNC_HELPERS = ("dotnet::Regex", "dotnet::Random", "dotnet::Stopwatch", "dotnet::PriorityQueue", "dotnet::SemaphoreSlim")
+_SYNC_HELPERS = (
+    "dotnet::Regex",
+    "dotnet::Random",
+    "dotnet::Stopwatch",
+    "dotnet::PriorityQueue",
+    "dotnet::SemaphoreSlim",
+)
 
 
 def is_sync(cx: Scope, shape: Shape, seen: frozenset[TypeSymbol] = frozenset()) -> bool:
@@ -25,7 +31,12 @@ def is_sync(cx: Scope, shape: Shape, seen: frozenset[TypeSymbol] = frozenset()) 
     pointer = cx.types.is_handle(shape) or cx.types.is_dynamic(shape) or shape.type.kind == "delegate"
     if (pointer and not cx.facts.starts_threads) or is_lazy(shape) or shape.type.kind in ("object", "parameter"):
         return False
-    if library is not None and library.kind != "copy" and library.rust.startswith("dotnet::") and not library.rust.startswith(_SYNC_HELPERS):
+    if (
+        library is not None
+        and library.kind != "copy"
+        and library.rust.startswith("dotnet::")
+        and not library.rust.startswith(_SYNC_HELPERS)
+    ):
         return False
     parts = list(shape.arguments)
     if symbol is not None and symbol not in seen:
@@ -49,28 +60,51 @@ def storage(cx: Scope, field: Field) -> Storage:
     if field.owner.type_parameters or not is_sync(cx, shape):
         return "per_thread"
     if places.is_cell(cx, field):
-        return "locked" if cx.is_copy(shape) and (_is_literal(cx, value) or (value is None and not shape.type.symbol and not shape.library)) else "lazy"
-    if _is_literal(cx, value) or (shape.type.kind == "string" and not shape.optional and value is not None and fold(value) is not None):
+        return (
+            "locked"
+            if cx.is_copy(shape)
+            and (_is_literal(cx, value) or (value is None and not shape.type.symbol and not shape.library))
+            else "lazy"
+        )
+    if _is_literal(cx, value) or (
+        shape.type.kind == "string" and not shape.optional and value is not None and fold(value) is not None
+    ):
         return "const"
     listed = shape.type.name in ("[]", "List") and not shape.shared and not shape.optional
-    return "slice" if listed and isinstance(value, b.Collection) and all(_is_literal(cx, item) for item in value.items) else "lazy"
+    return (
+        "slice"
+        if listed and isinstance(value, b.Collection) and all(_is_literal(cx, item) for item in value.items)
+        else "lazy"
+    )
 
 
 def read(cx: Scope, node: b.FieldRef) -> Value:
     """For a field that is in a cell, the cell."""
     field, types = node.field, cx.types
-    shape, name, kind = cx.shape(node) if field.owner.type_parameters else cx.places.of(field), cx.names.members[field], storage(cx, field)
+    shape, name, kind = (
+        cx.shape(node) if field.owner.type_parameters else cx.places.of(field),
+        cx.names.members[field],
+        storage(cx, field),
+    )
     if field.kind == "case":
         return Value(enums.case(cx, field), shape)
     if field.constant is None and cx.top.owner is not field.owner:
         cx.prelude += _initialize(cx, field.owner)
     if kind == "per_thread":
-        own = types.own_shape(field.owner).arguments if cx.top.owner is field.owner else [shape.arguments[0]] if field.owner.type_parameters and shape.arguments else []
+        own = (
+            types.own_shape(field.owner).arguments
+            if cx.top.owner is field.owner
+            else [shape.arguments[0]]
+            if field.owner.type_parameters and shape.arguments
+            else []
+        )
         code = build.deref(call(types.path(field, f"static_{name.lower()}") + types.arguments(own, turbofish=True)))
         return stored(code, shape, cx.facts.integers.types.get(field, ""))
     cx.report.mentioned[field] = None
     owner = "Self" if cx.in_impl and cx.top.owner is field.owner else None
-    code = rs.Name(types.path(field, name) if cx.names.is_free(field) else f"{owner or types.struct(field.owner)}::{name}")
+    code = rs.Name(
+        types.path(field, name) if cx.names.is_free(field) else f"{owner or types.struct(field.owner)}::{name}"
+    )
     if kind == "slice" or (kind == "const" and shape.type.kind == "string" and not shape.optional):
         return behind(code, shape, unsized=True)
     if kind == "const":
@@ -80,17 +114,29 @@ def read(cx: Scope, node: b.FieldRef) -> Value:
 
 def declare(cx: Scope, field: Field) -> Part:
     types, shape, kind, name = cx.types, cx.places.of(field), storage(cx, field), cx.names.members[field]
-    prefix, integer = signatures.preamble(field) + signatures.visibility(cx, field), cx.facts.integers.types.get(field, "")
+    prefix, integer = (
+        signatures.preamble(field) + signatures.visibility(cx, field),
+        cx.facts.integers.types.get(field, ""),
+    )
     rust = integer or types.owned(shape)
     rust = rust if kind == "per_thread" else rust.replace(_STATIC, "&")
     if kind == "const":
         is_text = shape.type.kind == "string" and not shape.optional
         container = "" if cx.names.is_free(field) else types.impl(field.owner)
-        return Part("const", name, rs.Constant(f"{prefix}const {name}: {'&str' if is_text else rust}", _constant(cx, field, is_text)), container)
+        return Part(
+            "const",
+            name,
+            rs.Constant(f"{prefix}const {name}: {'&str' if is_text else rust}", _constant(cx, field, is_text)),
+            container,
+        )
     value = cx.nested(lambda: _initial(cx, field, integer))
     if kind == "slice":
         items = value.arguments[0] if isinstance(value, rs.Macro) else rs.Array()
-        return Part("const", name, rs.Constant(f"{prefix}const {name}: &{types.borrowed(shape).replace(_STATIC, '&')}", rs.Unary("&", items)))
+        return Part(
+            "const",
+            name,
+            rs.Constant(f"{prefix}const {name}: &{types.borrowed(shape).replace(_STATIC, '&')}", rs.Unary("&", items)),
+        )
     if field.initializer is not None and ordering.has_effects(cx, field.initializer):
         cx.report.note(f"{field.name} is initialised when it is first read, not together with its class.", field.start)
     if places.is_cell(cx, field):
@@ -98,7 +144,9 @@ def declare(cx: Scope, field: Field) -> Part:
         rust, value = f"{cell}<{rust}>", call(f"{cell}::new", value)
     if kind == "per_thread":
         name, generics = f"static_{name.lower()}", types.generics(field.owner.type_parameters, field.owner)
-        body = rs.Block((), call("dotnet::global", build.closure("", value)))
+        body = rs.Block(
+            (), call(f"dotnet::global::<{rust}>" if "dyn " in rust else "dotnet::global", build.closure("", value))
+        )
         return Part("fn", name, rs.Function(f"{prefix}fn {name}{generics}() -> &'static {rust}", body))
     if kind == "lazy":
         rust, value = f"std::sync::LazyLock<{rust}>", call("std::sync::LazyLock::new", build.closure("", value))
@@ -115,9 +163,18 @@ def _initial(cx: Scope, field: Field, integer: str) -> rs.Expr:
 def _constant(cx: Scope, field: Field, is_text: bool) -> rs.Expr:
     """Plain arithmetic keeps its form. Anything else may not be constant in Rust, and is worked out."""
     shape, node = cx.places.of(field), field.initializer
-    plain = node is not None and shape.type.kind == "primitive" and all(
-        isinstance(part, b.Literal | b.FieldRef | b.Unary | b.Binary | b.Convert) and part.type.kind == "primitive" and part.type.name != "char" or part is node and isinstance(part, b.Literal)
-        for part in b.walk(node)
+    plain = (
+        node is not None
+        and shape.type.kind == "primitive"
+        and all(
+            (
+                isinstance(part, b.Literal | b.FieldRef | b.Unary | b.Binary | b.Convert)
+                and part.type.kind == "primitive"
+                and part.type.name != "char"
+            )
+            or (part is node and isinstance(part, b.Literal))
+            for part in b.walk(node)
+        )
     )
     value = fold(field.constant or node) if field.constant or node else None
     if node is not None and (plain or value is None):
@@ -145,4 +202,8 @@ def initialization(cx: Scope, method: Method) -> list[rs.Node]:
         local = any(field.static and storage(cx, field) == "per_thread" for field in method.owner.fields)
         first = call("dotnet::first_time_on_thread" if local else "dotnet::first_time", build.closure("", build.UNIT))
         return [rs.If(build.negated(first), rs.Block((rs.Jump("return"),)))]
-    return _initialize(cx, method.owner) if method.parent is None and (method.static or method.kind == "constructor") else []
+    return (
+        _initialize(cx, method.owner)
+        if method.parent is None and (method.static or method.kind == "constructor")
+        else []
+    )

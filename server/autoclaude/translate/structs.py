@@ -21,15 +21,27 @@ def declare(cx: Scope, symbol: TypeSymbol) -> Part:
     derives = contracts.derives(cx, symbol)
     is_base = cx.hierarchy.styles[symbol] == "trait" and symbol.abstract
     head = ("" if is_base else signatures.preamble(symbol)) + (f"#[derive({', '.join(derives)})]\n" if derives else "")
-    generics = types.generics(symbol.type_parameters, symbol) if _needs_bounds(cx, symbol) else types.arguments(types.own_shape(symbol).arguments)
+    generics = (
+        types.generics(symbol.type_parameters, symbol)
+        if _needs_bounds(cx, symbol)
+        else types.arguments(types.own_shape(symbol).arguments)
+    )
     body = "".join(f"    {line}\n" for text in lines for line in text.splitlines())
-    return Part("struct", name, rs.Verbatim(f"{head}pub struct {name}{generics}" + (f" {{\n{body}}}" if lines or instance_fields(symbol) else ";")))
+    return Part(
+        "struct",
+        name,
+        rs.Verbatim(
+            f"{head}pub struct {name}{generics}" + (f" {{\n{body}}}" if lines or instance_fields(symbol) else ";")
+        ),
+    )
 
 
 def _needs_bounds(cx: Scope, symbol: TypeSymbol) -> bool:
     """A `dyn` of a generic trait is a type only where that trait's bounds hold."""
     shapes = (cx.places.of(field) for owner in class_chain(symbol) for field in instance_fields(owner))
-    return any(part.type.symbol is not None and part.arguments for shape in shapes for part in shape.parts()) or bool(symbol.base)
+    return any(part.type.symbol is not None and part.arguments for shape in shapes for part in shape.parts()) or bool(
+        symbol.base
+    )
 
 
 def field_text(cx: Scope, field: Field) -> str:

@@ -8,7 +8,17 @@ from functools import partial
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.outline import breaks, declared_by, never_completes
 from autoclaude.rust import tree as rs
-from autoclaude.translate import branching, build, conditions, enums, errors, expressions, matching, ordering, statements
+from autoclaude.translate import (
+    branching,
+    build,
+    conditions,
+    enums,
+    errors,
+    expressions,
+    matching,
+    ordering,
+    statements,
+)
 from autoclaude.translate.scope import Breakable, Scope
 from autoclaude.translate.values import Value, behind
 
@@ -24,7 +34,11 @@ class _Choice:
 
 def switch_value(cx: Scope, node: b.SwitchValue) -> Value:
     shape = cx.shape(node)
-    if shape.type.kind == "string" and not shape.optional and all(branching.is_lendable_text(arm.value) for arm in node.arms):
+    if (
+        shape.type.kind == "string"
+        and not shape.optional
+        and all(branching.is_lendable_text(arm.value) for arm in node.arms)
+    ):
         return behind(choose(cx, node, partial(branching.lent_text, cx)), shape, unsized=True)
     return branching.chosen(branching.owned_choice(cx, node, shape), shape)
 
@@ -38,7 +52,10 @@ def switch(cx: Scope, node: b.Switch) -> rs.Expr:
     bodies = [_without_last_break(section.body) for section in node.sections]
     label = cx.label("switch") if any(map(breaks, bodies)) else ""
     with cx.inside(Breakable(label, is_loop=False)):
-        arms = [(section.cases, partial(statements.block, cx, body)) for section, body in zip(node.sections, bodies, strict=True)]
+        arms = [
+            (section.cases, partial(statements.block, cx, body))
+            for section, body in zip(node.sections, bodies, strict=True)
+        ]
         code = _select(cx, node, arms, rs.Block)
     return rs.Block((code,), None, f"{label}:") if label else code
 
@@ -52,13 +69,17 @@ def _without_last_break(body: b.Block) -> b.Block:
         case b.Block() as inner if last is not None:
             steps[last] = _without_last_break(inner)
         case b.If(condition, then, otherwise) as choice if last is not None and otherwise and never_completes(choice):
-            steps[last] = b.If(condition, _without_last_break(then), _without_last_break(otherwise), start=choice.start, end=choice.end)
+            steps[last] = b.If(
+                condition, _without_last_break(then), _without_last_break(otherwise), start=choice.start, end=choice.end
+            )
     return b.Block(steps, start=body.start, end=body.end)
 
 
 def _subject(cx: Scope, node: b.Switch | b.SwitchValue, patterns: list[b.Pattern]) -> Value:
     subject = node.subject
-    if isinstance(subject, b.TupleOf) and all(isinstance(p, b.TuplePattern | b.Anything | b.Combined) for p in patterns):
+    if isinstance(subject, b.TupleOf) and all(
+        isinstance(p, b.TuplePattern | b.Anything | b.Combined) for p in patterns
+    ):
         items = tuple(matching.subject(cx, item, [*patterns, *patterns], [node]) for item in subject.items)
         if not any(isinstance(p, b.Anything) and p.variable for p in patterns):
             return Value(rs.Tuple(tuple(item.code for item in items)), cx.shape(subject), items=items)
@@ -89,7 +110,9 @@ def _select(
             choices.append(_Choice([] if "_" in spelled else [rs.Matches(pattern, scrutinee)], make()))
             continue
         if len(cases) > 1 and not any(_binds(cx, case) for case in cases):
-            either = build.joined("||", (conditions.as_bool(_tests(cx, case, value, scrutinee, node)) for case in cases))
+            either = build.joined(
+                "||", (conditions.as_bool(_tests(cx, case, value, scrutinee, node)) for case in cases)
+            )
             choices.append(_Choice([either], make()))
             continue
         for case in cases:
@@ -116,7 +139,13 @@ def _always(choice: _Choice) -> bool:
 def _tests(cx: Scope, case: b.Case, value: Value, scrutinee: rs.Expr, whole: b.Node) -> list[rs.Expr]:
     with cx.apart() as prelude:
         spelled = matching.native(cx, case.pattern, value)
-        tests = matching.test(cx, case.pattern, value) if spelled is None else [] if spelled == "_" else [rs.Matches(spelled, scrutinee)]
+        tests = (
+            matching.test(cx, case.pattern, value)
+            if spelled is None
+            else []
+            if spelled == "_"
+            else [rs.Matches(spelled, scrutinee)]
+        )
     tests = conditions.with_prelude(prelude, list(tests))
     if case.guard is not None:
         with cx.apart() as prelude:
@@ -125,7 +154,9 @@ def _tests(cx: Scope, case: b.Case, value: Value, scrutinee: rs.Expr, whole: b.N
     return tests
 
 
-def _as_match(cx: Scope, value: Value, scrutinee: rs.Expr, choices: list[_Choice], unmatched: Callable[[], rs.Expr]) -> rs.Expr:
+def _as_match(
+    cx: Scope, value: Value, scrutinee: rs.Expr, choices: list[_Choice], unmatched: Callable[[], rs.Expr]
+) -> rs.Expr:
     arms = []
     for choice in choices:
         head = choice.tests[0] if choice.tests and isinstance(choice.tests[0], rs.Matches) else None

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import cached_property
@@ -27,9 +28,10 @@ from autoclaude.translate.contract import Draft, Inputs, Item, MemberDraft, Orig
 from autoclaude.translate.members import lower_declaration, scope_for
 from autoclaude.translate.names import Names
 from autoclaude.translate.report import Part, Report, Unsupported
-from autoclaude.translate.rust_types import Types
+from autoclaude.translate.rust_types import PRIMITIVES, Types
 
 _log = logging.getLogger(__name__)
+_NUMBER = re.compile(r"[iuf](8|16|32|64|128|size)")
 _SNIPPET = "<snippet>"
 
 
@@ -49,7 +51,10 @@ class Translator:
     @cached_property
     def _facts(self) -> Facts:
         """A function on which an analysis fails becomes one gap, and the rest is analysed without it."""
-        choices, skipped = Choices(self._inputs.conventions, self._inputs.pins), set[tuple[str, int, str]]()
+        numbers = {
+            m.csharp: m.rust for m in self._inputs.mappings if m.csharp in PRIMITIVES and _NUMBER.fullmatch(m.rust)
+        }
+        choices, skipped = Choices(self._inputs.conventions, self._inputs.pins, numbers), set[tuple[str, int, str]]()
         while True:
             program = self._bind()
             _blank_out(program, skipped)
@@ -58,7 +63,9 @@ class Translator:
             except Unanalysable as fault:
                 _log.debug("cannot lower: %s", fault, exc_info=True)
                 if fault.place in skipped:
-                    raise AutoClaudeError(f"The translator {fault}, in {fault.place[0]}. Please report this.") from fault
+                    raise AutoClaudeError(
+                        f"The translator {fault}, in {fault.place[0]}. Please report this."
+                    ) from fault
                 skipped.add(fault.place)
 
     @cached_property
@@ -76,7 +83,9 @@ class Translator:
         return found
 
     def entry_point(self, crate: str) -> str | None:
-        methods = (method for symbol in self._facts.hierarchy.types for method in symbol.methods if method.role == "main")
+        methods = (
+            method for symbol in self._facts.hierarchy.types for method in symbol.methods if method.role == "main"
+        )
         return next((method.path for method in methods if self._units[method.path].crate == crate), None)
 
     def drafts(self, path: str) -> list[MemberDraft]:
@@ -84,10 +93,13 @@ class Translator:
             unit = self._units[path]
             lowered = [(member, *self._lower(unit, member)) for member in members(unit.parsed)]
             taken = frozenset(self._names.declared[path])
-            pieces = [Piece(part.node, part.container, _module(unit), taken) for _, parts, _, _ in lowered for part in parts]
+            pieces = [
+                Piece(part.node, part.container, _module(unit), taken) for _, parts, _, _ in lowered for part in parts
+            ]
             texts = iter(finish(pieces))
             self._drafts[path] = [
-                self._draft(member, [(part, next(texts)) for part in parts], report, pin) for member, parts, report, pin in lowered
+                self._draft(member, [(part, next(texts)) for part in parts], report, pin)
+                for member, parts, report, pin in lowered
             ]
         return self._drafts[path]
 
@@ -102,18 +114,26 @@ class Translator:
                 own = lower_declaration(cx, declaration)
             except (Unsupported, *FAULTS) as error:
                 _log.debug("cannot lower %s", member.name, exc_info=True)
-                own = [_placeholder(report, declaration, error.construct if isinstance(error, Unsupported) else "internal error")]
+                own = [
+                    _placeholder(
+                        report, declaration, error.construct if isinstance(error, Unsupported) else "internal error"
+                    )
+                ]
             explanations.explain(cx, declaration)
-            explanations.pin(cx, declaration, own, pin)
+            explanations.pin(cx, declaration, pin)
             parts += own
         if member.broken and not report.gaps:
             report.gap("syntax error", member.start, member.end)
         elif member.kind == "finalizer" and not report.gaps:
-            parts.append(_placeholder(report, Declaration(name="finalize", start=member.start, end=member.end), "finalizer"))
+            parts.append(
+                _placeholder(report, Declaration(name="finalize", start=member.start, end=member.end), "finalizer")
+            )
         _note_left_out(report, member)
         return parts, report, pin
 
-    def _draft(self, member: Member, parts: list[tuple[Part, Finished]], report: Report, pin: dict[str, Any]) -> MemberDraft:
+    def _draft(
+        self, member: Member, parts: list[tuple[Part, Finished]], report: Report, pin: dict[str, Any]
+    ) -> MemberDraft:
         items = tuple(_item(part, text) for part, text in parts)
         pin["signatures"] = pins.signatures(items)
         pins.report_conflicts(report, self._inputs.pins.get(member.name), pin)
@@ -150,10 +170,17 @@ class Translator:
                 tail = nodes.pop() if isinstance(chosen[0], b.Expr) and isinstance(nodes[-1], rs.Expr) else None
                 assert tail is None or isinstance(tail, rs.Expr)
                 block = tidy_block(rs.Block(tuple(nodes), tail))
-                text = finish_fragment(block.statements, block.tail, _module(unit), frozenset(self._names.declared[path]))
+                text = finish_fragment(
+                    block.statements, block.tail, _module(unit), frozenset(self._names.declared[path])
+                )
                 lines = range(unit.parsed.line(chosen[0].start), unit.parsed.line(chosen[-1].end - 1) + 1)
                 patterns = dict.fromkeys(source.pattern for _, _, source in text.origins if source.pattern)
-                return Draft(text.text, tuple(g for g in report.gaps if g.line in lines), tuple(n for n in report.notes if n.line in lines), tuple(patterns))
+                return Draft(
+                    text.text,
+                    tuple(g for g in report.gaps if g.line in lines),
+                    tuple(n for n in report.notes if n.line in lines),
+                    tuple(patterns),
+                )
         gap = finish_fragment([], report.gap("selection", start, end))
         return Draft(gap.text, tuple(report.gaps)[-1:])
 
@@ -161,6 +188,11 @@ class Translator:
         """Rust for C# that stands in no file. It can use what the workspace declares."""
         snippet = parse_snippet(text)
         unit = Unit(_SNIPPET, snippet.parsed, next((each.crate for each in self._units.values()), "port"), ("snippet",))
+        if snippet.parsed.errors and snippet.kind in ("statements", "expression"):
+            report = Report(unit)
+            return Draft(
+                finish_fragment([], report.gap("syntax error", snippet.start, snippet.end)).text, tuple(report.gaps)
+            )
         translator = Translator(replace(self._inputs, units=[*self._inputs.units, unit]))
         statements = snippet.kind == "file" and all(member.kind == "statements" for member in members(snippet.parsed))
         if snippet.kind in ("statements", "expression") or statements:
@@ -204,7 +236,9 @@ def _chosen(nodes: list[b.Node], start: int, end: int) -> list[b.Node]:
 
 def _placeholder(report: Report, declaration: Declaration, construct: str) -> Part:
     name = f"untranslated_line_{report.unit.parsed.line(declaration.start)}"
-    return Part("fn", name, rs.Function(f"fn {name}()", rs.Block((), report.gap(construct, declaration.start, declaration.end))))
+    return Part(
+        "fn", name, rs.Function(f"fn {name}()", rs.Block((), report.gap(construct, declaration.start, declaration.end)))
+    )
 
 
 def _note_left_out(report: Report, member: Member) -> None:
@@ -227,7 +261,13 @@ def _binding(declarations: list[Declaration]) -> str:
         if isinstance(declaration, Method):
             words += [*(str(parameter.type) for parameter in declaration.parameters), str(declaration.result)]
             for node in b.walk(declaration.body) if declaration.body else ():
-                callee = node.method.member.name if isinstance(node, b.Call) and node.method.member else node.entry.id if isinstance(node, b.LibraryCall) else ""
+                callee = (
+                    node.method.member.name
+                    if isinstance(node, b.Call) and node.method.member
+                    else node.entry.id
+                    if isinstance(node, b.LibraryCall)
+                    else ""
+                )
                 words += [str(node.type), callee] if isinstance(node, b.Expr) else []
         elif isinstance(declaration, Field):
             words.append(str(declaration.type))
@@ -255,4 +295,6 @@ def as_text(items: list[Item], with_containers: bool) -> str:
 
 def _block(head: str, inner: list[str]) -> str:
     body = "\n\n".join(inner)
-    return f"{head} {{\n" + "".join(f"    {line}".rstrip() + "\n" for line in body.splitlines()) + "}" if inner else head
+    return (
+        f"{head} {{\n" + "".join(f"    {line}".rstrip() + "\n" for line in body.splitlines()) + "}" if inner else head
+    )

@@ -16,7 +16,18 @@ from autoclaude.csharp.symbols import Method, Program, TypeSymbol, Variable
 from autoclaude.csharp.types import VOID
 
 N = TypeVar("N", bound=b.Node)
-_PURE = (b.Local, b.Literal, b.Unary, b.Binary, b.Convert, b.Format, b.Placeholder, b.Conditional, b.FieldRef, b.TupleOf)
+_PURE = (
+    b.Local,
+    b.Literal,
+    b.Unary,
+    b.Binary,
+    b.Convert,
+    b.Format,
+    b.Placeholder,
+    b.Conditional,
+    b.FieldRef,
+    b.TupleOf,
+)
 
 
 def split_base_constructors(program: Program) -> dict[Method, Method]:
@@ -24,7 +35,12 @@ def split_base_constructors(program: Program) -> dict[Method, Method]:
     finishers: dict[Method, Method] = {}
     bases = {base for symbol in program.types if (base := base_class(symbol)) is not None}
     everyone = [constructor for symbol in program.types for constructor in constructors(symbol)]
-    roots = [code for s in program.types for code in (*(m.body for m in s.methods), *(f.initializer for f in s.fields)) if code]
+    roots = [
+        code
+        for s in program.types
+        for code in (*(m.body for m in s.methods), *(f.initializer for f in s.fields))
+        if code
+    ]
     made = [node for root in roots for node in b.walk(root) if isinstance(node, b.New)] if bases else []
     for symbol in sorted(bases, key=lambda each: len(class_chain(each))):
         top = class_chain(symbol)[-1].base
@@ -49,9 +65,18 @@ def finish_new_objects(program: Program, finishers: dict[Method, Method]) -> Non
         def read() -> b.Local:
             return b.Local(made, type=node.type)
 
-        stores = [b.Evaluate(b.Assign(b.FieldRef(read(), s.field, type=s.value.type), s.value, type=s.value.type)) for s in node.stores]
+        stores = [
+            b.Evaluate(b.Assign(b.FieldRef(read(), s.field, type=s.value.type), s.value, type=s.value.type))
+            for s in node.stores
+        ]
         call = _finishing_call(read(), node.constructor, finishers[node.constructor], node.arguments)
-        return b.Sequence([b.Declare(made, replace(node, stores=[])), call, *stores], read(), type=node.type, start=node.start, end=node.end)
+        return b.Sequence(
+            [b.Declare(made, replace(node, stores=[])), call, *stores],
+            read(),
+            type=node.type,
+            start=node.start,
+            end=node.end,
+        )
 
     for symbol in program.types if finishers else ():
         for method in symbol.methods:
@@ -70,10 +95,14 @@ def _split(symbol: TypeSymbol, constructor: Method, given: list[list[b.Expr]]) -
     early, late = phases(constructor)
     nodes = [node for step in late for node in b.walk(step)]
     receivers = {node.receiver for node in nodes if isinstance(node, b.FieldRef)}
-    if not any(isinstance(n, b.This) and n not in receivers for n in nodes) and not any(isinstance(n, b.Lambda) for n in nodes):
+    if not any(isinstance(n, b.This) and n not in receivers for n in nodes) and not any(
+        isinstance(n, b.Lambda) for n in nodes
+    ):
         return None
     used = {node.variable for node in nodes if isinstance(node, b.Local) and node.variable.constant is None}
-    changed = {n.target.variable for s in early for n in b.walk(s) if isinstance(n, b.Assign) and isinstance(n.target, b.Local)}
+    changed = {
+        n.target.variable for s in early for n in b.walk(s) if isinstance(n, b.Assign) and isinstance(n.target, b.Local)
+    }
     needed = [parameter for parameter in constructor.parameters if parameter in used]
     again = (arguments[constructor.parameters.index(parameter)] for arguments in given for parameter in needed)
     if used & ({declared_by(n) for step in early for n in b.walk(step)} | changed):
@@ -103,7 +132,9 @@ def _call_from(caller: Method, constructor: Method, finisher: Method) -> None:
     assert isinstance(caller.chain, b.Call) and caller.body is not None and finisher.body is not None
     steps = caller.body.statements
     # C# runs the subclass's initialisers first. Its plain stores may go first too, unless an override could see them.
-    dispatches = any(isinstance(n, b.Call) and (n.method.virtual or n.method.kind != "setter") for n in b.walk(finisher.body))
+    dispatches = any(
+        isinstance(n, b.Call) and (n.method.virtual or n.method.kind != "setter") for n in b.walk(finisher.body)
+    )
     waiting = (not _is_initializer(caller, s) and (dispatches or not _is_plain_store(s, caller.owner)) for s in steps)
     at = next((index for index, waits in enumerate(waiting) if waits), len(steps))
     steps.insert(at, _finishing_call(b.This(type=caller.owner.type), constructor, finisher, caller.chain.arguments))

@@ -149,12 +149,16 @@ class Borrows:
         plain = not (method.virtual or method.implements or method.parent or method.static)
         if not (returns and plain and method.result.symbol is method.owner and method.owner.kind == "class"):
             return False
-        return self.hierarchy.styles[method.owner] == "struct" and all(self._is_receiver(r.value, method) for r in returns)
+        return self.hierarchy.styles[method.owner] == "struct" and all(
+            self._is_receiver(r.value, method) for r in returns
+        )
 
     def _is_receiver(self, value: b.Expr | None, method: Method) -> bool:
         if isinstance(value, b.Call) and value.method is not method and value.method.start != method.start:
             direct = all(
-                isinstance(node.value, b.This) for node in self.outline.nodes[value.method] if isinstance(node, b.Return)
+                isinstance(node.value, b.This)
+                for node in self.outline.nodes[value.method]
+                if isinstance(node, b.Return)
             )
             return direct and self.is_fluent(value.method) and self._is_receiver(value.receiver, method)
         return isinstance(value, b.This)
@@ -174,7 +178,9 @@ class Borrows:
         if isinstance(value, b.Sequence):
             return self.is_fresh(value.result, seen)
         if isinstance(value, b.Conditional | b.SwitchValue):
-            branches = [a.value for a in value.arms] if isinstance(value, b.SwitchValue) else [value.then, value.otherwise]
+            branches = (
+                [a.value for a in value.arms] if isinstance(value, b.SwitchValue) else [value.then, value.otherwise]
+            )
             return all(self.is_fresh(branch, seen) for branch in branches)
         path = self.paths.get(value) if value else None
         return isinstance(value, b.Literal | b.Throw) or (path is not None and path.fresh and not path.steps)

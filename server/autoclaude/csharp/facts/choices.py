@@ -22,6 +22,8 @@ _PER_TYPE: Mapping[str, tuple[str, ...]] = {
 class Choices:
     conventions: Mapping[str, Any] = field(default_factory=dict)
     pins: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    numbers: Mapping[str, str] = field(default_factory=dict)
+    """The C# numbers that are mapped to other Rust numbers."""
 
     def __post_init__(self) -> None:
         _check("", self.conventions, _GENERAL)
@@ -63,11 +65,16 @@ class Choices:
 
     def pinned(self, method: Method) -> Mapping[str, Any]:
         """What was fixed of one function. A property's pin has an entry for each accessor."""
-        found: Mapping[str, Any] = self.pin(method).get("functions", {}).get(method.kind, {})
+        found: Mapping[str, Any] = self.pin(method).get("functions", {}).get(pin_key(method), {})
         return found if method.parent is None else {}
 
     def pinned_shared(self) -> set[str]:
         return {name for pin in self.pins.values() for name in pin.get("shared", ())}
+
+
+def pin_key(method: Method) -> str:
+    """One member may have several functions: accessors, or what a record or a test implies."""
+    return f"{method.kind} {method.name}/{len(method.parameters)}"
 
 
 def _text(value: object) -> str | None:

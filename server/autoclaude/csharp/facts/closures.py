@@ -8,7 +8,6 @@ from autoclaude.csharp.facts.outline import callee, targets
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol, Variable
 
 
-
 class Closures:
     def __init__(self, flow: Flow) -> None:
         self.flow, self.outline, self.hierarchy = flow, flow.outline, flow.hierarchy
@@ -39,7 +38,9 @@ class Closures:
         if isinstance(node, b.Placeholder) and (symbol := node.value.type.unwrapped.symbol) is not None:
             related = [symbol, *self.hierarchy.descendants[symbol]]
             return any(self.hierarchy.role(each, "to_string") in self._changing for each in related)
-        return isinstance(node, b.Invoke | b.Await | b.Taught) or (isinstance(node, b.LibraryCall) and node.entry.effect)
+        return isinstance(node, b.Invoke | b.Await | b.Taught) or (
+            isinstance(node, b.LibraryCall) and node.entry.effect
+        )
 
     def runs_code(self, sequence: b.Expr) -> bool:
         """It matters when each of its items is asked for."""
@@ -133,7 +134,9 @@ class Closures:
                 result.group.lazy = True
         queries = [n for n in outline.everything() if isinstance(n, b.LibraryCall) and self._is_stored_query(n)]
         pending: list[b.Expr] = [query for query in queries if query.type.name == "IEnumerable"]
-        views = (value for value in outline.values.values() if isinstance(value, b.Convert) and value.kind == "enumerate")
+        views = (
+            value for value in outline.values.values() if isinstance(value, b.Convert) and value.kind == "enumerate"
+        )
         pending += [view for view in views if shapes[view.operand].category == "mutable"]
         while lazy := [query for query in pending if self._must_wait(query)]:
             for query in lazy:
@@ -175,7 +178,9 @@ class Closures:
     def _is_changeable(self, symbol: TypeSymbol) -> bool:
         """Each run of a query makes its objects anew, which shows if they are changed in between."""
         stores = (node for node in self.outline.everything() if self.outline.homes[node].kind != "constructor")
-        return symbol.kind == "class" and any(isinstance(p, Field) and p.owner is symbol for n in stores for p in self._changed_by(n))
+        return symbol.kind == "class" and any(
+            isinstance(p, Field) and p.owner is symbol for n in stores for p in self._changed_by(n)
+        )
 
     def _changes_while_live(self, query: b.Expr, local: Variable) -> bool:
         read: set[Variable | Field | None] = {self.outline.variable(node) for node in b.walk(query)}

@@ -35,7 +35,9 @@ def _needs_object(node: b.Node, owner: TypeSymbol, in_function: bool = False) ->
         case b.Return() if not in_function:
             return True
         case b.Call(_, method) if method.kind == "local" and method.body is not None and not in_function:
-            return _needs_object(method.body, owner, in_function=True) or any(_needs_object(c, owner) for c in b.children(node))
+            return _needs_object(method.body, owner, in_function=True) or any(
+                _needs_object(c, owner) for c in b.children(node)
+            )
     inner = in_function or isinstance(node, b.Lambda | b.LocalFunction)
     return any(_needs_object(child, owner, inner) for child in b.children(node))
 

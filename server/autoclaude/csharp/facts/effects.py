@@ -8,9 +8,9 @@ from typing import Literal
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.borrows import Borrows
-from autoclaude.csharp.facts.idioms import is_swap
 from autoclaude.csharp.facts.outline import callee, declared_by, targets
 from autoclaude.csharp.facts.paths import NO_GROUPS, Path, Step, gives_place
+from autoclaude.csharp.facts.sameness import is_swap
 from autoclaude.csharp.facts.shapes import Group, is_value_type
 from autoclaude.csharp.facts.usage import NOTHING, Access, Copy, Held, Trace
 from autoclaude.csharp.symbols import Method, Variable
@@ -472,7 +472,9 @@ class Effects:
         start, result = self.now, NOTHING
         for peer in self.flow.hierarchy.peers(method):
             own = [self.outline.this[peer]] * (len(pairs) - len(peer.parameters)) + peer.parameters
-            result |= self._follow(peer, {p: (a, q, h) for p, (_, a), q, h in zip(own, pairs, places, given, strict=False)})
+            result |= self._follow(
+                peer, {p: (a, q, h) for p, (_, a), q, h in zip(own, pairs, places, given, strict=False)}
+            )
         self._separate(lent, [a.path for a in self.trace.accesses[start:] if a.changes and not a.borrows])
         return result, places
 

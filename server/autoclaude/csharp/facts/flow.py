@@ -23,7 +23,7 @@ _ORDERLESS = frozenset({"Any", "All", "Contains", "Count", "Max", "Min", "Sum"})
 class Flow:
     def __init__(self, outline: Outline, hierarchy: Hierarchy, choices: Choices) -> None:
         self.outline, self.hierarchy = outline, hierarchy
-        self.places = Places(hierarchy)
+        self.places = Places(hierarchy, choices.numbers)
         self.nulls = self.places.nulls
         self.shapes: dict[b.Node, Shape] = {}
         self.expected: dict[b.Expr, Shape] = {}
@@ -63,9 +63,7 @@ class Flow:
         for field in symbol.fields:
             shape = places.of(field)
             self._note_instances(shape, symbol)
-            retyped = (choices.field_type(field) or "").startswith("Option<")
-            if retyped or field.name in choices.pin(symbol).get("optional", ()):
-                self.nulls.explicit(shape)
+            self._choose_option(shape, choices.field_type(field), field.name in choices.pin(field).get("optional", ()))
             if field.kind == "event":
                 self._multicast.append(shape)
             if not (field.static or is_value_type(field.type) or places.has_empty(shape)):
@@ -88,15 +86,22 @@ class Flow:
             method.result = replace(method.result, annotated=False)
         pinned = choices.pinned(method).get("optional", ())
         for parameter in method.parameters:
-            if (choices.parameter_type(method, parameter.name) or "").startswith("Option<") or parameter.name in pinned:
-                self.nulls.explicit(places.of(parameter))
-        if (choices.result_type(method) or "").startswith("Option<") or "return" in pinned:
-            self.nulls.explicit(places.of(method))
+            self._choose_option(
+                places.of(parameter), choices.parameter_type(method, parameter.name), parameter.name in pinned
+            )
+        self._choose_option(places.of(method), choices.result_type(method), "return" in pinned)
         for other in filter(None, [method.overrides, *method.implements]):
             site = site_of(places.as_base(self._self_shape(method.owner), other.owner))
             for mine, theirs in zip(method.parameters, other.parameters, strict=False):
                 places.unify(places.of(mine), places.of(theirs).instantiate(site))
             places.unify(self._result(method, {}), self._result(other, site))
+
+    def _choose_option(self, shape: Shape, rust: str | None, is_pinned: bool) -> None:
+        if (rust or "").startswith("Option<"):
+            self.nulls.explicit(shape)
+        elif is_pinned:
+            # It holds the place to its form, and must not spread further than the null that first gave it that.
+            self.nulls.implied(shape, has_empty=False)
 
     def _self_shape(self, symbol: TypeSymbol) -> Shape:
         return self.places.fresh(symbol.type)
@@ -185,7 +190,11 @@ class Flow:
             case b.FieldRef(receiver, field):
                 owner = places.as_base(self.shape(receiver), field.owner) if receiver else None
                 shape = places.of(field).instantiate(site_of(owner))
-                return shape if shape.type == node.type.unwrapped or shape.type.kind == "array" else places.fresh(node.type)
+                return (
+                    shape
+                    if shape.type == node.type.unwrapped or shape.type.kind == "array"
+                    else places.fresh(node.type)
+                )
             case b.Element(source) | b.TupleItem(source):
                 whole = self.shape(source)
                 for index in b.children(node)[1:]:

@@ -88,7 +88,9 @@ class Hierarchy:
             (symbol.abstract or symbol.kind == "interface")
             and bool(variants)
             and not (symbol.base or symbol.interfaces or symbol.type_parameters or instance_fields(symbol))
-            and not any(self.descendants[v] or v.type_parameters or v.abstract or v in self.variant_of for v in variants)
+            and not any(
+                self.descendants[v] or v.type_parameters or v.abstract or v in self.variant_of for v in variants
+            )
             and all(v.kind != "interface" for v in variants)
             and not any(m.body is not None for m in methods)
             and not any(m.kind == "constructor" and not m.synthesized for m in symbol.methods)

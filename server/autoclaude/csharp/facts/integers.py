@@ -149,7 +149,9 @@ class Integers:
             if isinstance(node, b.Element | b.Slice | b.NewArray):
                 pending += node.sizes if isinstance(node, b.NewArray) else b.children(node)[1:]
             elif isinstance(node, b.LibraryCall):
-                pending += [node.holes[p.name] for p in node.entry.parameters if p.type.name == "usize" and not p.constant]
+                pending += [
+                    node.holes[p.name] for p in node.entry.parameters if p.type.name == "usize" and not p.constant
+                ]
         limits = {count.variable: count.limit for count in self.counts.values()}
         found: set[Slot] = set()
         while pending:
@@ -173,8 +175,8 @@ class Integers:
                 chosen[parameter] = name
             chosen[method] = self.choices.result_type(method)
         for symbol in self.flow.hierarchy.types:
-            pinned = self.choices.pin(symbol).get("integers")
             for field in symbol.fields:
+                pinned = self.choices.pin(field).get("integers")
                 if pinned is not None and field.name not in pinned:
                     self.types.pop(field, None)
                 chosen[field] = self.choices.field_type(field) or (pinned or {}).get(field.name)

@@ -117,7 +117,9 @@ class _Narrowing:
             case b.LibraryCall(holes) | b.Call(_, _, holes):
                 values = holes.values() if isinstance(holes, dict) else holes
                 outs = [key for v in values if isinstance(v, b.ByRef) and v.out for key in _keys(v.target)]
-                return (after.union(outs) if isinstance(condition, b.LibraryCall) and _fills(condition) else after), after
+                return (
+                    after.union(outs) if isinstance(condition, b.LibraryCall) and _fills(condition) else after
+                ), after
         return after, after
 
     def _present(self, value: b.Expr | None) -> bool:

@@ -30,7 +30,9 @@ class Outline:
         for method in self.tops:
             self._index(method, Variable(name="this", type=method.owner.type, kind="parameter"))
         self.captures = self._captures()
-        self.reads_parameter_names = any(isinstance(n, b.Intrinsic) and n.name == "parameter_name" for n in self.everything())
+        self.reads_parameter_names = any(
+            isinstance(n, b.Intrinsic) and n.name == "parameter_name" for n in self.everything()
+        )
 
     def callees_first(self) -> list[Method]:
         """The members' functions, each after those that it calls wherever there is no cycle."""

@@ -122,6 +122,9 @@ class Objects:
                 found = found.union(*(self._held(inner) for inner in actual.parts()))
         return found
 
+    def may_be_float(self, parameter: Shape, scope: Method) -> bool:
+        return any(part.type.is_float for actual in self._actuals(parameter, scope) for part in actual.parts())
+
     def _held(self, shape: Shape) -> Groups:
         symbol = shape.type.symbol
         if symbol is None:

@@ -17,13 +17,14 @@ Generic = tuple[TypeSymbol | Method, str]
 
 
 class Places:
-    def __init__(self, hierarchy: Hierarchy) -> None:
-        self.hierarchy = hierarchy
+    def __init__(self, hierarchy: Hierarchy, numbers: Mapping[str, str]) -> None:
+        self.hierarchy, self._numbers = hierarchy, numbers
         self.nulls = Nulls()
         self.slots: dict[Slot, Shape] = {}
         self.instances: dict[Generic, list[tuple[Shape, TypeSymbol | Method]]] = defaultdict(list)
         """The arguments that each type parameter is given, and the scope of each."""
         self._bases: dict[TypeSymbol, list[Shape]] = {}
+        self._boxed: dict[Type, Shape] = {}
 
     def of(self, slot: Slot) -> Shape:
         """A method's shape is that of its result, without the task of an async one."""
@@ -45,7 +46,7 @@ class Places:
     def fresh(self, type_: Type) -> Shape:
         if type_.kind == "nullable":
             return self.nulls.explicit(self.fresh(type_.arguments[0]))
-        shape = Shape(type_, tuple(map(self.fresh, type_.arguments)))
+        shape = Shape(type_, tuple(map(self.fresh, type_.arguments)), number=self._numbers.get(type_.name, ""))
         library = library_type(type_)
         if type_.symbol is not None:
             shape.flow = self.hierarchy.families[type_.symbol]
@@ -66,7 +67,7 @@ class Places:
         if name.name in site and not name.arguments:
             return site[name.name]
         shape = self.fresh(type_)
-        names = name.arguments * 2 if name.name == "Comparison" else name.arguments
+        names = name.arguments * 2 if name.name in ("Comparison", "IEqualityComparer") else name.arguments
         paired = [self.named(n, t, site) for n, t in zip(names, type_.unwrapped.arguments, strict=False)]
         shape.arguments = (*paired, *shape.arguments[len(paired) :])
         return shape
@@ -79,6 +80,10 @@ class Places:
 
     def match(self, first: Shape, second: Shape) -> None:
         """The same, but for whether the places themselves are optional."""
+        for box, held in ((first, second), (second, first)):
+            if box.type.kind == "object" and held.type.symbol is None and held.category == "mutable":
+                # A cast finds a collection in an `object` only by its exact Rust type.
+                self.match(held, self._boxed.setdefault(held.type, held))
         if first.type.symbol is not second.type.symbol:
             if first.type.symbol and second.type.symbol:
                 base = self.as_base(first, second.type.symbol)
@@ -110,9 +115,13 @@ class Places:
         owner, _ = generic = generic_of(name, scope)
         if generic in seen or any(p.name == name and "struct" in p.keywords for p in owner.type_parameters):
             return True
-        actuals = [(shape, outer) for shape, outer in self.instances[generic] if generic_of(shape.type.name, outer) != generic]
+        actuals = [
+            (shape, outer) for shape, outer in self.instances[generic] if generic_of(shape.type.name, outer) != generic
+        ]
         return bool(actuals) and all(
-            self.is_always_value(shape.type.name, outer, seen | {generic}) if shape.type.kind == "parameter" else is_value_type(shape.type)
+            self.is_always_value(shape.type.name, outer, seen | {generic})
+            if shape.type.kind == "parameter"
+            else is_value_type(shape.type)
             for shape, outer in actuals
         )
 

@@ -67,6 +67,8 @@ class Shape:
     flow: Group | None = None
     outer_null: Nullness | None = None
     """Where this stands for a type parameter: the nullness of the generic place, or of the argument."""
+    number: str = ""
+    """The Rust number that the user mapped its type to."""
     rigid: bool = False
     """It is a type parameter as its own class sees it."""
 
@@ -79,7 +81,12 @@ class Shape:
     @property
     def doubly_optional(self) -> bool:
         """It is a generic `Option<T>`, and `T` is an `Option` too."""
-        return self.null.root.optional and self.outer_null is not None and self.outer_null.root.optional and self.outer_null.root is not self.null.root
+        return (
+            self.null.root.optional
+            and self.outer_null is not None
+            and self.outer_null.root.optional
+            and self.outer_null.root is not self.null.root
+        )
 
     @property
     def is_literal(self) -> bool:
@@ -118,7 +125,7 @@ class Shape:
             # A null goes to the generic place, so that generic code can see it. In a `List<T>` it is part of `T`.
             generic = self.type.annotated or not (nested or is_value_type(actual.type))
             own, other = (self.null, actual.null) if generic else (actual.null, self.null)
-            return Shape(actual.type, actual.arguments, own, actual.flow, other)
+            return Shape(actual.type, actual.arguments, own, actual.flow, other, actual.number)
         if not site or not self.arguments:
             return self
         arguments = tuple(argument.instantiate(site, nested=True) for argument in self.arguments)
@@ -129,7 +136,7 @@ class Shape:
         """The same value, with a nullness of its own."""
         null = Nullness()
         null.literal = self.is_literal
-        return Shape(self.type, self.arguments, null, self.flow)
+        return Shape(self.type, self.arguments, null, self.flow, number=self.number)
 
 
 def library_type(type_: Type) -> LibraryType | None:

@@ -67,7 +67,11 @@ class Sharing:
         traces = self.borrows.usage.traces
         accesses = ((method, access) for method, trace in traces.items() for access in trace.accesses if access.writes)
         fields = ((method, step.field) for method, access in accesses for step in access.path.steps if step.field)
-        return {f.owner for method, f in fields if not (method.kind == "constructor" and method.owner is f.owner and not phases(method)[1])}
+        return {
+            f.owner
+            for method, f in fields
+            if not (method.kind == "constructor" and method.owner is f.owner and not phases(method)[1])
+        }
 
     def accesses(self, node: b.Node) -> list[Access]:
         method = self.outline.homes.get(node)
@@ -247,7 +251,9 @@ class Sharing:
                 # A struct's own fields were changed, which in C# leaves the original alone.
                 beyond = access.path.steps[depth:] if access.path.root is path.root else None
                 is_view = self.places.of(variable).category == "view"
-                clash = access.changes and beyond is not None and not is_view and not any(step.groups for step in beyond)
+                clash = (
+                    access.changes and beyond is not None and not is_view and not any(step.groups for step in beyond)
+                )
             else:
                 visible = access.borrows or access.path.cell is not None
                 siblings = any(self._same_loop(variable, other) for other in access.via)
@@ -268,7 +274,9 @@ class Sharing:
         for method, trace in usage.traces.items():
             open_ended = not any(self.outline.calls[peer] for peer in self.hierarchy.peers(method)) and not method.role
             copies = [c.held for c in trace.copies if c.stretch is None]
-            copies += [frozenset(usage.summaries[method].returns)] if open_ended and method.kind != "constructor" else []
+            copies += (
+                [frozenset(usage.summaries[method].returns)] if open_ended and method.kind != "constructor" else []
+            )
             lasting.update((item, method) for held in copies for item in held if isinstance(item, Group))
             anywhere += [(p, method) for _, p in trace.changes if open_ended or not self._is_given(p.root, method)]
             for copy in trace.copies:

@@ -12,7 +12,17 @@ from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Field, Method
 
 # They hand on the strings that flow into them.
-_CARRIERS = (b.Local, b.Element, b.TupleItem, b.TupleOf, b.Collection, b.Conditional, b.SwitchValue, b.Slice, b.NewArray)
+_CARRIERS = (
+    b.Local,
+    b.Element,
+    b.TupleItem,
+    b.TupleOf,
+    b.Collection,
+    b.Conditional,
+    b.SwitchValue,
+    b.Slice,
+    b.NewArray,
+)
 _DECODERS = ("Encoding", "UTF8Encoding", "Convert", "BitConverter", "TextReader", "StreamReader", "BinaryReader")
 
 
@@ -29,10 +39,12 @@ def mark_literal_strings(flow: Flow, choices: Choices) -> None:
 def _made_at_run_time(flow: Flow, choices: Choices) -> Iterator[Shape]:
     for slot, shape in flow.places.slots.items():
         if isinstance(slot, Field):
-            visible = not slot.static or slot.access != "private" or not slot.readonly
+            visible = not slot.static or slot.access != "private"
             yield from [shape] * (visible and slot.constant is None)
         elif isinstance(slot, Method):
-            hidden = slot.kind in ("lambda", "local") or (slot.access == "private" and len(flow.hierarchy.peers(slot)) == 1)
+            hidden = slot.kind in ("lambda", "local") or (
+                slot.access == "private" and len(flow.hierarchy.peers(slot)) == 1
+            )
             pinned = choices.pinned(slot) and not choices.pinned(slot).get("literal")
             yield from [shape] * bool(not hidden or slot.role or pinned or choices.result_type(slot))
         elif slot.kind == "parameter" and flow.outline.owners[slot].kind != "lambda":
@@ -57,7 +69,9 @@ def _carries(node: b.Expr) -> bool:
         return node.kind in ("enumerate", "stand_in", "view") and node.operand.type.symbol is None
     if isinstance(node, b.Slice) and node.type.kind == "string":
         return False
-    return isinstance(node, (*_CARRIERS, b.Literal, b.FieldRef, b.Call, b.Throw, b.Spread, b.Sequence, b.Assign, b.ByRef))
+    return isinstance(
+        node, (*_CARRIERS, b.Literal, b.FieldRef, b.Call, b.Throw, b.Spread, b.Sequence, b.Assign, b.ByRef)
+    )
 
 
 def _named_by_entry(flow: Flow, node: b.LibraryCall) -> Iterator[Shape]:
@@ -83,7 +97,7 @@ def _spelled_out(name: TypeName, shape: Shape, node: b.LibraryCall) -> Iterator[
         paired = len(name.arguments) == len(shape.arguments) and bool(name.arguments)
         for inner, part in zip(name.arguments, shape.arguments, strict=True) if paired else ():
             yield from _spelled_out(inner, part, node)
-        if not paired and name.name != "Comparison":
+        if not paired and name.name not in ("Comparison", "IEqualityComparer"):
             yield shape
 
 
@@ -106,8 +120,10 @@ def _may_make_surrogate(node: b.Node) -> bool:
         case b.Convert(_, "numeric") if node.type.name == "char":
             return fold(node) is None
         case b.LibraryCall(holes, entry):
-            textual = any(word in str(node.type) for word in ("string", "char")) or any(isinstance(h, b.ByRef) for h in holes.values()) and entry.effect
-            decodes = entry.owner.name in _DECODERS and entry.name != "ToString" or entry.name == "ConvertFromUtf32"
+            textual = any(word in str(node.type) for word in ("string", "char")) or (
+                any(isinstance(h, b.ByRef) for h in holes.values()) and entry.effect
+            )
+            decodes = (entry.owner.name in _DECODERS and entry.name != "ToString") or entry.name == "ConvertFromUtf32"
             return textual and (entry.effect or decodes)
     return isinstance(node, b.Taught | b.Unknown)
 

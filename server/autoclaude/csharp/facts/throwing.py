@@ -168,7 +168,9 @@ class Throwing:
                 return ["InvalidOperationException"]
             case b.Intrinsic("enum_parse"):
                 return ["ArgumentException"]
-            case b.Expr() if node in self.flow.shapes and self.flow.shapes[node].optional and self.is_dereferenced(node):
+            case b.Expr() if (
+                node in self.flow.shapes and self.flow.shapes[node].optional and self.is_dereferenced(node)
+            ):
                 return [] if is_value_type(node.type.unwrapped) else ["NullReferenceException"]
         return []
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from autoclaude.catalogue.model import Entry
 from autoclaude.csharp import bound as b
@@ -15,7 +16,12 @@ from autoclaude.csharp.symbols import Method, TypeSymbol
 from autoclaude.csharp.types import Type
 
 Scope = TypeSymbol | Method
-_IMPLIED: Mapping[str, tuple[str, ...]] = {"Eq": ("PartialEq",), "PartialOrd": ("PartialEq",), "Ord": ("Eq", "PartialOrd"), "Text": ("Display",)}
+_IMPLIED: Mapping[str, tuple[str, ...]] = {
+    "Eq": ("PartialEq",),
+    "PartialOrd": ("PartialEq",),
+    "Ord": ("Eq", "PartialOrd"),
+    "Text": ("Display",),
+}
 _EQUALITY = ("PartialEq", "Eq", "Hash")
 _OF_INTRINSIC = {"equals": "PartialEq", "compare_to": "PartialOrd", "hash_code": "Hash"}
 _OF_CONSTRAINT = {"IComparable": "PartialOrd", "IEquatable": "PartialEq"}
@@ -58,7 +64,11 @@ class Traits:
     def is_copy(self, shape: Shape) -> bool:
         symbol = shape.type.symbol
         if symbol is None:
-            simple = shape.type.kind in ("primitive", "void", "null", "tuple") or shape.is_literal or shape.category == "copy"
+            simple = (
+                shape.type.kind in ("primitive", "void", "null", "tuple")
+                or shape.is_literal
+                or shape.category == "copy"
+            )
             return simple and all(map(self.is_copy, shape.arguments))
         if symbol not in self._copies:
             self._copies[symbol] = False
@@ -111,7 +121,11 @@ class Traits:
         if symbol is not None:
             return symbol in seen or self._declared_has(shape, symbol, trait, seen | {symbol})
         structural = kind == "tuple" or (shape.category == "mutable" and trait == "PartialEq" and not shape.shared)
-        own = structural or (library is not None and trait in library.traits) or (kind == "exception" and trait == "Debug")
+        own = (
+            structural
+            or (library is not None and trait in library.traits)
+            or (kind == "exception" and trait == "Debug")
+        )
         lazy = shape.category == "sequence" and shape.group.lazy
         return own and not lazy and all(self.has(argument, trait, seen) for argument in shape.arguments)
 
@@ -199,7 +213,11 @@ class Traits:
                 self._require_all(self.places.fresh(symbol.type).arguments, "'static", symbol)
         own = self.places.fresh(symbol.type)
         for part in self.parts(symbol):
-            for inner in part.parts() if symbol.kind == "struct" or any(m.synthesized and not m.parameters for m in symbol.methods) else ():
+            for inner in (
+                part.parts()
+                if symbol.kind == "struct" or any(m.synthesized and not m.parameters for m in symbol.methods)
+                else ()
+            ):
                 if inner.type.symbol is not None and inner.type.is_enum:
                     self.needed[inner.type.symbol].add("Default")
         if any(method.role == "to_string" for method in symbol.methods):
@@ -253,7 +271,9 @@ class Traits:
                 self.require(shapes[source], "Clone", scope)
             case b.Intrinsic("type_name", [first]):
                 self.require(shapes[first], "type_name", scope)
-            case b.Default() if node.type.kind == "parameter" and not self.flow.expected.get(node, shapes[node]).optional:
+            case b.Default() if (
+                node.type.kind == "parameter" and not self.flow.expected.get(node, shapes[node]).optional
+            ):
                 self.require(shapes[node].present(), "Default", scope)
             case b.LibraryCall():
                 self._library_call(node, scope)
@@ -276,7 +296,12 @@ class Traits:
                 self._cast(shapes[node], self.places.of(variable), scope)
             case b.This() if self.hierarchy.styles[scope.owner] == "trait":
                 parent = self.flow.outline.parents.get(node)
-                if scope.parent or scope.is_iterator or scope.is_async or not (isinstance(parent, b.Call | b.FieldRef) and parent.receiver is node):
+                if (
+                    scope.parent
+                    or scope.is_iterator
+                    or scope.is_async
+                    or not (isinstance(parent, b.Call | b.FieldRef) and parent.receiver is node)
+                ):
                     self.casts[scope.owner][scope.owner] = None
                     self.viewed.add(scope.owner)
             case b.Declare(variable):
@@ -306,9 +331,13 @@ class Traits:
         match node:
             case b.Binary(_, "&" | "|" | "^") | b.Unary("~") if (symbol := node.type.unwrapped.symbol) is not None:
                 self.open_enums.add(symbol)
-            case b.Binary(left, "<" | "<=" | ">" | ">=") | b.Compare("<" | "<=" | ">" | ">=", left) if (symbol := left.type.unwrapped.symbol) is not None:
+            case b.Binary(left, "<" | "<=" | ">" | ">=") | b.Compare("<" | "<=" | ">" | ">=", left) if (
+                symbol := left.type.unwrapped.symbol
+            ) is not None:
                 self.needed[symbol].add("PartialOrd")
-            case b.LibraryCall(holes, entry) if entry.result.name == "?" or any(isinstance(h, b.ByRef) for h in holes.values()):
+            case b.LibraryCall(holes, entry) if entry.result.name == "?" or any(
+                isinstance(h, b.ByRef) for h in holes.values()
+            ):
                 for shape in self.flow.sites[node].values():
                     for part in shape.parts():
                         if part.type.symbol is not None and part.type.is_enum:
@@ -319,9 +348,13 @@ class Traits:
                     self.needed[node.type.symbol].add("from_number")
                 elif value is not None and value not in _values(node.type.symbol):
                     self.open_enums.add(node.type.symbol)
-            case b.Intrinsic(name) if (name.startswith("enum_") or name == "has_flag") and (shape := self.enum_of(node)):
+            case b.Intrinsic(name) if (name.startswith("enum_") or name == "has_flag") and (
+                shape := self.enum_of(node)
+            ):
                 assert shape.type.symbol is not None
-                self.needed[shape.type.symbol].update(["cases"] * (name != "has_flag"), ["from_number", "Default"] * ("parse" in name))
+                self.needed[shape.type.symbol].update(
+                    ["cases"] * (name != "has_flag"), ["from_number", "Default"] * ("parse" in name)
+                )
                 self.open_enums.update([shape.type.symbol] if name in ("enum_defined", "has_flag") else [])
 
     def _library_call(self, node: b.LibraryCall, scope: Method) -> None:
@@ -332,13 +365,19 @@ class Traits:
             if all(self._offers(site[name], trait) for name, traits in entry.when.items() for trait in traits)
         )
         entry = self.entries[node] = next(fitting, node.entry)
+        if entry.with_nulls and any(
+            item.optional for hole in node.holes.values() for item in self.flow.shapes[hole].arguments
+        ):
+            self.entries[node] = replace(entry, rust=entry.with_nulls)
         self._bounds(entry.bounds, site, scope)
         self._bounds(entry.when, site, scope)
         self._well_formed(self.flow.shapes[node], scope)
 
     def _offers(self, shape: Shape, trait: str) -> bool:
         if trait == "Text":
-            return all(part.type.kind in ("primitive", "string", "tuple") or part.type.is_enum for part in shape.parts())
+            return all(
+                part.type.kind in ("primitive", "string", "tuple") or part.type.is_enum for part in shape.parts()
+            )
         return self.has(shape, trait)
 
 
