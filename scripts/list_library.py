@@ -9,8 +9,8 @@ from autoclaude.catalogue.model import Entry
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "library.md"
 _HEAD = """# Library members
 
-The .NET members that are translated, in {count:,} overloads. `python scripts/list_library.py` generates this page from the
-[catalogue](catalogue.md). Whatever can be enumerated also has the members of `IEnumerable`.
+The .NET members that are translated, in {count:,} overloads. `python scripts/list_library.py` generates this page
+from the [catalogue](catalogue.md). Whatever can be enumerated also has the members of `IEnumerable`.
 
 | Type | Members |
 |---|---|
