@@ -73,4 +73,6 @@ def program(wrapper="unchecked"):
     parameters = ", ".join(f"{name} a_{name}" for name in TYPES)
     lines = "\n".join(f"Console.WriteLine({wrapper}({text}));" for text in expressions())
     calls = "\n".join(f"Show({row});" for row in ROWS)
-    return f"using System;\nstatic class Numbers {{\nstatic void Show({parameters}) {{\n{lines}\n}}\nstatic void Main() {{\n{calls}\n}}\n}}\n"
+    show = f"static void Show({parameters}) {{\n{lines}\n}}"
+    main = f"static void Main() {{\n{calls}\n}}"
+    return f"using System;\nstatic class Numbers {{\n{show}\n{main}\n}}\n"

@@ -3,11 +3,20 @@
 from collections.abc import Callable
 
 from autoclaude.csharp import bound as b
-from autoclaude.csharp.facts.outline import targets
-from autoclaude.csharp.facts.sameness import is_swap, same_place
+from autoclaude.csharp.facts.sameness import same_place
 from autoclaude.rust import tree as rs
 from autoclaude.rust.walk import mentions
-from autoclaude.translate import build, coercion, expressions, formats, library, locals_, ordering, places
+from autoclaude.translate import (
+    build,
+    coercion,
+    expressions,
+    formats,
+    library,
+    locals_,
+    ordering,
+    places,
+    tuple_assignments,
+)
 from autoclaude.translate.build import call, method
 from autoclaude.translate.rust_types import is_multicast
 from autoclaude.translate.scope import Scope
@@ -23,7 +32,7 @@ def assign(cx: Scope, node: b.Assign) -> rs.Expr:
         cx.prelude.append(rs.Let("_", expressions.owned(cx, node.value, cx.shape(node.value))))
         return build.UNIT
     if isinstance(target, b.TupleOf):
-        return _swap(cx, node) or _assign_each(cx, node)
+        return tuple_assignments.assign(cx, node)
     if isinstance(target, b.Local) and cx.shape(target).category == "view" and target.variable in cx.bindings:
         mutable = cx.facts.borrows.is_changed_through(target.variable)
         span = coercion.inside(cx, expressions.lower(cx, node.value, mutable), mutable)
@@ -59,15 +68,11 @@ def store(cx: Scope, target: b.Expr, make: Callable[[str], rs.Expr], source: b.E
         locals_.declare_early(cx, target.variable)
     if isinstance(target, b.LibraryCall) and cx.facts.traits.entries[target].set:
         return library.assign(cx, target, lambda: make(""), source)
-    integer = _integer_of(cx, target)
+    integer = integer_of(cx, target)
     since = len(cx.guards)
     code = make(integer)
-    if (
-        len(cx.guards) > since
-        and isinstance(target, b.Local)
-        and mentions(code, cx.name(target.variable))
-        and not cx.is_copy(cx.shape(target))
-    ):
+    guarded = len(cx.guards) > since
+    if guarded and isinstance(target, b.Local) and _borrows(cx, code, target):
         # The guard borrows the very variable that is about to be replaced.
         del cx.guards[since:]
         code = cx.spill(code, f"new_{target.variable.name}")
@@ -85,6 +90,10 @@ def store(cx: Scope, target: b.Expr, make: Callable[[str], rs.Expr], source: b.E
     return rs.Assign(place.code, _kept(cx, code, start, target, source))
 
 
+def _borrows(cx: Scope, code: rs.Expr, local: b.Local) -> bool:
+    return mentions(code, cx.name(local.variable)) and not cx.is_copy(cx.shape(local))
+
+
 def _kept(cx: Scope, code: rs.Expr, start: int, target: b.Expr, source: b.Expr | None) -> rs.Expr:
     """The value must not see what working out the place did."""
     if len(cx.prelude) == start or source is None or not ordering.interfere(cx, target, source):
@@ -94,7 +103,7 @@ def _kept(cx: Scope, code: rs.Expr, start: int, target: b.Expr, source: b.Expr |
     return rs.Name(name)
 
 
-def _integer_of(cx: Scope, target: b.Expr) -> str:
+def integer_of(cx: Scope, target: b.Expr) -> str:
     if isinstance(target, b.Local):
         return cx.bindings[target.variable].value.integer if target.variable in cx.bindings else ""
     return cx.facts.integers.types.get(target.field, "") if isinstance(target, b.FieldRef) else ""
@@ -102,50 +111,48 @@ def _integer_of(cx: Scope, target: b.Expr) -> str:
 
 def _pin_operands(cx: Scope, node: b.Assign, twice: bool = False) -> None:
     """C# works out the place once and first, and Rust does so last."""
-    for part in _operands_of(node.target):
+    for part in operands_of(node.target):
         acts = ordering.has_effects(cx, part) or not all(map(_is_plain, b.walk(part)))
-        overtaken = ordering.changed_during(cx, part, node.value) and not _is_object(cx, part)
+        overtaken = ordering.changed_during(cx, part, node.value) and not is_object(cx, part)
         if (acts and (node.compound or twice or ordering.interfere(cx, part, node.value))) or overtaken:
             cx.pinned[part] = expressions.settled(
-                cx, _fresh(cx, part), "index" if part.type.is_integer else ordering.hint_of(part)
+                cx, snapshot(cx, part), "index" if part.type.is_integer else ordering.hint_of(part)
             )
         elif twice and isinstance(part, b.Local):
             cx.pinned[part] = expressions.lower(cx, part).but(movable=False)
 
 
-def _fresh(cx: Scope, part: b.Expr) -> Value:
+def snapshot(cx: Scope, part: b.Expr) -> Value:
     value = expressions.lower(cx, part)
     if isinstance(part, b.Assign) and part.gives_old and value.form == "value":
         return value
-    return (
-        value.but(code=cx.spill(coercion.taken(cx, value), "index"), unsized=False, lent=False)
-        if build.is_simple(value.code)
-        else value
-    )
+    if not build.is_simple(value.code):
+        return value
+    return value.but(code=cx.spill(coercion.taken(cx, value), "index"), unsized=False, lent=False)
 
 
 def _is_plain(node: b.Node) -> bool:
     return not isinstance(node, b.Call | b.New | b.Invoke)
 
 
-def _is_object(cx: Scope, part: b.Expr) -> bool:
+def is_object(cx: Scope, part: b.Expr) -> bool:
     return not coercion.has_value_semantics(cx.shape(part)) and not cx.types.is_handle(cx.shape(part))
 
 
-def _operands_of(target: b.Expr) -> list[b.Expr]:
+def operands_of(target: b.Expr) -> list[b.Expr]:
     """The parts of a place that are values rather than places themselves."""
     match target:
         case b.Local() | b.This() | b.Literal() | b.FieldRef(None):
             return []
         case b.FieldRef(b.Expr() as source) | b.TupleItem(source) | b.Convert(source, "stand_in" | "unwrap" | "view"):
-            return _operands_of(source)
+            return operands_of(source)
         case b.Element(source, indexes):
-            return [*_operands_of(source), *(i.value if isinstance(i, b.FromEnd) else i for i in indexes)]
+            return [*operands_of(source), *(i.value if isinstance(i, b.FromEnd) else i for i in indexes)]
         case b.LibraryCall(holes, entry) if "this" in holes and entry.kind in ("indexer", "property"):
             others = (
                 hole.value if isinstance(hole, b.FromEnd) else hole for name, hole in holes.items() if name != "this"
             )
-            return [*_operands_of(holes["this"]), *others]
+            return [*operands_of(holes["this"]), *others]
     return [target]
 
 
@@ -154,19 +161,14 @@ def _in_place(cx: Scope, node: b.Assign) -> rs.Expr | None:
     settable = isinstance(target, b.LibraryCall) and cx.facts.traits.entries[target].set is not None
     match node.value:
         case b.Binary(b.Current(), "+" | "-" as sign, handler) if is_multicast(shape):
-            code = (
-                cx.spill(expressions.owned(cx, handler, shape), "handler")
-                if ordering.has_effects(cx, handler)
-                else expressions.owned(cx, handler, shape)
-            )
+            code = expressions.owned(cx, handler, shape)
+            if ordering.has_effects(cx, handler):
+                code = cx.spill(code, "handler")
             handlers = expressions.lower(cx, target, mutable=True).code
             return method(handlers, "add", code) if sign == "+" else method(handlers, "remove", build.ref(code))
         case b.Format([b.Placeholder(b.Current(), None, None), *rest]) if not shape.optional and not settable:
             reads = (n for part in rest if isinstance(part, b.Placeholder) for n in b.walk(part))
-            if not any(
-                same_place(n, target) or (isinstance(n, b.Call | b.Invoke) and not isinstance(target, b.Local))
-                for n in reads
-            ):
+            if not any(_may_read(read, target) for read in reads):
                 return formats.append(cx, lambda: expressions.lower(cx, target, mutable=True).code, rest)
         case b.Coalesce(b.Current(), fallback):
             current = expressions.lower(cx, target)
@@ -186,70 +188,8 @@ def _in_place(cx: Scope, node: b.Assign) -> rs.Expr | None:
     return None
 
 
-def _swap(cx: Scope, node: b.Assign) -> rs.Expr | None:
-    if not is_swap(node):
-        return None
-    first, second = targets(node.target)
-    if isinstance(first, b.Element | b.LibraryCall) and isinstance(second, b.Element | b.LibraryCall):
-        (source, *left), (other, *right) = b.children(first), b.children(second)
-        listed = isinstance(first, b.Element) or first.entry.rust == "$this[$index]"
-        if listed and same_place(source, other) and len(left) == 1 and isinstance(source, b.Expr):
-            indexes = [part for part in (*left, *right) if isinstance(part, b.Expr)]
-            length = lambda: method(coercion.inside(cx, expressions.lower(cx, source)).code, "len")  # noqa: E731
-            operands = [ordering.Operand(source, lambda: places.collection(cx, source, mutable=True).code, "mut")]
-            operands += [ordering.Operand(i, lambda i=i: places.position(cx, i, length), hint="index") for i in indexes]  # type: ignore[misc]
-            items, *positions = ordering.in_order(cx, operands)
-            # `swap` borrows the items before their length could be read.
-            positions = [
-                cx.spill(code, "index") if isinstance(i, b.FromEnd) else code
-                for i, code in zip(indexes, positions, strict=True)
-            ]
-            return method(items, "swap", *positions)
-    simple = all(isinstance(t, b.Local | b.FieldRef) and places.cell_of(cx, t) is None for t in (first, second))
-    if simple and not cx.is_copy(cx.shape(first)) and cx.shape(first).optional == cx.shape(second).optional:
-        return call(
-            "std::mem::swap", *(build.ref(expressions.lower(cx, t, mutable=True).code, True) for t in (first, second))
-        )
-    return None
-
-
-def _assign_each(cx: Scope, node: b.Assign) -> rs.Expr:
-    assert isinstance(node.target, b.TupleOf)
-    leaves, shape = targets(node.target), cx.shape(node.target)
-    code = expressions.owned(cx, node.value, shape)
-    plain = all(
-        isinstance(leaf, b.Local)
-        and not leaf.declares
-        and places.cell_of(cx, leaf) is None
-        and not _integer_of(cx, leaf)
-        for leaf in leaves
-    )
-    if (
-        plain
-        and leaves == node.target.items
-        and all(cx.shape(t).optional == p.optional for t, p in zip(leaves, shape.arguments, strict=True))
-    ):
-        return rs.Assign(rs.Tuple(tuple(expressions.lower(cx, leaf, mutable=True).code for leaf in leaves)), code)
-    parts: list[tuple[b.Expr, Value]] = []
-
-    def pattern(target: b.Expr, position: int) -> str:
-        if isinstance(target, b.TupleOf):
-            return f"({', '.join(pattern(item, at) for at, item in enumerate(target.items))})"
-        if isinstance(target, b.Discard):
-            return "_"
-        name = cx.fresh(f"new_{ordering.hint_of(target)}")
-        part = cx.shape(cx.outline.parents[target]).arguments[position]
-        parts.append((target, Value(rs.Name(name), part, optional=part.optional)))
-        return name
-
-    cx.prelude.append(rs.Let(pattern(node.target, 0), code))
-    for leaf in leaves:
-        for part in _operands_of(leaf):
-            if ordering.changed_during(cx, part, node) and not _is_object(cx, part):
-                cx.pinned[part] = _fresh(cx, part).but(form="place")
-    for leaf, value in parts:
-        cx.prelude.append(store(cx, leaf, lambda integer: coercion.own(cx, value, cx.shape(leaf), integer)))  # noqa: B023
-    return build.UNIT
+def _may_read(node: b.Node, place: b.Expr) -> bool:
+    return same_place(node, place) or (isinstance(node, b.Call | b.Invoke) and not isinstance(place, b.Local))
 
 
 def assigned_value(cx: Scope, node: b.Assign) -> Value:

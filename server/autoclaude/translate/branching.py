@@ -84,8 +84,8 @@ def _coalesce(cx: Scope, node: b.Coalesce, shape: Shape) -> Value:
         kept = build.call("Some", rs.Name(name)) if shape.optional else rs.Name(name)
         return made(rs.Match(option, (rs.Arm(f"Some({name})", None, kept), rs.Arm("None", None, fallback))), shape)
     name = "or" if shape.optional else "unwrap_or"
-    if isinstance(fallback, rs.Call) and not fallback.arguments and isinstance(fallback.function, rs.Name):
-        if fallback.function.text in ("Vec::new", "String::new") and not shape.optional:
+    match fallback:
+        case rs.Call(rs.Name("Vec::new" | "String::new"), ()) if not shape.optional:
             return made(method(option, "unwrap_or_default"), shape)
     if build.is_simple(fallback):
         return made(method(option, name, fallback), shape)

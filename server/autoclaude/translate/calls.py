@@ -11,6 +11,7 @@ from autoclaude.translate import (
     assignments,
     build,
     coercion,
+    defaults,
     dispatch,
     errors,
     expressions,
@@ -50,14 +51,10 @@ def call(cx: Scope, node: b.Call, mutable: bool = False) -> Value:
     return made(code, shape).but(integer=cx.facts.integers.types.get(method, ""))
 
 
-def completed(cx: Scope, method: Method, code: rs.Expr, node: b.Expr, after: list[rs.Node]) -> rs.Expr:
+def completed(cx: Scope, method: Method, code: rs.Expr, node: b.Node, after: list[rs.Node]) -> rs.Expr:
     """With its error passed on, and the places of its `ref` arguments updated."""
-    if (
-        after
-        and method.result.kind == "void"
-        and method.kind != "constructor"
-        and method not in cx.facts.throwing.fallible
-    ):
+    gives_nothing = method.result.kind == "void" and method.kind != "constructor"
+    if after and gives_nothing and method not in cx.facts.throwing.fallible:
         cx.prelude += [code, *after]
         return build.UNIT
     if after:
@@ -180,7 +177,7 @@ def by_reference(cx: Scope, node: b.ByRef, target: Shape, after: list[rs.Node]) 
     """A place that Rust cannot lend is copied out, and `after` takes the statement that copies it back."""
     place = node.target
     if isinstance(place, b.Discard):
-        return rs.Unary("&mut", expressions.default(cx, target))
+        return rs.Unary("&mut", defaults.required(cx, target))
     if isinstance(place, b.Local) and place.declares:
         locals_.declare_early(cx, place.variable)
     if places.cell_of(cx, place) is None and node not in cx.facts.usage.unborrowable:
@@ -188,7 +185,7 @@ def by_reference(cx: Scope, node: b.ByRef, target: Shape, after: list[rs.Node]) 
         if value.optional == target.optional and not value.integer and value.form == "place":
             return build.ref(value.code, mutable=True)
     start = (
-        expressions.default(cx, target)
+        defaults.required(cx, target)
         if node.out
         else coercion.own(cx, expressions.lower(cx, place).but(movable=False), target)
     )
@@ -208,8 +205,8 @@ def by_reference(cx: Scope, node: b.ByRef, target: Shape, after: list[rs.Node]) 
 def awaited(cx: Scope, node: b.Await) -> Value:
     task, shape = node.task, cx.shape(node)
     if isinstance(task, b.Call) and task.method.is_async and task.method not in cx.facts.closures.started:
-        code = rs.Field(expressions.lower(cx, task).code, "await")
-        return made(completed(cx, task.method, code, node, []), shape)
+        finished = rs.Field(expressions.lower(cx, task).code, "await")
+        return made(completed(cx, task.method, finished, node, []), shape)
     if task.type.name != "Task":
         raise Unsupported(f"await of {task.type.name}")
     code = expressions.owned(cx, task, cx.shape(task).present())

@@ -1,4 +1,4 @@
-"""Constructors. Fields are variables until the object must exist, and then go into one struct literal."""
+"""Constructors: which are written, their headers, and what they do once the object exists."""
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.construction import chained_constructor, phases
@@ -8,7 +8,6 @@ from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 from autoclaude.rust import tree as rs
 from autoclaude.translate import (
-    build,
     calls,
     creation,
     defaults,
@@ -16,13 +15,12 @@ from autoclaude.translate import (
     expressions,
     functions,
     ordering,
-    places,
     signatures,
     statements,
     statics,
+    struct_literals,
 )
-from autoclaude.translate.build import call, method
-from autoclaude.translate.report import Unsupported
+from autoclaude.translate.build import call
 from autoclaude.translate.rust_types import EXCEPTION
 from autoclaude.translate.scope import Exit, Scope
 from autoclaude.translate.values import Binding, stored
@@ -42,12 +40,8 @@ def is_written(cx: Scope, constructor: Method) -> bool:
     style = cx.hierarchy.styles[symbol]
     if style in ("module", "enum") or (symbol.abstract and style == "trait" and not cx.types.has_data(symbol)):
         return False
-    if (
-        symbol.kind == "struct"
-        and constructor.synthesized
-        and not cx.outline.calls[constructor]
-        and not constructor.parameters
-    ):
+    is_implicit = symbol.kind == "struct" and constructor.synthesized and not constructor.parameters
+    if is_implicit and not cx.outline.calls[constructor]:
         return False
     if cx.names.members[constructor] != "default":
         return True
@@ -67,20 +61,13 @@ def derives_default(cx: Scope, symbol: TypeSymbol) -> bool:
     if symbol.kind == "struct":
         return possible
     supplied = next((m for m in symbol.methods if cx.names.members.get(m) == "default"), None)
-    if (
-        supplied is None
-        or symbol.type_parameters
-        or statics.initializer_of(symbol)
-        or not is_default_needed(cx, supplied)
-    ):
+    if supplied is None or symbol.type_parameters or statics.initializer_of(symbol):
         return False
     base = base_class(symbol)
-    stores = [_stored_field(step) for step in code_of(supplied.body)]
-    return (
-        possible
-        and not (base and cx.types.has_data(base))
-        and all(store and _is_empty(cx, store[1].value) for store in stores)
-    )
+    if not possible or not is_default_needed(cx, supplied) or (base and cx.types.has_data(base)):
+        return False
+    stores = map(struct_literals.stored_field, code_of(supplied.body))
+    return all(store and _is_empty(cx, store[1].value) for store in stores)
 
 
 def _has_default(cx: Scope, shape: Shape) -> bool:
@@ -91,12 +78,10 @@ def _has_default(cx: Scope, shape: Shape) -> bool:
 
 def _is_empty(cx: Scope, value: b.Expr) -> bool:
     if isinstance(value, b.Literal):
-        return value.value is None or (
-            not value.value
-            and not cx.target(value).optional
-            and str(value.value)[:1] != "-"
-            and value.type.name != "decimal"
-        )
+        if value.value is None:
+            return True
+        is_zero = not value.value and not str(value.value).startswith("-")  # -0.0 is not the default.
+        return is_zero and not cx.target(value).optional and value.type.name != "decimal"
     made = isinstance(value, b.Collection) or (isinstance(value, b.LibraryCall) and value.entry.id.endswith(".new()"))
     return made and not b.children(value) and not cx.target(value).optional and value.type.name != "Random"
 
@@ -124,10 +109,6 @@ def gives_handle(cx: Scope, constructor: Method) -> bool:
     )
 
 
-def in_cell(cx: Scope, field: Field, code: rs.Expr) -> rs.Expr:
-    return call(f"{cx.types.cell(cx.places.of(field))}::new", code) if places.is_cell(cx, field) else code
-
-
 def constructor(cx: Scope, made: Method) -> rs.Function:
     types, symbol = cx.types, made.owner
     parameters = [f"{signatures.bind_parameter(cx, p)}: {signatures.parameter_type(cx, p)}" for p in made.parameters]
@@ -136,10 +117,8 @@ def constructor(cx: Scope, made: Method) -> rs.Function:
     is_exception = cx.hierarchy.styles[symbol] == "exception"
     result = EXCEPTION if is_exception else f"{types.handle}<Self>" if gives_handle(cx, made) else "Self"
     fallible = made in cx.facts.throwing.fallible
-    visibility = (
-        "" if cx.names.members[made] == "default" else "pub " if made.synthesized else signatures.visibility(cx, made)
-    )
-    header = f"{signatures.preamble(made)}{visibility}fn {cx.names.members[made]}({', '.join(parameters)}){types.arrow(result, fallible)}"
+    signature = f"fn {cx.names.members[made]}({', '.join(parameters)}){types.arrow(result, fallible)}"
+    header = signatures.preamble(made) + _visibility(cx, made) + signature
     exit_ = Exit(
         types.void, fallible, "constructor", variable="this", converts_errors=cx.facts.choices.error_type is not None
     )
@@ -150,14 +129,20 @@ def constructor(cx: Scope, made: Method) -> rs.Function:
     return rs.Function(header, rs.Block(tuple(steps), call("Ok", tail) if fallible else tail))
 
 
+def _visibility(cx: Scope, made: Method) -> str:
+    if cx.names.members[made] == "default":
+        return ""
+    return "pub " if made.synthesized else signatures.visibility(cx, made)
+
+
 def _construct(cx: Scope, made: Method, given: dict[Field, rs.Expr]) -> rs.Expr:
     early, late = phases(made)
     cx.prelude += [*statics.initialization(cx, made), *functions.boxed_parameters(cx, made)]
     chained, shape = chained_constructor(made), cx.types.own_shape(made.owner)
     if chained is not None:
-        code, wrapped = _chain(cx, made, list(given.values())), gives_handle(cx, chained)
+        code, wrapped = chained_call(cx, made, list(given.values())), gives_handle(cx, chained)
     else:
-        code, wrapped = _literal(cx, made, early, given), False
+        code, wrapped = struct_literals.assemble(cx, made, early, given), False
     if gives_handle(cx, made) and not wrapped:
         code = call(f"{cx.types.handle}::new", code)
     if not late:
@@ -182,7 +167,7 @@ def _use_of_whole(cx: Scope, steps: list[b.Statement]) -> b.Node | None:
     )
 
 
-def _chain(cx: Scope, made: Method, extra: list[rs.Expr]) -> rs.Expr:
+def chained_call(cx: Scope, made: Method, extra: list[rs.Expr]) -> rs.Expr:
     chain, after = made.chain, list[rs.Node]()
     if isinstance(chain, b.NewException):
         return creation.exception(cx, chain)
@@ -191,124 +176,3 @@ def _chain(cx: Scope, made: Method, extra: list[rs.Expr]) -> rs.Expr:
     return calls.completed(
         cx, chain.method, call(calls.path(cx, chain.method, chain), *arguments, *extra), chain, after
     )
-
-
-def _literal(cx: Scope, made: Method, early: list[b.Statement], values: dict[Field, rs.Expr]) -> rs.Expr:
-    symbol, base = made.owner, base_class(made.owner)
-    is_exception = cx.hierarchy.styles[symbol] == "exception"
-    inherited, first = None, _before_base(cx, made, early)
-    _hold_apart(cx, made, first, {}, values)
-    early = early[len(first) :]
-    if made.chain is not None and (is_exception or (base is not None and cx.types.has_data(base))):
-        inherited = _chain(cx, made, [])
-    if symbol.base is not None and symbol.base.kind == "unknown":
-        raise Unsupported(f"base class {symbol.base.name}")
-    direct = _direct_stores(cx, made, early)
-    if inherited is not None and (
-        len(direct) < len(code_of(b.Block(early))) or (is_exception and made.chain and direct)
-    ):
-        inherited = cx.spill(inherited, "base")
-    _hold_apart(cx, made, early, direct, values)
-    operands = [
-        ordering.Operand(store.value, lambda s=store: _value_of(cx, s), hint=field.name)
-        for field, store in direct.items()
-    ]  # type: ignore[misc]
-    values |= dict(zip(direct, ordering.in_order(cx, operands), strict=True))
-    values |= {f: cx.bindings.pop(f).value.code for f in instance_fields(symbol) if f in cx.bindings}
-    values |= {f: defaults.required(cx, cx.places.of(f)) for f in instance_fields(symbol) if f not in values}
-    fields = [rs.FieldValue(cx.names.members[field], in_cell(cx, field, code)) for field, code in values.items()]
-    if inherited is not None and not is_exception:
-        fields.insert(0, rs.FieldValue("base", inherited))
-    if cx.types.unused_parameters(symbol):
-        fields.append(rs.FieldValue("marker", rs.Name("std::marker::PhantomData")))
-    literal = rs.Struct("Self", tuple(fields)) if fields else rs.Name("Self")
-    if not is_exception or inherited is None:
-        return literal
-    if places.payload_type(cx, symbol) != cx.types.struct(symbol):
-        return method(
-            inherited, "derive_local", build.ref(rs.Name("Self::KIND")), call(f"{cx.types.handle}::new", literal)
-        )
-    sendable = all(statics.is_sync(cx, cx.places.of(field)) for field in instance_fields(symbol))
-    return method(inherited, "derive" if sendable else "derive_local", build.ref(rs.Name("Self::KIND")), literal)
-
-
-def _before_base(cx: Scope, made: Method, early: list[b.Statement]) -> list[b.Statement]:
-    """C# runs a class's initialisers before its base's constructor, which matters if they have effects."""
-    body = made.body
-    initializers = [
-        step for step in early if made.synthesized or (body is not None and not body.start <= step.start < body.end)
-    ]
-    return initializers if made.chain is not None and any(ordering.acts(cx, step) for step in initializers) else []
-
-
-def _stored_field(statement: b.Statement) -> tuple[Field, b.Assign] | None:
-    match statement:
-        case b.Evaluate(b.Assign(b.FieldRef(b.This(), field), _, False) as store):
-            return field, store
-    return None
-
-
-def _fields_in(node: b.Node) -> list[Field]:
-    return [
-        inner.field for inner in b.walk(node) if isinstance(inner, b.FieldRef) and isinstance(inner.receiver, b.This)
-    ]
-
-
-def _direct_stores(cx: Scope, made: Method, early: list[b.Statement]) -> dict[Field, b.Assign]:
-    """The stores that can be written in the literal itself: the last ones, and those that any moment suits."""
-    mentions = [field for step in early for field in _fields_in(step)]
-    found: dict[Field, b.Assign] = {}
-    trailing = True
-    for step in reversed(code_of(b.Block(early))):
-        pair = _stored_field(step)
-        if (
-            pair is not None
-            and pair[0] not in cx.bindings
-            and mentions.count(pair[0]) == 1
-            and len(_fields_in(step)) == 1
-            and (trailing or _is_timeless(cx, pair[1].value))
-        ):
-            found[pair[0]] = pair[1]
-        else:
-            trailing = False
-    return dict(reversed(found.items()))
-
-
-def _is_timeless(cx: Scope, value: b.Expr) -> bool:
-    if isinstance(value, b.Local):
-        fixed = value.variable.kind == "parameter" and not cx.outline.assigned[value.variable]
-        return fixed and (
-            cx.is_copy(cx.shape(value)) or value.type.kind == "string" or cx.facts.borrows.is_last_read(value)
-        )
-    return isinstance(value, b.Literal) or (
-        isinstance(value, b.LibraryCall | b.Collection) and not b.children(value) and not cx.facts.closures.acts(value)
-    )
-
-
-def _value_of(cx: Scope, store: b.Assign) -> rs.Expr:
-    assert isinstance(store.target, b.FieldRef)
-    return expressions.owned(cx, store.value, integer=cx.facts.integers.types.get(store.target.field, ""))
-
-
-def _hold_apart(
-    cx: Scope, made: Method, early: list[b.Statement], direct: dict[Field, b.Assign], given: dict[Field, rs.Expr]
-) -> None:
-    for step in early:
-        pair = _stored_field(step)
-        if pair is not None and direct.get(pair[0]) is pair[1]:
-            continue
-        first = pair if pair and pair[0] not in cx.bindings and pair[0] not in _fields_in(pair[1].value) else None
-        for field in dict.fromkeys(_fields_in(first[1].value if first else step)):
-            if field not in cx.bindings:
-                _hold(cx, field, given.pop(field, None) or defaults.default_of(cx, cx.places.of(field)))
-        if first is not None:
-            _hold(cx, first[0], _value_of(cx, first[1]))
-        else:
-            cx.prelude += statements.lower_all(cx, [step])
-
-
-def _hold(cx: Scope, field: Field, code: rs.Expr | None) -> None:
-    shape, name, integer = cx.places.of(field), cx.fresh(field.name), cx.facts.integers.types.get(field, "")
-    mark, placeholder = cx.mark("mut ")
-    cx.prelude.append(rs.Let(placeholder + name, code, integer or cx.types.owned(shape)))
-    cx.bindings[field] = Binding(stored(rs.Name(name), shape, integer), mark)

@@ -46,9 +46,10 @@ def convert(cx: Scope, node: b.Convert, mutable: bool) -> Value:
 def _numeric(cx: Scope, node: b.Convert, shape: Shape) -> Value:
     source, target = node.operand.type, node.type
     constant = fold(node)
-    if constant is not None and (isinstance(node.operand, b.Literal) or (source.is_integer and target.is_enum)):
-        if source.name != "char" or not target.is_integer:
-            return literals.constant(cx, constant, shape)
+    is_spelled_out = isinstance(node.operand, b.Literal) or (source.is_integer and target.is_enum)
+    is_character_code = source.name == "char" and target.is_integer
+    if constant is not None and is_spelled_out and not is_character_code:
+        return literals.constant(cx, constant, shape)
     value = expressions.operand(cx, node.operand)
     if source.is_enum:
         value = enums.to_number(cx, value)

@@ -7,7 +7,18 @@ from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Field, TypeSymbol
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, calls, coercion, constructors, errors, expressions, ordering, places, signatures
+from autoclaude.translate import (
+    build,
+    calls,
+    coercion,
+    constructors,
+    errors,
+    expressions,
+    ordering,
+    places,
+    signatures,
+    struct_literals,
+)
 from autoclaude.translate.build import call, method
 from autoclaude.translate.ordering import Operand
 from autoclaude.translate.report import Unsupported
@@ -91,7 +102,9 @@ def _can_name(cx: Scope, symbol: TypeSymbol) -> bool:
 
 def _literal(cx: Scope, symbol: TypeSymbol, given: dict[Field, rs.Expr], base: rs.Expr | None) -> rs.Expr:
     cx.report.mentioned.update(dict.fromkeys(given))
-    values = tuple(rs.FieldValue(cx.names.members[f], constructors.in_cell(cx, f, code)) for f, code in given.items())
+    values = tuple(
+        rs.FieldValue(cx.names.members[f], struct_literals.in_cell(cx, f, code)) for f, code in given.items()
+    )
     is_own = cx.in_impl and symbol is cx.top.owner and not symbol.type_parameters
     return rs.Struct("Self" if is_own else cx.types.struct(symbol), values, base)
 

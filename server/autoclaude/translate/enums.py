@@ -79,7 +79,7 @@ def to_number(cx: Scope, value: Value) -> Value:
 def intrinsic(cx: Scope, node: b.Intrinsic) -> Value:
     shape = cx.shape(node)
     if node.name == "has_flag":
-        value, flag = operators.pair(cx, *node.arguments)
+        value, flag = operators.pair(cx, node.arguments[0], node.arguments[1])
         return Value(method(value.code, "contains", flag.code), shape)
     subject = cx.facts.traits.enum_of(node)
     if subject is None or subject.type.symbol is None:
@@ -162,11 +162,8 @@ def _plain(cx: Scope, symbol: TypeSymbol, rust: str) -> Part:
         )
     for number, field in _distinct(symbol).items():
         explicit = f" = {number}" if number != expected else ""
-        lines.append(
-            f"{signatures.preamble(field)}{'#[default]' * (field is first)}\n{cx.names.members[field]}{explicit},".replace(
-                "\n\n", "\n"
-            ).lstrip()
-        )
+        attributes = signatures.preamble(field) + ("#[default]" if field is first else "")
+        lines.append(f"{attributes}\n{cx.names.members[field]}{explicit},".replace("\n\n", "\n").lstrip())
         expected = number + 1
     derives = _derives(needed, bool(first)) + "\n"
     layout = f"#[repr({rust})]\n" if rust != "i32" and lines else ""
@@ -182,7 +179,8 @@ def _flags(cx: Scope, symbol: TypeSymbol, rust: str) -> Part:
     lines = [f"{signatures.preamble(field)}const {_name(cx, field)} = {_number(field)};" for field in symbol.fields]
     name = cx.names.types[symbol]
     derives = _derives(cx.facts.traits.needed[symbol], has_default=True)
-    inner = f"{signatures.preamble(symbol)}{derives}\npub struct {name}: {rust} {{\n{_indented([*lines, 'const _ = !0;'])}}}"
+    body = _indented([*lines, "const _ = !0;"])
+    inner = f"{signatures.preamble(symbol)}{derives}\npub struct {name}: {rust} {{\n{body}}}"
     return Part("macro", name, rs.Verbatim(f"bitflags::bitflags! {{\n{_indented([inner])}}}"))
 
 

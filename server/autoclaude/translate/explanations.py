@@ -76,7 +76,7 @@ def pin(cx: Scope, declaration: Declaration, into: dict[str, Any]) -> None:
         )
     else:
         assert isinstance(declaration, Method)
-        shapes = [cx.places.of(slot) for slot in (*declaration.parameters, declaration)]
+        shapes = [*map(cx.places.of, declaration.parameters), cx.places.of(declaration)]
         names = [*(parameter.name for parameter in declaration.parameters), "return"]
         into.setdefault("functions", {})[pin_key(declaration)] = {
             "optional": [name for name, shape in zip(names, shapes, strict=True) if shape.optional],

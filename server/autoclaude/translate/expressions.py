@@ -17,7 +17,6 @@ from autoclaude.translate import (
     coercion,
     conversions,
     creation,
-    defaults,
     errors,
     formats,
     intrinsics,
@@ -213,7 +212,3 @@ def settled(cx: Scope, value: Value, hint: str) -> Value:
     code = coercion.definite(value.but(code=coercion.taken(cx, value)))
     kept = value.but(code=cx.spill(code, hint), form="place", unsized=False, movable=False, loose=None, ordering=None)
     return coercion.as_place(kept)
-
-
-def default(cx: Scope, shape: Shape) -> rs.Expr:
-    return defaults.required(cx, shape)

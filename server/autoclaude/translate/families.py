@@ -19,10 +19,12 @@ def trait_header(cx: Scope, symbol: TypeSymbol) -> str:
     types, needed, shape = cx.types, cx.facts.traits.needed[symbol], cx.types.own_shape(symbol)
     bounds = [types.trait(base) for base in cx.places.bases(symbol) if types.is_dynamic(base)]
     if not bounds:
-        bounds += ["dyn_clone::DynClone", "'static"] * (not shape.shared) + ["Send", "Sync"] * cx.facts.starts_threads
+        bounds += [] if shape.shared else ["dyn_clone::DynClone", "'static"]
+        bounds += ["Send", "Sync"] if cx.facts.starts_threads else []
     if "Display" in needed and not any("Display" in cx.facts.traits.needed[a] for a in cx.hierarchy.ancestors[symbol]):
         bounds.append("std::fmt::Display")
-    return f"pub trait {cx.names.trait(symbol)}{types.generics(symbol.type_parameters, symbol)}{': ' * bool(bounds)}{' + '.join(bounds)}"
+    header = f"pub trait {cx.names.trait(symbol)}{types.generics(symbol.type_parameters, symbol)}"
+    return f"{header}: {' + '.join(bounds)}" if bounds else header
 
 
 def declare_trait(cx: Scope, symbol: TypeSymbol) -> list[Part]:
@@ -36,7 +38,8 @@ def declare_trait(cx: Scope, symbol: TypeSymbol) -> list[Part]:
         parts.append(Part("macro", f"clone_{name}", rs.Verbatim(f"dyn_clone::clone_trait_object!({stated});")))
     if any(dispatch.is_extension(cx, each) for each in symbol.methods):
         own = types.generics(symbol.type_parameters, symbol)[1:-1]
-        header = f"impl<{own + ', ' * bool(own)}P: {types.trait(shape)} + ?Sized> {cx.names.types[symbol]}Ext{types.arguments(shape.arguments)} for P"
+        parameters = ", ".join(filter(None, (own, f"P: {types.trait(shape)} + ?Sized")))
+        header = f"impl<{parameters}> {cx.names.types[symbol]}Ext{types.arguments(shape.arguments)} for P"
         parts.append(Part("trait", f"{cx.names.types[symbol]}Ext", rs.Group(_extension_header(cx, symbol), ())))
         parts.append(Part("impl", header, rs.Group(header, ())))
     target = types.bare(shape)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from autoclaude.csharp.facts.outline import never_completes
-from autoclaude.csharp.symbols import Method, TypeParameter, Variable
+from autoclaude.csharp.symbols import Field, Method, TypeParameter, Variable
 from autoclaude.rust import tree as rs
 from autoclaude.translate import build, coercion, dispatch, lambdas, locals_, signatures, statements, statics
 from autoclaude.translate.build import call
@@ -39,7 +39,7 @@ def type_parameters(cx: Scope, method: Method) -> list[TypeParameter]:
             *method.owner.type_parameters,
             *(p for p in type_parameters(cx, method.parent) if p not in method.owner.type_parameters),
         ]
-        shapes = [cx.places.of(v) for v in (*method.parameters, *cx.outline.captures[method], method)]
+        shapes = [*map(cx.places.of, (*method.parameters, *cx.outline.captures[method])), cx.places.of(method)]
         shapes += [cx.shape(node) for node in cx.outline.nodes[method] if node in cx.flow.shapes]
         used = {part.type.name for shape in shapes for part in shape.parts()}
         return [*(parameter for parameter in outer if parameter.name in used), *method.type_parameters]
@@ -127,7 +127,7 @@ def local_function(cx: Scope, method: Method) -> list[rs.Node]:
     """A plain function, which is handed what it captures."""
     in_impl, cx.in_impl = cx.in_impl, False
     with cx.leaving_by(Exit(cx.places.of(method))), cx.apart():
-        constants = {
+        constants: dict[Variable | Field, Binding] = {
             v: binding for v, binding in cx.bindings.items() if isinstance(v, Variable) and v.constant is not None
         }
         cx.bindings = constants if cx.siblings is None else {}

@@ -20,6 +20,7 @@ from autoclaude.translate import (
 )
 from autoclaude.translate.build import call, method
 from autoclaude.translate.report import Unsupported
+from autoclaude.translate.rust_types import is_lazy
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, behind
 
@@ -83,7 +84,7 @@ def _of_one(cx: Scope, node: b.Intrinsic, value: Value, shape: Shape) -> Value:
         case "get_enumerator" if symbol is not None:
             return Value(calls.call_role(cx, value, "get_enumerator"), shape, bare=True)
         case "get_enumerator":
-            lazy = sequences.is_lazy(value.shape) and value.form != "iterator"
+            lazy = is_lazy(value.shape) and value.form != "iterator"
             items = method(method(sequences.owned_items(cx, value), "collect::<Vec<_>>"), "into_iter")
             return Value(
                 method(value.code, "iter") if lazy else call("dotnet::Enumerator::new", items), shape, bare=True

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from typing import Any
 
 from autoclaude.csharp import bound as b
 from autoclaude.rust import tree as rs
@@ -34,7 +35,9 @@ def taught(cx: Scope, node: b.Taught) -> Value:
             case rs.MethodCall(rs.Hole(name)) | rs.Index(rs.Hole(name)) | rs.Field(rs.Hole(name)):
                 mutable = isinstance(part, rs.MethodCall) and (node.type.kind == "void" or _is_statement(cx, node))
                 receiver = build.undereferenced(_place(cx, node.holes[name][0], mutable))
-                return replace(spread(rebuild(replace(part, receiver=build.UNIT), keep_many)), receiver=receiver)  # type: ignore[call-arg]
+                rest = spread(rebuild(replace(part, receiver=build.UNIT), keep_many))
+                assert isinstance(rest, rs.MethodCall | rs.Index | rs.Field)
+                return replace(rest, receiver=receiver)
             case rs.Macro(name, (rs.Hole(hole, False),)) if _is_template(name, node.holes[hole][0]):
                 text = node.holes[hole][0]
                 return rs.Macro(
@@ -46,18 +49,15 @@ def taught(cx: Scope, node: b.Taught) -> Value:
     def keep_many(part: rs.Node) -> rs.Node:
         return part if isinstance(part, rs.Hole) and part.many else fill(part)
 
+    def expanded(item: rs.Node) -> list[rs.Node]:
+        return [_argument(cx, each, True) for each in node.holes[item.name]] if isinstance(item, rs.Hole) else [item]
+
     def spread(part: rs.Node) -> rs.Node:
         for attribute in ("arguments", "items"):
             items = getattr(part, attribute, ())
             if isinstance(items, tuple) and any(isinstance(item, rs.Hole) for item in items):
-                flat = [
-                    code
-                    for item in items
-                    for code in (
-                        [_argument(cx, n, True) for n in node.holes[item.name]] if isinstance(item, rs.Hole) else [item]
-                    )
-                ]
-                return replace(part, **{attribute: tuple(flat)})  # type: ignore[arg-type]
+                flat: dict[str, Any] = {attribute: tuple(code for item in items for code in expanded(item))}
+                return replace(part, **flat)
         return part
 
     code = fill(template)

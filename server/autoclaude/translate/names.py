@@ -10,10 +10,11 @@ from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 from autoclaude.csharp.types import Type
 from autoclaude.rust.identifiers import escape, pascal, screaming, snake
 
-_PRELUDE = frozenset(
-    """Box Clone Copy Default Drop Eq Err Extend Fn FnMut From Into Iterator IntoIterator None Ok Option Ord PartialEq
-    PartialOrd Result Self Send Sized Some String Sync ToString Vec""".split()  # noqa: SIM905
-)
+_PRELUDE_NAMES = """
+    Box Clone Copy Default Drop Eq Err Extend Fn FnMut From Into Iterator IntoIterator None Ok Option Ord PartialEq
+    PartialOrd Result Self Send Sized Some String Sync ToString Vec
+"""
+_PRELUDE = frozenset(_PRELUDE_NAMES.split())
 # Rust would call a method of `Rc`, `Clone` or the like instead.
 _CLAIMED: Mapping[str, str] = {
     "clone": "duplicate",

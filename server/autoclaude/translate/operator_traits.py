@@ -63,7 +63,7 @@ def _is_role(node: b.Expr, method: Method, role: str) -> bool:
 def applied(cx: Scope, node: b.Call) -> Value | None:
     method, shape = node.method, cx.shape(node)
     if restates_contract(method):
-        left, right = operators.pair(cx, *node.arguments, nullable=True)
+        left, right = operators.pair(cx, node.arguments[0], node.arguments[1], nullable=True)
         if method.name not in ("==", "!="):
             return Value(comparisons.ordered(cx, left, method.name, right), shape)
         equal = comparisons.equal(cx, left, right)

@@ -13,12 +13,14 @@ from autoclaude.rust.walk import walk
 from autoclaude.translate import build
 from autoclaude.translate.scope import Scope
 
+Borrow = Literal["", "ref", "mut", "receiver"]
+
 
 @dataclass
 class Operand:
     node: b.Expr
     make: Callable[[], rs.Expr]
-    borrow: Literal["", "ref", "mut", "receiver"] = ""
+    borrow: Borrow = ""
     """`receiver` is a mutable borrow that Rust takes only once the arguments are ready."""
     early: bool = False
     """It must be in a variable before the others are used."""

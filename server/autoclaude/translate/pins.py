@@ -28,9 +28,8 @@ def report_conflicts(report: Report, accepted: Mapping[str, Any] | None, drafted
     for name, before in (accepted or {}).get("signatures", {}).items():
         now = drafted["signatures"].get(name)
         if now is not None and _comparable(now) != _comparable(before):
-            report.note(
-                f"Conflicts with its pin: it was accepted as `{_compact(before)}`, and the C# now needs `{_compact(now)}`."
-            )
+            was, needed = _compact(before), _compact(now)
+            report.note(f"Conflicts with its pin: it was accepted as `{was}`, and the C# now needs `{needed}`.")
 
 
 def _comparable(signature: str) -> str:

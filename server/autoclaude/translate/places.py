@@ -1,6 +1,7 @@
 """Variables, fields and elements."""
 
 from collections.abc import Callable
+from functools import partial
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.hierarchy import class_chain
@@ -195,7 +196,7 @@ def _element(cx: Scope, node: b.Element, mutable: bool) -> Value:
     code, length = items.code, length_of(cx, node.source, items)
     failing = node in cx.facts.throwing.failing
     operands = [
-        ordering.Operand(index, lambda index=index: position(cx, index, length, not failing), hint="index")  # type: ignore[misc]
+        ordering.Operand(index, partial(position, cx, index, length, not failing), hint="index")
         for index in node.indexes
     ]
     for operand in operands:

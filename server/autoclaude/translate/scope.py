@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.outline import declared_by
@@ -189,7 +189,8 @@ class Scope:
         for name in ("pattern", "header", "text", "type"):
             text = getattr(node, name, None)
             if isinstance(text, str) and "\0" in text:
-                node = replace(node, **{name: self._resolve(text) or None})
+                resolved: dict[str, Any] = {name: self._resolve(text) or None}
+                node = replace(node, **resolved)
         if isinstance(node, rs.Let) and node.type:
             return replace(node, type=node.type.replace("&'static str", "&str"))
         if isinstance(node, rs.Closure):

@@ -16,6 +16,7 @@ from autoclaude.translate import (
     conditions,
     errors,
     expressions,
+    foreach,
     formats,
     functions,
     library,
@@ -79,7 +80,7 @@ def _lower(cx: Scope, node: b.Statement, rest: Sequence[b.Statement]) -> list[rs
         case b.Loop():
             return loops.loop(cx, node)
         case b.ForEach():
-            return loops.for_each(cx, node)
+            return foreach.lower(cx, node)
         case b.Switch():
             return [switches.switch(cx, node)]
         case b.Break() | b.Continue():
@@ -196,9 +197,7 @@ def _return(cx: Scope, node: b.Return) -> list[rs.Node]:
 def result(cx: Scope, value: b.Expr) -> rs.Expr:
     match cx.exit.style:
         case "display":
-            parts = value.parts if isinstance(value, b.Format) else [b.Placeholder(value)]
-            parts = [str(value.value)] if isinstance(value, b.Literal) and value.value is not None else parts
-            return rs.Macro("write", (rs.Name(cx.exit.variable), *formats.arguments(cx, parts)))
+            return rs.Macro("write", (rs.Name(cx.exit.variable), *formats.arguments(cx, _text_parts(value))))
         case "ordering":
             if isinstance(value, b.Conditional):
                 return branching.conditional(cx, value, lambda side: result(cx, side))
@@ -206,6 +205,12 @@ def result(cx: Scope, value: b.Expr) -> rs.Expr:
         case "fluent":
             return build.ref(expressions.lower(cx, value, mutable=True).code)
     return expressions.owned(cx, value, cx.exit.shape, cx.exit.integer)
+
+
+def _text_parts(value: b.Expr) -> list[str | b.Placeholder]:
+    if isinstance(value, b.Literal) and value.value is not None:
+        return [str(value.value)]
+    return list(value.parts) if isinstance(value, b.Format) else [b.Placeholder(value)]
 
 
 def leave(cx: Scope, code: rs.Expr | None) -> rs.Expr:

@@ -163,24 +163,22 @@ def _initial(cx: Scope, field: Field, integer: str) -> rs.Expr:
 def _constant(cx: Scope, field: Field, is_text: bool) -> rs.Expr:
     """Plain arithmetic keeps its form. Anything else may not be constant in Rust, and is worked out."""
     shape, node = cx.places.of(field), field.initializer
-    plain = (
-        node is not None
-        and shape.type.kind == "primitive"
-        and all(
-            (
-                isinstance(part, b.Literal | b.FieldRef | b.Unary | b.Binary | b.Convert)
-                and part.type.kind == "primitive"
-                and part.type.name != "char"
-            )
-            or (part is node and isinstance(part, b.Literal))
-            for part in b.walk(node)
-        )
-    )
-    value = fold(field.constant or node) if field.constant or node else None
+    plain = node is not None and shape.type.kind == "primitive" and _is_arithmetic(node)
+    source = field.constant or node
+    value = fold(source) if source else None
     if node is not None and (plain or value is None):
         return expressions.owned(cx, node, shape, cx.facts.integers.types.get(field, ""))
     constant = literals.constant(cx, value, shape)
     return build.ref(constant.code) if is_text else coercion.own(cx, constant, shape)
+
+
+def _is_arithmetic(node: b.Expr) -> bool:
+    return isinstance(node, b.Literal) or all(
+        isinstance(part, b.Literal | b.FieldRef | b.Unary | b.Binary | b.Convert)
+        and part.type.kind == "primitive"
+        and part.type.name != "char"
+        for part in b.walk(node)
+    )
 
 
 def initializer_of(symbol: TypeSymbol) -> Method | None:

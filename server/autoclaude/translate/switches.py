@@ -122,9 +122,9 @@ def _select(
     choices = choices if total is None else choices[: total + 1]
     heads = [choice.tests[0] for choice in choices if choice.tests and isinstance(choice.tests[0], rs.Matches)]
     common = heads[0].value if heads else None
-    if common is not None and all(head.value == common for head in heads):
-        if not any(isinstance(test, rs.Matches) for choice in choices for test in choice.tests[1:]):
-            return _as_match(cx, value, common, choices, unmatched)
+    matches_again = any(isinstance(test, rs.Matches) for choice in choices for test in choice.tests[1:])
+    if common is not None and all(head.value == common for head in heads) and not matches_again:
+        return _as_match(cx, value, common, choices, unmatched)
     return _as_chain(choices, unmatched)
 
 
