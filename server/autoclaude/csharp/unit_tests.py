@@ -31,14 +31,15 @@ def add_test_functions(program: Program) -> None:
 
 
 def _runner(test: Method, values: list[b.Expr], expected: b.Expr | None, suffix: str) -> Method:
-    symbol, place = test.owner, {"start": test.start, "end": test.end}
+    symbol = test.owner
     skipped = any(name == "Ignore" for name, _ in test.attributes) or any(
         "Skip" in named for named in test.attribute_options
     )
     unread = next((name for name, _ in test.attributes if name in _UNREAD), "ExpectedResult" if expected else None)
     arguments = _arguments(test, values)
     if unread or arguments is None:
-        steps: list[b.Statement] = [b.Evaluate(b.Unknown(unread or "test case", type=VOID, **place), **place)]  # type: ignore[arg-type]
+        gap = b.Unknown(unread or "test case", type=VOID, start=test.start, end=test.end)
+        steps: list[b.Statement] = [b.Evaluate(gap, start=test.start, end=test.end)]
     else:
         steps = _steps(symbol, test, arguments)
     return Method(

@@ -5,13 +5,13 @@ The rest becomes a method, which each constructor of a subclass calls once its o
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.construction import constructors, phases
 from autoclaude.csharp.facts.hierarchy import base_class, class_chain
 from autoclaude.csharp.facts.idioms import rewrite
-from autoclaude.csharp.facts.outline import declared_by
+from autoclaude.csharp.facts.outline import callee, declared_by
 from autoclaude.csharp.symbols import Method, Program, TypeSymbol, Variable
 from autoclaude.csharp.types import VOID
 
@@ -87,8 +87,8 @@ def finish_new_objects(program: Program, finishers: dict[Method, Method]) -> Non
                 field.initializer = value
 
 
-def _calls(site: Any, constructor: Method) -> bool:
-    return (site.constructor if isinstance(site, b.New) else site.method) is constructor
+def _calls(site: b.Expr | None, constructor: Method) -> TypeGuard[b.Call | b.New]:
+    return isinstance(site, b.Call | b.New) and callee(site) is constructor
 
 
 def _split(symbol: TypeSymbol, constructor: Method, given: list[list[b.Expr]]) -> Method | None:
@@ -116,9 +116,17 @@ def _split(symbol: TypeSymbol, constructor: Method, given: list[list[b.Expr]]) -
     assert constructor.body is not None
     constructor.body.statements = early
     finisher = Method(
-        name=f"Finish{symbol.name}", owner=symbol, path=constructor.path, member=constructor.member, access="protected",
-        start=constructor.start, end=constructor.end, synthesized=True, parameters=list(own.values()), body=b.Block(late),
-    )  # fmt: skip
+        name=f"Finish{symbol.name}",
+        owner=symbol,
+        path=constructor.path,
+        member=constructor.member,
+        access="protected",
+        start=constructor.start,
+        end=constructor.end,
+        synthesized=True,
+        parameters=list(own.values()),
+        body=b.Block(late),
+    )
     symbol.methods.append(finisher)
     return finisher
 

@@ -27,12 +27,12 @@ class Borrows:
         self.is_fluent = cache(self._is_fluent)
         self._twins = cache(self._find_twins)
         self._fixed_mode = cache(self._find_fixed_mode)
+        self.usage = Usage()
         self.start_again()
 
     def start_again(self) -> None:
         """Forgets what rests on which objects are shared, or on which locals borrow."""
-        unborrowable = self.usage.unborrowable if hasattr(self, "usage") else set()
-        self.usage: Usage = Usage(unborrowable=unborrowable)
+        self.usage = Usage(unborrowable=self.usage.unborrowable)
         self.copied: set[Variable] = set()
         """The variables of which a copy is made somewhere."""
         self.held: dict[Variable, Held] = {}
@@ -68,7 +68,8 @@ class Borrows:
         replaced = any(self.outline.assigned[twin] or twin in self.closures.boxed for twin in twins)
         chosen = self.choices.parameter_type(method, parameter.name)
         pinned = self.choices.pinned(method).get("modes", {}).get(parameter.name)
-        if generic or replaced or shape.type.kind == "delegate" or pinned == "own" or (chosen and "&" not in chosen):
+        asked_by_value = pinned == "own" or (chosen and "&" not in chosen)
+        if generic or replaced or asked_by_value or shape.type.kind == "delegate":
             return "own"
         return "mut" if pinned == "mut" and not shape.shared else None
 
@@ -149,17 +150,13 @@ class Borrows:
         plain = not (method.virtual or method.implements or method.parent or method.static)
         if not (returns and plain and method.result.symbol is method.owner and method.owner.kind == "class"):
             return False
-        return self.hierarchy.styles[method.owner] == "struct" and all(
-            self._is_receiver(r.value, method) for r in returns
-        )
+        is_final = self.hierarchy.styles[method.owner] == "struct"
+        return is_final and all(self._is_receiver(each.value, method) for each in returns)
 
     def _is_receiver(self, value: b.Expr | None, method: Method) -> bool:
         if isinstance(value, b.Call) and value.method is not method and value.method.start != method.start:
-            direct = all(
-                isinstance(node.value, b.This)
-                for node in self.outline.nodes[value.method]
-                if isinstance(node, b.Return)
-            )
+            returns = (node for node in self.outline.nodes[value.method] if isinstance(node, b.Return))
+            direct = all(isinstance(each.value, b.This) for each in returns)
             return direct and self.is_fluent(value.method) and self._is_receiver(value.receiver, method)
         return isinstance(value, b.This)
 
@@ -177,11 +174,10 @@ class Borrows:
             return value.variable in seen or (alone and self.holds_fresh(value.variable, seen))
         if isinstance(value, b.Sequence):
             return self.is_fresh(value.result, seen)
-        if isinstance(value, b.Conditional | b.SwitchValue):
-            branches = (
-                [a.value for a in value.arms] if isinstance(value, b.SwitchValue) else [value.then, value.otherwise]
-            )
-            return all(self.is_fresh(branch, seen) for branch in branches)
+        if isinstance(value, b.Conditional):
+            return self.is_fresh(value.then, seen) and self.is_fresh(value.otherwise, seen)
+        if isinstance(value, b.SwitchValue):
+            return all(self.is_fresh(arm.value, seen) for arm in value.arms)
         path = self.paths.get(value) if value else None
         return isinstance(value, b.Literal | b.Throw) or (path is not None and path.fresh and not path.steps)
 
@@ -206,9 +202,9 @@ class Borrows:
         if isinstance(receiver, b.FieldRef):
             constructing = self.outline.homes[receiver].kind == "constructor"
             return receiver.field.kind == "property" or (receiver.field.readonly and not constructing)
-        return isinstance(receiver, b.LibraryCall) or (
-            isinstance(receiver, b.Local) and receiver.variable in self.usage.borrowing
-        )
+        if isinstance(receiver, b.Local):
+            return receiver.variable in self.usage.borrowing
+        return isinstance(receiver, b.LibraryCall)
 
 
 def _is_enumeration(node: b.Node) -> bool:

@@ -47,7 +47,7 @@ class Choices:
         members = self.conventions.get("members", {})
         name = method.member.name if method.member else ""
         spellings = (name, name.partition("(")[0], f"{method.owner.name}.{method.name}")
-        table = next((members[spelling] for spelling in spellings if spelling in members), {})
+        table: Mapping[str, Any] = next((members[spelling] for spelling in spellings if spelling in members), {})
         return table.get(key, self.for_type(method.owner, key) if key in _PER_TYPE else None)
 
     def parameter_type(self, method: Method, name: str) -> str | None:

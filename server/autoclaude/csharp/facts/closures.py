@@ -1,10 +1,9 @@
 """Which code outlives the call that made it: stored closures, iterators, deferred queries and started tasks."""
 
-from functools import cached_property
-
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.changes import Changes, Origin, root_of
 from autoclaude.csharp.facts.flow import Flow
-from autoclaude.csharp.facts.outline import callee, targets
+from autoclaude.csharp.facts.outline import callee
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol, Variable
 
 
@@ -12,6 +11,7 @@ class Closures:
     def __init__(self, flow: Flow) -> None:
         self.flow, self.outline, self.hierarchy = flow, flow.outline, flow.hierarchy
         outline = self.outline
+        self._changes = Changes(outline, self.hierarchy)
         self.started = {method for method in outline.nodes if method.is_async and self._is_started(method)}
         """Async functions that give a running task, rather than a future which their callers await at once."""
         attempts = (node for method, nodes in outline.nodes.items() if method.is_iterator for node in nodes)
@@ -21,6 +21,8 @@ class Closures:
         self.eager: list[b.Expr] = []
         """Queries that leave their function, and are run there."""
         self._find_lazy_sequences()
+        self.inside_queries = {method for query in self.deferred for method in _lambdas_in(query)}
+        """The lambdas of the deferred queries."""
         self.lent = {v for v in outline.owners if v.type.kind == "delegate" and self._may_be_lent(v)}
         """Delegate variables that are only called, and so need no `Rc`."""
         self.escaping: set[Method] = set()
@@ -34,10 +36,10 @@ class Closures:
     def acts(self, node: b.Node) -> bool:
         """The node itself may have an effect outside the function's own variables."""
         if isinstance(node, b.Call | b.New):
-            return callee(node) in self._changing
+            return callee(node) in self._changes.of_function
         if isinstance(node, b.Placeholder) and (symbol := node.value.type.unwrapped.symbol) is not None:
             related = [symbol, *self.hierarchy.descendants[symbol]]
-            return any(self.hierarchy.role(each, "to_string") in self._changing for each in related)
+            return any(self.hierarchy.role(each, "to_string") in self._changes.of_function for each in related)
         return isinstance(node, b.Invoke | b.Await | b.Taught) or (
             isinstance(node, b.LibraryCall) and node.entry.effect
         )
@@ -50,7 +52,7 @@ class Closures:
 
     def kept_by(self, method: Method) -> list[Variable]:
         """What the body of an iterator or a started task takes with it."""
-        bodies = [n for n in b.walk(method.body)] if method.body else []
+        bodies = list(b.walk(method.body)) if method.body else []
         used = {self.outline.variable(node) for node in bodies}
         used.update(v for n in bodies if isinstance(n, b.Call) for v in self.outline.captures.get(n.method, ()))
         candidates = [self.outline.this[method], *method.parameters, *self.outline.captures.get(method, ())]
@@ -91,17 +93,16 @@ class Closures:
 
     def _find_escaping(self) -> None:
         outline = self.outline
-        inside_queries = {n.method for query in self.deferred for n in b.walk(query) if isinstance(n, b.Lambda)}
         while True:
             self.escaping = {m for m, node in outline.lambdas.items() if m.is_async or not self._only_called(node)}
-            self.escaping |= inside_queries | {m for m in outline.captures if self.outlives_call(m)}
+            self.escaping |= self.inside_queries | {m for m in outline.captures if self.outlives_call(m)}
             kept = {v for method in self.escaping for v in outline.captures[method]}
             kept.update(v for variables in self.deferred.values() for v in variables)
             lent = {v for v in self.lent - kept if all(map(self._only_called, outline.uses[v])) and self._peers_lend(v)}
             if lent == self.lent:
                 break
             self.lent = lent
-        self.inline = inside_queries | (outline.lambdas.keys() - self.escaping)
+        self.inline = self.inside_queries | (outline.lambdas.keys() - self.escaping)
         """Lambdas that borrow what they capture."""
 
     def _peers_lend(self, variable: Variable) -> bool:
@@ -143,7 +144,7 @@ class Closures:
                 shapes[query].group.lazy = True
                 used = (outline.variable(node) for node in b.walk(query))
                 called = (v for n in b.walk(query) if isinstance(n, b.Call) for v in outline.captures.get(n.method, ()))
-                inner = {n.method for n in b.walk(query) if isinstance(n, b.Lambda)}
+                inner = set(_lambdas_in(query))
                 outside = (v for v in [*used, *called] if v and v.constant is None and outline.owners[v] not in inner)
                 self.deferred[query] = list(dict.fromkeys(outside))
                 pending.remove(query)
@@ -179,85 +180,23 @@ class Closures:
         """Each run of a query makes its objects anew, which shows if they are changed in between."""
         stores = (node for node in self.outline.everything() if self.outline.homes[node].kind != "constructor")
         return symbol.kind == "class" and any(
-            isinstance(p, Field) and p.owner is symbol for n in stores for p in self._changed_by(n)
+            isinstance(p, Field) and p.owner is symbol for n in stores for p in self._changes.of_node(n)
         )
 
     def _changes_while_live(self, query: b.Expr, local: Variable) -> bool:
-        read: set[Variable | Field | None] = {self.outline.variable(node) for node in b.walk(query)}
+        read: set[Origin] = {self.outline.variable(node) for node in b.walk(query)}
         read.update(node.field for node in b.walk(query) if isinstance(node, b.FieldRef))
         read -= {None, local}
         uses = [place for use in self.outline.uses[local] for place in [use, *self.outline.enclosing(use)]]
         loops = (n for n in uses if isinstance(n, b.Loop | b.ForEach) and n.start > query.start)
         end = max((node.end for node in [*self.outline.uses[local], *loops]), default=0)
         between = (n for n in self.outline.nodes[self.outline.homes[query]] if query.end <= n.start < end)
-        return any(not read.isdisjoint(self._changed_by(node)) for node in between)
-
-    def _changed_by(self, node: b.Node) -> set[Variable | Field | None]:
-        places: list[b.Expr] = []
-        match node:
-            case b.Assign(target) | b.ByRef(target):
-                places = targets(target)
-            case b.LibraryCall(holes, entry):
-                places = [holes[name] for name in entry.mutates if name in holes]
-            case b.Call(_, method) if method in self._changing:
-                return {*self._changing[method], *(root_of(operand) for operand in b.children(node))}
-        return {*map(root_of, places), *(place.field for place in places if isinstance(place, b.FieldRef))}
-
-    @cached_property
-    def _changing(self) -> dict[Method, set[Variable | Field | None]]:
-        """The functions with effects beyond their own variables, and the fields and variables that they change."""
-        found: dict[Method, set[Variable | Field | None]] = {}
-        self.__dict__["_changing"] = found
-        changed = True
-        while changed:
-            changed = False
-            for method, nodes in self.outline.nodes.items():
-                effects = {place for node in nodes for place in self._outside_effects(node, method)}
-                if method.kind == "constructor":
-                    effects = {place for place in effects if not isinstance(place, Field) or place.static}
-                if not effects <= found.get(method, set()):
-                    for peer in self.hierarchy.peers(method):
-                        found.setdefault(peer, set()).update(effects)
-                    changed = True
-        return found
-
-    def _outside_effects(self, node: b.Node, method: Method) -> set[Variable | Field | None]:
-        if isinstance(node, b.LibraryCall) and node.entry.effect:
-            return {None}
-        if isinstance(node, b.Invoke):
-            return {None}
-        if isinstance(node, b.Call | b.New):
-            changed = self._changing.get(callee(node), set())
-            return {place for place in changed if not isinstance(place, Variable) or callee(node).kind == "local"}
-        by_value = isinstance(node, b.Assign) and isinstance(node.target, b.Local)
-        return {
-            place
-            for place in self._changed_by(node)
-            if place is not None
-            and not (
-                isinstance(place, Variable)
-                and self.outline.owners.get(place) is method
-                and (place.kind != "parameter" or by_value)
-            )
-        }
+        return any(not read.isdisjoint(self._changes.of_node(node)) for node in between)
 
     def _has_effects(self, method: Method) -> bool:
-        return method in self._changing or any(isinstance(node, b.Throw) for node in self.outline.nodes[method])
+        throws = any(isinstance(node, b.Throw) for node in self.outline.nodes[method])
+        return throws or method in self._changes.of_function
 
 
 def _lambdas_in(query: b.Expr) -> list[Method]:
     return [node.method for node in b.walk(query) if isinstance(node, b.Lambda)]
-
-
-def root_of(place: b.Node | None) -> Variable | Field | None:
-    """The variable or static field that a place is reached from."""
-    match place:
-        case b.Local(variable):
-            return variable
-        case b.FieldRef(None | b.This(), field):
-            return field
-        case b.FieldRef(source) | b.Element(source) | b.TupleItem(source) | b.Slice(source) | b.Convert(source):
-            return root_of(source)
-        case b.LibraryCall(holes):
-            return root_of(holes.get("this"))
-    return None

@@ -496,7 +496,7 @@ class Effects:
             elif path.root in self.outline.captures.get(method, ()):
                 place = self.aliases.get(path.root) or Place(Path(path.root))
                 self._change(replace(place, path=place.path.then(*path.steps)))
-        result = frozenset(item for item in summary.returns if isinstance(item, Group))
+        result: Held = frozenset(item for item in summary.returns if isinstance(item, Group))
         for parameter, (argument, place, held) in given.items():
             root = place.path.root
             if parameter in summary.copies and isinstance(root, Variable) and not place.path.steps:

@@ -49,14 +49,13 @@ class Integers:
                 break
             whole = parent
         parent_node = self.outline.parents.get(whole)
-        named = [n for n in (top_of(method).name, _name_of(parent_node)) if _HASHING.search(n)]
-        if isinstance(parent_node, b.Assign) and isinstance(whole, b.Binary) and fold(whole.right) == 1:
+        is_count = isinstance(parent_node, b.Assign) and isinstance(whole, b.Binary) and fold(whole.right) == 1
+        if is_count or isinstance(parent_node, b.Element | b.LibraryCall):
             return False
-        if self._minds_overflow(method):
-            named.append("overflow")
-        indexing = isinstance(parent_node, b.Element | b.LibraryCall)
+        named_as_hash = any(map(_HASHING.search, (top_of(method).name, _name_of(parent_node))))
         terms = [term for term in b.walk(whole) if isinstance(term, b.Binary)]
-        return not indexing and (bool(named) or any(map(_looks_like_hashing, terms)) or _is_unsigned_mix(whole, terms))
+        shaped_as_hash = any(map(_looks_like_hashing, terms)) or _is_unsigned_mix(whole, terms)
+        return named_as_hash or shaped_as_hash or self._minds_overflow(method)
 
     def _find_minds_overflow(self, method: Method) -> bool:
         """It checks some arithmetic or plainly overflows, and so leaves the rest unchecked on purpose."""
@@ -190,7 +189,9 @@ def _slot_of(node: b.Node | None) -> Variable | Field | None:
 
 
 def _name_of(store: b.Node | None) -> str:
-    slot = store.variable if isinstance(store, b.Declare) else _slot_of(getattr(store, "target", None))
+    if isinstance(store, b.Declare):
+        return store.variable.name
+    slot = _slot_of(store.target) if isinstance(store, b.Assign | b.Invoke) else None
     return slot.name if slot else ""
 
 

@@ -1,7 +1,5 @@
 """Finds the last reads of variables, whose values can be moved rather than copied."""
 
-from collections import Counter
-
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.outline import Outline, declared_by, targets
 from autoclaude.csharp.symbols import Method, Variable
@@ -28,8 +26,8 @@ def _still_borrowed(read: b.Local, outline: Outline) -> bool:
             earlier = earlier[: earlier.index(child)] if child in earlier else earlier
             if isinstance(parent, b.Assign) and all(isinstance(t, b.Local) for t in targets(parent.target)):
                 earlier = []
-            mentions = Counter(n.variable for e in earlier for n in b.walk(e) if isinstance(n, b.Local))
-            if mentions[read.variable]:
+            mentioned = (n.variable for e in earlier for n in b.walk(e) if isinstance(n, b.Local))
+            if read.variable in mentioned:
                 return True
         child = parent
     return False

@@ -58,9 +58,18 @@ def _is_empty(fresh: b.Expr | None) -> bool:
 
 def _entry(lookup: b.LibraryCall, result: TypeName) -> b.LibraryCall:
     entry = replace(
-        lookup.entry, kind="indexer", parameters=lookup.entry.parameters[:1], result=result, rust=_ENTRY, rust_mut=_ENTRY,
-        set=None, fallible=None, when={}, mutates=frozenset({"this"}), adds=True,
-    )  # fmt: skip
+        lookup.entry,
+        kind="indexer",
+        parameters=lookup.entry.parameters[:1],
+        result=result,
+        rust=_ENTRY,
+        rust_mut=_ENTRY,
+        set=None,
+        fallible=None,
+        when={},
+        mutates=frozenset({"this"}),
+        adds=True,
+    )
     return replace(lookup, holes={name: lookup.holes[name] for name in ("this", "key")}, entry=entry, variants=())
 
 

@@ -114,12 +114,9 @@ class _Narrowing:
                 return (after, present) if matches_null(pattern) else (present, after)
             case b.LibraryCall(holes, entry) if entry.name.startswith("IsNullOr"):
                 return after, after | _keys(next(iter(holes.values())))
-            case b.LibraryCall(holes) | b.Call(_, _, holes):
-                values = holes.values() if isinstance(holes, dict) else holes
-                outs = [key for v in values if isinstance(v, b.ByRef) and v.out for key in _keys(v.target)]
-                return (
-                    after.union(outs) if isinstance(condition, b.LibraryCall) and _fills(condition) else after
-                ), after
+            case b.LibraryCall(holes) if _fills(condition):
+                outs = (hole.target for hole in holes.values() if isinstance(hole, b.ByRef) and hole.out)
+                return after.union(*map(_keys, outs)), after
         return after, after
 
     def _present(self, value: b.Expr | None) -> bool:

@@ -40,13 +40,11 @@ def _made_at_run_time(flow: Flow, choices: Choices) -> Iterator[Shape]:
     for slot, shape in flow.places.slots.items():
         if isinstance(slot, Field):
             visible = not slot.static or slot.access != "private"
-            yield from [shape] * (visible and slot.constant is None)
+            if visible and slot.constant is None:
+                yield shape
         elif isinstance(slot, Method):
-            hidden = slot.kind in ("lambda", "local") or (
-                slot.access == "private" and len(flow.hierarchy.peers(slot)) == 1
-            )
-            pinned = choices.pinned(slot) and not choices.pinned(slot).get("literal")
-            yield from [shape] * bool(not hidden or slot.role or pinned or choices.result_type(slot))
+            if _must_return_string(slot, flow, choices):
+                yield shape
         elif slot.kind == "parameter" and flow.outline.owners[slot].kind != "lambda":
             yield shape
     for instances in flow.places.instances.values():
@@ -55,13 +53,22 @@ def _made_at_run_time(flow: Flow, choices: Choices) -> Iterator[Shape]:
         if isinstance(node, b.LibraryCall):
             yield from _named_by_entry(flow, node)
         elif isinstance(node, b.Lambda):
-            yield from [shape] * (not isinstance(flow.outline.parents[node], b.LibraryCall))
+            if not isinstance(flow.outline.parents[node], b.LibraryCall):
+                yield shape
         elif isinstance(node, b.Expr) and not _carries(node):
             yield shape
         elif isinstance(node, b.OfType) and shape.type != node.variable.type:
             yield flow.places.of(node.variable)
         elif isinstance(node, b.ListPattern) and shape.type.kind == "string":
             yield shape
+
+
+def _must_return_string(method: Method, flow: Flow, choices: Choices) -> bool:
+    is_private = method.access == "private" and len(flow.hierarchy.peers(method)) == 1
+    is_hidden = is_private or method.kind in ("lambda", "local")
+    pin = choices.pinned(method)
+    is_fixed = (pin and not pin.get("literal")) or choices.result_type(method)
+    return bool(not is_hidden or method.role or is_fixed)
 
 
 def _carries(node: b.Expr) -> bool:
@@ -86,7 +93,8 @@ def _named_by_entry(flow: Flow, node: b.LibraryCall) -> Iterator[Shape]:
     if entry.result.name == "?" or "unwrap_or" in entry.rust:
         yield from flow.sites[node].values()
     for name, traits in entry.bounds.items():
-        yield from [flow.sites[node][name]] * ("Default" in traits and name in flow.sites[node])
+        if "Default" in traits and name in flow.sites[node]:
+            yield flow.sites[node][name]
 
 
 def _spelled_out(name: TypeName, shape: Shape, node: b.LibraryCall) -> Iterator[Shape]:
@@ -120,9 +128,8 @@ def _may_make_surrogate(node: b.Node) -> bool:
         case b.Convert(_, "numeric") if node.type.name == "char":
             return fold(node) is None
         case b.LibraryCall(holes, entry):
-            textual = any(word in str(node.type) for word in ("string", "char")) or (
-                any(isinstance(h, b.ByRef) for h in holes.values()) and entry.effect
-            )
+            fills_argument = entry.effect and any(isinstance(hole, b.ByRef) for hole in holes.values())
+            textual = fills_argument or any(word in str(node.type) for word in ("string", "char"))
             decodes = (entry.owner.name in _DECODERS and entry.name != "ToString") or entry.name == "ConvertFromUtf32"
             return textual and (entry.effect or decodes)
     return isinstance(node, b.Taught | b.Unknown)

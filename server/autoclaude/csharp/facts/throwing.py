@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.constants import fold
@@ -13,7 +14,6 @@ from autoclaude.csharp.facts.outline import callee
 from autoclaude.csharp.facts.shapes import is_value_type
 from autoclaude.csharp.facts.traits import Traits
 from autoclaude.csharp.symbols import Method
-from autoclaude.csharp.types import Type
 
 Thrown = set[str]
 """Exception types by name."""
@@ -31,7 +31,7 @@ class Throwing:
                 self._bases[symbol.name] = symbol.base.name if symbol.base else None
         self._initializers = set(self.outline.initializers.values())
         self._callees = {n: found for n in self.outline.everything() if (found := self._find_callees(n))}
-        self._late = [m for m in self.outline.nodes if m.is_iterator or m in self._inside_queries()]
+        self._late = [m for m in self.outline.nodes if m.is_iterator or m in closures.inside_queries]
         self.caught: dict[Method, Thrown] = defaultdict(set)
         """What some caller would catch."""
         self._spread_catches()
@@ -76,12 +76,6 @@ class Throwing:
     def is_caught(self, node: b.Node) -> bool:
         """Some `catch` may be active when it runs."""
         return bool(self._catches_around(node))
-
-    def _inside_queries(self) -> set[Method]:
-        if "_queries" not in self.__dict__:
-            queries = self.closures.deferred
-            self._queries = {n.method for query in queries for n in b.walk(query) if isinstance(n, b.Lambda)}
-        return self._queries
 
     def _find_callees(self, node: b.Node) -> list[Method]:
         match node:
@@ -129,7 +123,7 @@ class Throwing:
 
     def _attempts_around(self, node: b.Node) -> list[b.Try]:
         path = [node, *self.outline.enclosing(node)]
-        return [p for child, p in zip(path, path[1:], strict=False) if isinstance(p, b.Try) and p.body is child]
+        return [p for child, p in pairwise(path) if isinstance(p, b.Try) and p.body is child]
 
     def _is_caught(self, node: b.Node, names: Iterable[str]) -> bool:
         names = list(names)
@@ -168,11 +162,12 @@ class Throwing:
                 return ["InvalidOperationException"]
             case b.Intrinsic("enum_parse"):
                 return ["ArgumentException"]
-            case b.Expr() if (
-                node in self.flow.shapes and self.flow.shapes[node].optional and self.is_dereferenced(node)
-            ):
+            case b.Expr() if self._may_be_null(node) and self.is_dereferenced(node):
                 return [] if is_value_type(node.type.unwrapped) else ["NullReferenceException"]
         return []
+
+    def _may_be_null(self, node: b.Expr) -> bool:
+        return node in self.flow.shapes and self.flow.shapes[node].optional
 
     def is_dereferenced(self, node: b.Expr) -> bool:
         match self.outline.parents.get(node):
@@ -185,14 +180,18 @@ class Throwing:
     def _throws(self, node: b.Node) -> Thrown:
         found: Thrown = set(self._failures(node)) if node in self.failing else set()
         if isinstance(node, b.Throw):
-            catch = next((p for p in self.outline.enclosing(node) if isinstance(p, b.Catch)), None)
-            thrown: Type | None = _exact(node.value).type if node.value else catch.variable.type if catch else None
-            found.add(thrown.name if thrown else "Exception")
+            found.add(self._thrown_by(node))
         for method in self._runs(node):
             awaited = isinstance(node, b.Await) or isinstance(self.outline.parents.get(node), b.Await)
             if method not in self.closures.started or awaited:
                 found |= self.thrown[method]
         return found
+
+    def _thrown_by(self, throw: b.Throw) -> str:
+        if throw.value is not None:
+            return _exact(throw.value).type.name
+        catch = next((p for p in self.outline.enclosing(throw) if isinstance(p, b.Catch)), None)
+        return catch.variable.type.name if catch else "Exception"
 
     def _spread_throws(self) -> None:
         sources = [n for n in self.outline.everything() if isinstance(n, b.Throw) or n in self.failing or self._runs(n)]

@@ -50,8 +50,8 @@ class Traits:
         for method, nodes in flow.outline.nodes.items():
             with blaming(method):
                 self._constraints(method)
-                for slot in (method, *method.parameters):
-                    self._well_formed(self.places.of(slot), method)
+                for shape in (self.places.of(method), *map(self.places.of, method.parameters)):
+                    self._well_formed(shape, method)
                 for node in nodes:
                     self._node(node, method)
                     self._enum_use(node)
@@ -78,8 +78,9 @@ class Traits:
 
     def is_comparable_as_object(self, shape: Shape) -> bool:
         symbol = shape.type.symbol
-        by_value = self.compares_by_value(symbol) or symbol.kind == "enum" if symbol else shape.category != "mutable"
-        return by_value
+        if symbol is None:
+            return shape.category != "mutable"
+        return symbol.kind == "enum" or self.compares_by_value(symbol)
 
     def bounds_of(self, parameter: Shape, scope: Scope) -> set[str]:
         return self.bounds[generic_of(parameter.type.name, scope)]
@@ -323,8 +324,9 @@ class Traits:
         if source.type.kind == "object":
             self._object_casts.append(target)
             self.require(target, "'static", scope)
-        elif mine and theirs and mine is not theirs and theirs not in self.hierarchy.ancestors[mine]:
-            if len(theirs.type_parameters) <= len(mine.type_parameters):
+        elif mine and theirs and mine is not theirs:
+            is_upcast = theirs in self.hierarchy.ancestors[mine]
+            if not is_upcast and len(theirs.type_parameters) <= len(mine.type_parameters):
                 self.casts[mine][theirs] = None
 
     def _enum_use(self, node: b.Node) -> None:
@@ -348,14 +350,12 @@ class Traits:
                     self.needed[node.type.symbol].add("from_number")
                 elif value is not None and value not in _values(node.type.symbol):
                     self.open_enums.add(node.type.symbol)
-            case b.Intrinsic(name) if (name.startswith("enum_") or name == "has_flag") and (
-                shape := self.enum_of(node)
-            ):
-                assert shape.type.symbol is not None
-                self.needed[shape.type.symbol].update(
+            case b.Intrinsic(name) if (name.startswith("enum_") or name == "has_flag") and (enum := self.enum_of(node)):
+                assert enum.type.symbol is not None
+                self.needed[enum.type.symbol].update(
                     ["cases"] * (name != "has_flag"), ["from_number", "Default"] * ("parse" in name)
                 )
-                self.open_enums.update([shape.type.symbol] if name in ("enum_defined", "has_flag") else [])
+                self.open_enums.update([enum.type.symbol] if name in ("enum_defined", "has_flag") else [])
 
     def _library_call(self, node: b.LibraryCall, scope: Method) -> None:
         site = self.flow.sites[node]
