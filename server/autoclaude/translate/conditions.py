@@ -9,7 +9,7 @@ from autoclaude.csharp.facts.narrowing import matches_null
 from autoclaude.csharp.facts.outline import declared_by
 from autoclaude.csharp.symbols import Variable
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, coercion, expressions, library, locals_, matching
+from autoclaude.translate import build, coercion, expressions, locals_, matching, out_arguments
 from autoclaude.translate.scope import Scope
 
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -112,7 +112,7 @@ def _tests(cx: Scope, node: b.Expr, holds: bool, region: Sequence[b.Node]) -> Ch
             return matching.test(cx, pattern, matching.subject(cx, node.subject, [pattern], region))
         test = _escaping(cx, node, pattern)
     elif isinstance(node, b.LibraryCall) and holds and binds(node) and _contained(cx, node, region):
-        return library.binding_test(cx, node) or [boolean(cx, node)]
+        return out_arguments.binding_test(cx, node) or [boolean(cx, node)]
     else:
         test = boolean(cx, node)
     return [test if holds else opposite(node, test)]

@@ -8,7 +8,7 @@ from autoclaude.csharp.types import INT
 from autoclaude.rust import tree as rs
 from autoclaude.rust.identifiers import screaming
 from autoclaude.rust.literals import string_literal
-from autoclaude.translate import build, coercion, errors, expressions, library, operators, signatures
+from autoclaude.translate import build, coercion, errors, expressions, operators, out_arguments, signatures
 from autoclaude.translate.build import call, method
 from autoclaude.translate.report import Part, Unsupported
 from autoclaude.translate.scope import Scope
@@ -102,7 +102,7 @@ def intrinsic(cx: Scope, node: b.Intrinsic) -> Value:
         return Value(errors.propagate(cx, parsed, node, loud=node not in cx.facts.throwing.failing), shape)
     out = node.arguments[1]
     assert isinstance(out, b.ByRef)
-    return Value(library.fill_outs(cx, method(parsed, "ok"), [out]), shape)
+    return Value(out_arguments.fill(cx, method(parsed, "ok"), [out]), shape)
 
 
 def declare(cx: Scope, symbol: TypeSymbol) -> list[Part]:

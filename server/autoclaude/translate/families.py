@@ -7,11 +7,11 @@ from autoclaude.csharp.facts.places import site_of
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Method, TypeSymbol
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, contracts, dispatch, enums, functions, signatures
+from autoclaude.translate import build, derived_traits, dispatch, enums, functions, signatures, std_traits
 from autoclaude.translate.build import call, method
-from autoclaude.translate.contracts import OTHER, SELF
 from autoclaude.translate.report import Part
 from autoclaude.translate.scope import Scope
+from autoclaude.translate.std_traits import OTHER, SELF
 from autoclaude.translate.values import behind
 
 
@@ -46,7 +46,7 @@ def declare_trait(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     if "Text" in cx.facts.traits.needed[symbol]:
         parts.append(enums.text_by_display(types.impl(symbol, "dotnet::Text", target)))
     this, other = (behind(each, shape, unsized=True).but(bare=True) for each in (SELF, OTHER))
-    return parts + contracts.comparing(cx, symbol, this, other, target) + _for_pointers(cx, symbol)
+    return parts + std_traits.comparing(cx, symbol, this, other, target) + _for_pointers(cx, symbol)
 
 
 def _extension_header(cx: Scope, symbol: TypeSymbol) -> str:
@@ -240,14 +240,14 @@ def declare_enum(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     variants = "".join(
         f"    {cx.names.types[v]}({types.present(types.own_shape(v))}),\n" for v in cx.hierarchy.descendants[symbol]
     )
-    head = f"{signatures.preamble(symbol)}#[derive({', '.join(contracts.derives(cx, symbol))})]\n"
+    head = f"{signatures.preamble(symbol)}#[derive({', '.join(derived_traits.of(cx, symbol))})]\n"
     parts = [Part("enum", name, rs.Verbatim(f"{head}pub enum {name} {{\n{variants}}}"))]
     if "type_name" in cx.facts.traits.needed[symbol]:
-        body = rs.Block((), contracts.each_variant(cx, symbol, lambda variant, _: build.text(variant.name), "_"))
+        body = rs.Block((), std_traits.each_variant(cx, symbol, lambda variant, _: build.text(variant.name), "_"))
         parts.append(
             Part("fn", "type_name", rs.Function("pub fn type_name(&self) -> &'static str", body), types.impl(symbol))
         )
-    return parts + contracts.implementations(cx, symbol)
+    return parts + std_traits.implementations(cx, symbol)
 
 
 def dispatcher(cx: Scope, slot: Method) -> Part:
@@ -258,7 +258,7 @@ def dispatcher(cx: Scope, slot: Method) -> Part:
         found = cx.hierarchy.implementation(variant, slot) or slot
         return dispatch.invoke(cx, behind(inner, cx.types.own_shape(variant)), found, arguments)
 
-    body = rs.Block((), contracts.each_variant(cx, slot.owner, run, cx.unused("inner")))
+    body = rs.Block((), std_traits.each_variant(cx, slot.owner, run, cx.unused("inner")))
     return Part(
         "fn",
         cx.names.members[slot],

@@ -6,7 +6,17 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.outline import declared_by
 from autoclaude.csharp.symbols import Variable
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, coercion, errors, expressions, locals_, ordering, sequences, statements
+from autoclaude.translate import (
+    borrowed_locals,
+    build,
+    coercion,
+    errors,
+    expressions,
+    locals_,
+    ordering,
+    sequences,
+    statements,
+)
 from autoclaude.translate.build import call, method
 from autoclaude.translate.rust_types import is_lazy
 from autoclaude.translate.scope import Breakable, Scope
@@ -122,7 +132,7 @@ def _owning(cx: Scope, node: b.ForEach, inner: list[rs.Node]) -> tuple[str, rs.E
     source = expressions.lower(cx, node.source)
     items = _owned_items(cx, node, source)
     variable = node.pattern.variable if isinstance(node.pattern, b.Anything) else None
-    if source.unhurried and variable is not None and (pieces := locals_.without_copying(items)) is not None:
+    if source.unhurried and variable is not None and (pieces := borrowed_locals.without_copying(items)) is not None:
         cx.bindings[variable] = Binding(behind(rs.Name(cx.name(variable)), shape, unsized=True))
         return cx.name(variable), pieces
     if not (cx.facts.throwing.unwinds(node) and errors.can_fail(cx)):

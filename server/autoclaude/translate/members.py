@@ -10,7 +10,6 @@ from autoclaude.rust.walk import rebuild
 from autoclaude.translate import (
     accessors,
     constructors,
-    contracts,
     dispatch,
     enums,
     families,
@@ -18,6 +17,7 @@ from autoclaude.translate import (
     operator_traits,
     signatures,
     statics,
+    std_traits,
     structs,
 )
 from autoclaude.translate.report import Part
@@ -88,7 +88,7 @@ def _type(cx: Scope, symbol: TypeSymbol) -> list[Part]:
             if is_concrete
             else [*families.declare_trait(cx, symbol), *parts]
         )
-    return [*parts, *families.implement(cx, symbol), *contracts.implementations(cx, symbol)] if is_concrete else parts
+    return [*parts, *families.implement(cx, symbol), *std_traits.implementations(cx, symbol)] if is_concrete else parts
 
 
 def _field(cx: Scope, field: Field) -> list[Part]:
@@ -130,7 +130,7 @@ def _method(cx: Scope, method: Method) -> list[Part]:
     if style == "enum" and not method.static:
         return [families.dispatcher(cx, method)] if method.role != "to_string" else []
     if method.role == "to_string" and style == "struct":
-        return [contracts.display(cx, method)]
+        return [std_traits.display(cx, method)]
     if style == "exception" and not method.static and method.role:
         cx.report.gap(f"override of {method.name} in an exception", method.start, method.end)
     slots = dispatch.slots(cx, method) if not method.static else []

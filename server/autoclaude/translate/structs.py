@@ -4,7 +4,7 @@ from autoclaude.csharp.facts.hierarchy import base_class, class_chain, instance_
 from autoclaude.csharp.symbols import Field, TypeSymbol
 from autoclaude.rust import tree as rs
 from autoclaude.rust.literals import string_literal
-from autoclaude.translate import build, contracts, errors, places, signatures
+from autoclaude.translate import build, derived_traits, errors, places, signatures
 from autoclaude.translate.report import Part
 from autoclaude.translate.scope import Scope
 
@@ -18,7 +18,7 @@ def declare(cx: Scope, symbol: TypeSymbol) -> Part:
         lines.insert(0, f"pub base: {types.struct(base)}{types.arguments(inherited.arguments)},")
     if unused := types.unused_parameters(symbol):
         lines.append(f"marker: std::marker::PhantomData<({', '.join(unused)},)>,")
-    derives = contracts.derives(cx, symbol)
+    derives = derived_traits.of(cx, symbol)
     is_base = cx.hierarchy.styles[symbol] == "trait" and symbol.abstract
     head = ("" if is_base else signatures.preamble(symbol)) + (f"#[derive({', '.join(derives)})]\n" if derives else "")
     generics = (

@@ -4,7 +4,7 @@ import hashlib
 import logging
 import re
 from collections import defaultdict
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -19,11 +19,10 @@ from autoclaude.csharp.unit_tests import add_test_functions
 from autoclaude.errors import AutoClaudeError
 from autoclaude.patterns.lessons import apply_lessons
 from autoclaude.rust import tree as rs
-from autoclaude.rust.finish import Finished, Piece, finish, finish_fragment
-from autoclaude.rust.tidy import tidy_block
+from autoclaude.rust.finish import Finished, Piece, finish
 from autoclaude.syntax.outline import Member, member_at, members
 from autoclaude.syntax.parsing import parse_snippet
-from autoclaude.translate import explanations, pins
+from autoclaude.translate import explanations, fragments, pins
 from autoclaude.translate.contract import Draft, Inputs, Item, MemberDraft, Origin, Unit
 from autoclaude.translate.members import lower_declaration, scope_for
 from autoclaude.translate.names import Names
@@ -33,6 +32,16 @@ from autoclaude.translate.rust_types import PRIMITIVES, Types
 _log = logging.getLogger(__name__)
 _NUMBER = re.compile(r"[iuf](8|16|32|64|128|size)")
 _SNIPPET = "<snippet>"
+
+
+@dataclass
+class _Lowered:
+    """A member whose Rust is still a tree."""
+
+    member: Member
+    report: Report
+    parts: list[Part] = field(default_factory=list)
+    pin: dict[str, Any] = field(default_factory=dict)
 
 
 class Translator:
@@ -91,50 +100,39 @@ class Translator:
     def drafts(self, path: str) -> list[MemberDraft]:
         if path not in self._drafts:
             unit = self._units[path]
-            lowered = [(member, *self._lower(unit, member)) for member in members(unit.parsed)]
-            taken = frozenset(self._names.declared[path])
-            pieces = [
-                Piece(part.node, part.container, _module(unit), taken) for _, parts, _, _ in lowered for part in parts
-            ]
+            lowered = [self._lower(unit, member) for member in members(unit.parsed)]
+            module, taken = _module(unit), frozenset(self._names.declared[path])
+            pieces = [Piece(part.node, part.container, module, taken) for each in lowered for part in each.parts]
             texts = iter(finish(pieces))
-            self._drafts[path] = [
-                self._draft(member, [(part, next(texts)) for part in parts], report, pin)
-                for member, parts, report, pin in lowered
-            ]
+            self._drafts[path] = [self._draft(each, [next(texts) for _ in each.parts]) for each in lowered]
         return self._drafts[path]
 
     def _types(self, report: Report) -> Types:
         return Types(self._facts, self._names, self._units, self._inputs.mappings, report)
 
-    def _lower(self, unit: Unit, member: Member) -> tuple[list[Part], Report, dict[str, Any]]:
-        report, parts, pin = Report(unit, member.start), list[Part](), dict[str, Any]()
+    def _lower(self, unit: Unit, member: Member) -> _Lowered:
+        report = Report(unit, member.start)
+        lowered = _Lowered(member, report)
         for declaration in self._declarations[unit.path, member.name]:
             cx = scope_for(self._types(report), declaration)
             try:
-                own = lower_declaration(cx, declaration)
+                lowered.parts += lower_declaration(cx, declaration)
             except (Unsupported, *FAULTS) as error:
                 _log.debug("cannot lower %s", member.name, exc_info=True)
-                own = [
-                    _placeholder(
-                        report, declaration, error.construct if isinstance(error, Unsupported) else "internal error"
-                    )
-                ]
+                construct = error.construct if isinstance(error, Unsupported) else "internal error"
+                lowered.parts.append(_placeholder(report, declaration, construct))
             explanations.explain(cx, declaration)
-            explanations.pin(cx, declaration, pin)
-            parts += own
+            explanations.pin(cx, declaration, lowered.pin)
         if member.broken and not report.gaps:
             report.gap("syntax error", member.start, member.end)
         elif member.kind == "finalizer" and not report.gaps:
-            parts.append(
-                _placeholder(report, Declaration(name="finalize", start=member.start, end=member.end), "finalizer")
-            )
+            lowered.parts.append(_placeholder(report, member, "finalizer"))
         _note_left_out(report, member)
-        return parts, report, pin
+        return lowered
 
-    def _draft(
-        self, member: Member, parts: list[tuple[Part, Finished]], report: Report, pin: dict[str, Any]
-    ) -> MemberDraft:
-        items = tuple(_item(part, text) for part, text in parts)
+    def _draft(self, lowered: _Lowered, texts: list[Finished]) -> MemberDraft:
+        member, report, pin = lowered.member, lowered.report, lowered.pin
+        items = tuple(map(_item, lowered.parts, texts))
         pin["signatures"] = pins.signatures(items)
         pins.report_conflicts(report, self._inputs.pins.get(member.name), pin)
         own = self._declarations[report.unit.path, member.name]
@@ -149,8 +147,8 @@ class Translator:
             gaps=tuple(report.gaps),
             notes=tuple(report.notes),
             patterns=tuple(report.patterns),
-            uses=frozenset(report.uses).union(*(text.uses for _, text in parts)),
-            crates=frozenset().union(*(text.crates for _, text in parts)),
+            uses=frozenset(report.uses).union(*(text.uses for text in texts)),
+            crates=frozenset().union(*(text.crates for text in texts)),
             needs=tuple(needs),
             binding=_binding(own),
             pin=pin,
@@ -164,46 +162,23 @@ class Translator:
         for declaration in self._declarations[path, member.name] if member else ():
             cx = scope_for(self._types(report), declaration)
             lower_declaration(cx, declaration)
-            chosen = _chosen(list(cx.lowered), start, end)
+            chosen = fragments.selected(list(cx.lowered), start, end)
             if chosen:
-                nodes = [cx.finished(code) for node in chosen for code in cx.lowered[node]]
-                tail = nodes.pop() if isinstance(chosen[0], b.Expr) and isinstance(nodes[-1], rs.Expr) else None
-                assert tail is None or isinstance(tail, rs.Expr)
-                block = tidy_block(rs.Block(tuple(nodes), tail))
-                text = finish_fragment(
-                    block.statements, block.tail, _module(unit), frozenset(self._names.declared[path])
-                )
-                lines = range(unit.parsed.line(chosen[0].start), unit.parsed.line(chosen[-1].end - 1) + 1)
-                patterns = dict.fromkeys(source.pattern for _, _, source in text.origins if source.pattern)
-                return Draft(
-                    text.text,
-                    tuple(g for g in report.gaps if g.line in lines),
-                    tuple(n for n in report.notes if n.line in lines),
-                    tuple(patterns),
-                )
-        gap = finish_fragment([], report.gap("selection", start, end))
-        return Draft(gap.text, tuple(report.gaps)[-1:])
+                return fragments.draft(cx, chosen, _module(unit), frozenset(self._names.declared[path]))
+        return fragments.gap(report, "selection", start, end)
 
     def snippet(self, text: str) -> Draft:
         """Rust for C# that stands in no file. It can use what the workspace declares."""
         snippet = parse_snippet(text)
         unit = Unit(_SNIPPET, snippet.parsed, next((each.crate for each in self._units.values()), "port"), ("snippet",))
         if snippet.parsed.errors and snippet.kind in ("statements", "expression"):
-            report = Report(unit)
-            return Draft(
-                finish_fragment([], report.gap("syntax error", snippet.start, snippet.end)).text, tuple(report.gaps)
-            )
+            return fragments.gap(Report(unit), "syntax error", snippet.start, snippet.end)
         translator = Translator(replace(self._inputs, units=[*self._inputs.units, unit]))
         statements = snippet.kind == "file" and all(member.kind == "statements" for member in members(snippet.parsed))
         if snippet.kind in ("statements", "expression") or statements:
             return translator.selection(_SNIPPET, snippet.start, snippet.end)
         drafts = [draft for draft in translator.drafts(_SNIPPET) if draft.member.start >= snippet.start]
-        return Draft(
-            as_text([item for draft in drafts for item in draft.items], with_containers=snippet.kind == "file"),
-            tuple(gap for draft in drafts for gap in draft.gaps),
-            tuple(note for draft in drafts for note in draft.notes),
-            tuple(dict.fromkeys(pattern for draft in drafts for pattern in draft.patterns)),
-        )
+        return fragments.joined(drafts, with_containers=snippet.kind == "file")
 
 
 def _blank_out(program: Program, places: set[tuple[str, int, str]]) -> None:
@@ -212,33 +187,19 @@ def _blank_out(program: Program, places: set[tuple[str, int, str]]) -> None:
             if (method.path, method.start, method.name) in places:
                 gap = b.Unknown("internal error", type=VOID, start=method.start, end=method.end)
                 method.body, method.chain = b.Block([b.Evaluate(gap, start=gap.start, end=gap.end)]), None
-        for field in symbol.fields:
-            if (field.path, 0, field.name) in places:
-                field.initializer = b.Unknown("internal error", type=field.type, start=field.start, end=field.end)
+        for each in symbol.fields:
+            if (each.path, 0, each.name) in places:
+                each.initializer = b.Unknown("internal error", type=each.type, start=each.start, end=each.end)
 
 
 def _module(unit: Unit) -> str:
     return "::".join(("crate", *unit.module))
 
 
-def _chosen(nodes: list[b.Node], start: int, end: int) -> list[b.Node]:
-    """The outermost statements in the range; or the widest expression in it; or the narrowest node around it."""
-    inside = [node for node in nodes if start <= node.start < node.end <= end]
-    statements = [node for node in inside if isinstance(node, b.Statement)]
-    if statements:
-        held = {inner for node in statements for child in b.children(node) for inner in b.walk(child)}
-        return [node for node in statements if node not in held]
-    around = [node for node in nodes if node.start <= start and end <= node.end]
-    if inside:
-        return [max(reversed(inside), key=lambda node: node.end - node.start)]
-    return [min(around, key=lambda node: node.end - node.start)] if around else []
-
-
-def _placeholder(report: Report, declaration: Declaration, construct: str) -> Part:
-    name = f"untranslated_line_{report.unit.parsed.line(declaration.start)}"
-    return Part(
-        "fn", name, rs.Function(f"fn {name}()", rs.Block((), report.gap(construct, declaration.start, declaration.end)))
-    )
+def _placeholder(report: Report, source: Declaration | Member, construct: str) -> Part:
+    name = f"untranslated_line_{report.unit.parsed.line(source.start)}"
+    body = rs.Block((), report.gap(construct, source.start, source.end))
+    return Part("fn", name, rs.Function(f"fn {name}()", body))
 
 
 def _note_left_out(report: Report, member: Member) -> None:
@@ -256,45 +217,19 @@ def _item(part: Part, text: Finished) -> Item:
 
 
 def _binding(declarations: list[Declaration]) -> str:
+    """A digest of what the member's names were bound to, which a change elsewhere can alter."""
     words = []
     for declaration in declarations:
         if isinstance(declaration, Method):
             words += [*(str(parameter.type) for parameter in declaration.parameters), str(declaration.result)]
-            for node in b.walk(declaration.body) if declaration.body else ():
-                callee = (
-                    node.method.member.name
-                    if isinstance(node, b.Call) and node.method.member
-                    else node.entry.id
-                    if isinstance(node, b.LibraryCall)
-                    else ""
-                )
-                words += [str(node.type), callee] if isinstance(node, b.Expr) else []
+            nodes = b.walk(declaration.body) if declaration.body else ()
+            words += [word for node in nodes if isinstance(node, b.Expr) for word in (str(node.type), _callee(node))]
         elif isinstance(declaration, Field):
             words.append(str(declaration.type))
     return hashlib.sha256("\n".join(words).encode(errors="replace")).hexdigest()[:32]
 
 
-def as_text(items: list[Item], with_containers: bool) -> str:
-    """Items as they would stand in a file."""
-    blocks: dict[str, list[str]] = {}
-    for item in items:
-        if item.kind == "field":
-            name = item.name.partition(".")[0]
-            holder = next((key for key in blocks if f"struct {name}" in key and key.endswith("}")), None)
-            if holder is not None:
-                field = "".join(f"    {line}\n" for line in item.text.splitlines())
-                opened = holder[:-1] if holder.endswith("\n}") else holder[:-1] + "\n"
-                blocks = {(f"{opened}{field}}}" if key == holder else key): value for key, value in blocks.items()}
-                continue
-        if item.container and with_containers:
-            blocks.setdefault(item.container, []).append(item.text)
-        else:
-            blocks.setdefault(item.text, [])
-    return "\n\n".join(_block(head, inner) for head, inner in blocks.items())
-
-
-def _block(head: str, inner: list[str]) -> str:
-    body = "\n\n".join(inner)
-    return (
-        f"{head} {{\n" + "".join(f"    {line}".rstrip() + "\n" for line in body.splitlines()) + "}" if inner else head
-    )
+def _callee(node: b.Expr) -> str:
+    if isinstance(node, b.Call) and node.method.member:
+        return node.method.member.name
+    return node.entry.id if isinstance(node, b.LibraryCall) else ""

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.construction import constructors as constructors_of
 from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
-from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 from autoclaude.rust import tree as rs
 from autoclaude.rust.literals import format_text
@@ -15,6 +14,7 @@ from autoclaude.translate import (
     coercion,
     comparisons,
     constructors,
+    derived_traits,
     dispatch,
     enums,
     formats,
@@ -28,64 +28,12 @@ from autoclaude.translate.scope import Exit, Scope
 from autoclaude.translate.values import Value, behind, made
 
 SELF, OTHER = rs.Name("self"), rs.Name("other")
-_EQUALITY = ("PartialEq", "Eq", "Hash")
-
-
-def _fields(symbol: TypeSymbol) -> list[Field]:
-    return [field for owner in reversed(class_chain(symbol)) for field in instance_fields(owner)]
-
-
-def derives(cx: Scope, symbol: TypeSymbol) -> list[str]:
-    traits, shape = cx.facts.traits, cx.types.own_shape(symbol)
-    cloned = not cx.types.is_handle(shape) or symbol.record or "Clone" in traits.needed[symbol]
-    printable = (
-        not cx.types.is_handle(shape)
-        and not any(owner.type_parameters for owner in class_chain(symbol))
-        and all(traits.has(part, "Debug") for part in traits.parts(symbol))
-    )
-    found = ["Clone"] * cloned + ["Copy"] * cx.is_copy(shape) + ["Debug"] * printable
-    found += ["Default"] * constructors.derives_default(cx, symbol)
-    return found + [trait for trait in _EQUALITY if _is_derived(cx, symbol, trait)]
-
-
-def _is_derived(cx: Scope, symbol: TypeSymbol, trait: str) -> bool:
-    traits = cx.facts.traits
-    related = cx.hierarchy.styles[symbol] != "enum" and (
-        (symbol.base is not None and symbol not in cx.hierarchy.variant_of) or cx.hierarchy.descendants[symbol]
-    )
-    if not traits.compares_by_value(symbol) or cx.hierarchy.role(symbol, "equals") or related:
-        return False
-    if trait == "Hash" and cx.hierarchy.role(symbol, "hash_code"):
-        return False
-    wanted = trait in traits.needed[symbol] or (
-        symbol.record
-        and trait == "PartialEq"
-        and cx.hierarchy.styles[symbol] != "enum"
-        and all(map(_is_plain, traits.parts(symbol)))
-    )
-    cells = any(places.is_cell(cx, field) for field in _fields(symbol))
-    return wanted and not cells and all(_derivable(cx, part, trait) for part in traits.parts(symbol))
-
-
-def _is_plain(shape: Shape) -> bool:
-    return shape.type.kind in ("primitive", "string") or shape.type.is_enum or shape.type.name == "decimal"
-
-
-def _derivable(cx: Scope, shape: Shape, trait: str) -> bool:
-    if shape.type.symbol is not None:
-        return not cx.types.is_dynamic(shape)
-    if shape.type.kind == "tuple":
-        return all(_derivable(cx, part, trait) for part in shape.arguments)
-    return shape.type.kind in ("parameter", "object") or (
-        shape.category != "mutable" and cx.facts.traits.has(shape, trait)
-    )
 
 
 def implementations(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     """Those that are not derived, for the struct or enum of a type that has instances."""
-    needed, role = cx.facts.traits.needed[symbol], lambda name: cx.hierarchy.role(symbol, name)
+    needed, own_text = cx.facts.traits.needed[symbol], cx.hierarchy.role(symbol, "to_string")
     parts: list[Part] = []
-    own_text = role("to_string")
     is_in_member = own_text is not None and own_text.owner is symbol and cx.hierarchy.styles[symbol] == "struct"
     if "Display" in needed and not is_in_member:
         parts.append(enums.display(cx.types.impl(symbol, "std::fmt::Display"), _shown(cx, symbol, own_text)))
@@ -107,6 +55,11 @@ def _shown(cx: Scope, symbol: TypeSymbol, own_text: Method | None) -> rs.Block:
         return rs.Block((), method(out, "write_str", build.ref(dispatch.invoke(cx, this, own_text, [], exactly=True))))
     if not symbol.record:
         return rs.Block((), method(out, "write_str", build.text(formats.runtime_name(this.shape))))
+    return _shown_record(cx, symbol, this, out)
+
+
+def _shown_record(cx: Scope, symbol: TypeSymbol, this: Value, out: rs.Expr) -> rs.Block:
+    """As C# prints one: `Point { X = 1, Y = 2 }`."""
     shown: dict[str, Value] = {}
     for owner in reversed(class_chain(symbol)):
         getters = [
@@ -119,7 +72,8 @@ def _shown(cx: Scope, symbol: TypeSymbol, own_text: Method | None) -> rs.Block:
     with cx.apart() as prelude:
         values = [formats.displayed(cx, value) for value in shown.values()]
     listed = ", ".join(f"{format_text(name)} = {{}}" for name in shown)
-    template = rs.Lit(f'"{format_text(symbol.name)} {{{{ {listed}{" " * bool(listed)}}}}}"')
+    braced = "{{ " + listed + " }}" if listed else "{{ }}"
+    template = rs.Lit(f'"{format_text(symbol.name)} {braced}"')
     return rs.Block(tuple(prelude), rs.Macro("write", (out, template, *values)))
 
 
@@ -152,17 +106,11 @@ def comparing(cx: Scope, symbol: TypeSymbol, this: Value, other: Value, target: 
     parts = []
 
     def add(trait: str, header: str, body: rs.Block) -> None:
-        parts.append(
-            Part(
-                "fn",
-                header.split()[1].partition("(")[0].partition("<")[0],
-                rs.Function(header, body),
-                cx.types.impl(symbol, trait, target),
-            )
-        )
+        name = header.removeprefix("fn ").partition("(")[0].partition("<")[0]
+        parts.append(Part("fn", name, rs.Function(header, body), cx.types.impl(symbol, trait, target)))
 
     def missing(trait: str) -> bool:
-        return trait in needed and (is_dyn or not _is_derived(cx, symbol, trait))
+        return trait in needed and (is_dyn or not derived_traits.is_derived(cx, symbol, trait))
 
     compare = hierarchy.role(symbol, "compare_to")
     if missing("PartialEq"):
@@ -208,7 +156,8 @@ def _equal(cx: Scope, symbol: TypeSymbol, this: Value, other: Value, is_dyn: boo
         return call("std::ptr::addr_eq", SELF, OTHER)
     if not is_dyn:
         return build.joined(
-            "&&", (comparisons.equal(cx, read(cx, this, f), read(cx, other, f)) for f in _fields(symbol))
+            "&&",
+            (comparisons.equal(cx, read(cx, this, f), read(cx, other, f)) for f in derived_traits.all_fields(symbol)),
         )
     code: rs.Expr = build.FALSE
     for concrete in hierarchy.concrete(symbol):
@@ -229,8 +178,12 @@ def _hashed(cx: Scope, symbol: TypeSymbol, this: Value, is_dyn: bool) -> list[rs
     if cx.hierarchy.role(symbol, "equals") is not None:
         return []
     # Equal values agree in each field, so any of the fields will do.
-    values = (read(cx, this, field) for field in _fields(symbol) if _derivable(cx, cx.places.of(field), "Hash"))
-    return [feed(value.code) for value in values if not is_dyn or _is_plain(value.shape)]
+    values = (
+        read(cx, this, field)
+        for field in derived_traits.all_fields(symbol)
+        if derived_traits.is_derivable(cx, cx.places.of(field), "Hash")
+    )
+    return [feed(value.code) for value in values if not is_dyn or derived_traits.is_plain(value.shape)]
 
 
 def _default(cx: Scope, symbol: TypeSymbol) -> list[Part]:
@@ -239,13 +192,9 @@ def _default(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     plain = next(
         (c for c in constructors_of(symbol) if not c.parameters and not constructors.required(cx, symbol)), None
     )
-    if (
-        plain is None
-        or cx.names.members[plain] == "default"
-        or constructors.gives_handle(cx, plain)
-        or plain in cx.facts.throwing.fallible
-        or not constructors.is_written(cx, plain)
-    ):
+    if plain is None or cx.names.members[plain] == "default" or not constructors.is_written(cx, plain):
+        return []
+    if constructors.gives_handle(cx, plain) or plain in cx.facts.throwing.fallible:
         return []
     if "Default" not in cx.facts.traits.needed[symbol] and not (plain.access == "public" or plain.synthesized):
         return []
@@ -256,12 +205,9 @@ def _default(cx: Scope, symbol: TypeSymbol) -> list[Part]:
 
 def _into_iterator(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     found = cx.hierarchy.role(symbol, "get_enumerator")
-    if (
-        found is None
-        or found.owner is not symbol
-        or signatures.receiver(cx, found) != "&self"
-        or not cx.places.of(found).arguments
-    ):
+    if found is None or found.owner is not symbol:
+        return []
+    if signatures.receiver(cx, found) != "&self" or not cx.places.of(found).arguments:
         return []
     shape, container = cx.places.of(found), cx.types.impl(symbol, "IntoIterator", f"&{cx.types.own_struct(symbol)}")
     body = rs.Block((), calls.call_role(cx, _this(cx, symbol, SELF), "get_enumerator"))
