@@ -125,6 +125,19 @@ class Places:
             for shape, outer in actuals
         )
 
+    def note_instances(self, shape: Shape, scope: TypeSymbol | Method) -> None:
+        for part in shape.parts():
+            if part.type.symbol is not None:
+                for name, argument in site_of(part).items():
+                    self.instances[part.type.symbol, name].append((argument, scope))
+
+    def result_of(self, method: Method, site: Site) -> Shape:
+        """What a call gives: for an async method, the task."""
+        result = self.of(method).instantiate(site)
+        if method.is_async and method.result.kind == "library" and not method.is_iterator:
+            return Shape(method.result, (result,) if method.result.arguments else ())
+        return result
+
     def field_in(self, owner: Shape | None, field: Field) -> Shape:
         return self.of(field).instantiate(site_of(owner))
 

@@ -17,6 +17,7 @@ from autoclaude.csharp.facts.effects import Effects
 from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
 from autoclaude.csharp.facts.outline import declared_by, top_of
 from autoclaude.csharp.facts.paths import NO_GROUPS, Cell, Path
+from autoclaude.csharp.facts.recorder import Recorder
 from autoclaude.csharp.facts.shapes import Group
 from autoclaude.csharp.facts.usage import NOTHING, Access, Copy, Held, Trace
 from autoclaude.csharp.symbols import Method, TypeSymbol, Variable
@@ -148,14 +149,14 @@ class Sharing:
         return [caller for caller in dict.fromkeys(map(top_of, found)) if caller in self._bodies]
 
     def _follow(self, method: Method) -> None:
-        effects = Effects(self.borrows, method)
-        trace = self.borrows.usage.traces[method] = effects.run()
-        summary = effects.summary
-        self.borrows.grew |= not self.borrows.copied.issuperset(effects.first_copy)
-        self.borrows.copied.update(effects.first_copy)
+        record = Recorder(self.borrows, method)
+        trace = self.borrows.usage.traces[method] = Effects(record).run()
+        summary = record.summary
+        self.borrows.grew |= not self.borrows.copied.issuperset(record.first_copy)
+        self.borrows.copied.update(record.first_copy)
         for index, access in enumerate(trace.accesses):
             if access.changes:
-                path = self._without_exclusive(access.path, index, effects)
+                path = self._without_exclusive(access.path, index, record)
                 trace.changes.append((index, path))
                 if self._is_given(path.root, method) or path.cell is not None:
                     summary.changes.add(path)
@@ -165,8 +166,8 @@ class Sharing:
             self.borrows.late_changes.update(path for path in summary.changes if path.cell is not None)
         for variable in self._variables(method):
             stretch = self._stretch(variable, trace)
-            if variable in effects.aliases and variable in self.borrows.usage.borrowing:
-                self._check_borrow(variable, effects.aliases[variable].path, stretch, trace)
+            if variable in record.aliases and variable in self.borrows.usage.borrowing:
+                self._check_borrow(variable, record.aliases[variable].path, stretch, trace)
             elif held := self.borrows.held.get(variable):
                 trace.copies.append(Copy(held, method, stretch))
 
@@ -185,16 +186,16 @@ class Sharing:
         inner = (n.method for n in self.outline.nodes[method] if isinstance(n, b.Lambda))
         return found + [v for lambda_ in inner if lambda_ in self.closures.inline for v in self._variables(lambda_)]
 
-    def _without_exclusive(self, path: Path, index: int, effects: Effects) -> Path:
-        root, method = path.root, effects.method
+    def _without_exclusive(self, path: Path, index: int, record: Recorder) -> Path:
+        root, method = path.root, record.method
         if not path.steps:
             return path
         exclusive = path.fresh
         if isinstance(root, Variable):
             constructing = method.kind == "constructor" and root is self.outline.this[method]
             mine = self.borrows.is_own(root, method) and self.borrows.holds_fresh(root)
-            copy = effects.first_copy.get(root)
-            exclusive = (constructing or mine) and (copy is None or index < self._since(copy, root, effects.trace))
+            copy = record.first_copy.get(root)
+            exclusive = (constructing or mine) and (copy is None or index < self._since(copy, root, record.trace))
         return replace(path, steps=(replace(path.steps[0], groups=NO_GROUPS), *path.steps[1:])) if exclusive else path
 
     def _loops_around(self, node: b.Node, variable: Variable) -> list[b.Node]:
@@ -274,9 +275,8 @@ class Sharing:
         for method, trace in usage.traces.items():
             open_ended = not any(self.outline.calls[peer] for peer in self.hierarchy.peers(method)) and not method.role
             copies = [c.held for c in trace.copies if c.stretch is None]
-            copies += (
-                [frozenset(usage.summaries[method].returns)] if open_ended and method.kind != "constructor" else []
-            )
+            if open_ended and method.kind != "constructor":
+                copies.append(frozenset(usage.summaries[method].returns))
             lasting.update((item, method) for held in copies for item in held if isinstance(item, Group))
             anywhere += [(p, method) for _, p in trace.changes if open_ended or not self._is_given(p.root, method)]
             for copy in trace.copies:

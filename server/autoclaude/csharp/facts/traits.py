@@ -1,4 +1,4 @@
-"""Which Rust traits each type has, which it must be given, and the bounds that type parameters need."""
+"""Finds the uses that need a trait, a cast, or an enum whose values need not be cases."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -9,29 +9,19 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.blame import blaming
 from autoclaude.csharp.facts.flow import Flow
-from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
-from autoclaude.csharp.facts.places import Generic, generic_of, site_of
+from autoclaude.csharp.facts.places import site_of
+from autoclaude.csharp.facts.requirements import Requirements, Scope
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Method, TypeSymbol
 from autoclaude.csharp.types import Type
 
-Scope = TypeSymbol | Method
-_IMPLIED: Mapping[str, tuple[str, ...]] = {
-    "Eq": ("PartialEq",),
-    "PartialOrd": ("PartialEq",),
-    "Ord": ("Eq", "PartialOrd"),
-    "Text": ("Display",),
-}
-_EQUALITY = ("PartialEq", "Eq", "Hash")
 _OF_INTRINSIC = {"equals": "PartialEq", "compare_to": "PartialOrd", "hash_code": "Hash"}
 _OF_CONSTRAINT = {"IComparable": "PartialOrd", "IEquatable": "PartialEq"}
 
 
-class Traits:
+class Traits(Requirements):
     def __init__(self, flow: Flow) -> None:
-        self.flow, self.places, self.hierarchy = flow, flow.places, flow.hierarchy
-        self.needed: dict[TypeSymbol, set[str]] = defaultdict(set)
-        self.bounds: dict[Generic, set[str]] = defaultdict(set)
+        super().__init__(flow)
         self.casts: dict[TypeSymbol, dict[TypeSymbol, None]] = defaultdict(dict)
         """For each polymorphic type, the types that its values are cast to."""
         self.viewed: set[TypeSymbol] = set()
@@ -42,7 +32,6 @@ class Traits:
         self._unsubscribes = any(node.type.kind == "delegate" for node in removals)
         self._objects: dict[str, Shape] = {}
         self.entries: dict[b.LibraryCall, Entry] = {}
-        self._copies: dict[TypeSymbol, bool] = {}
         for symbol in self.hierarchy.types:
             self._declaration(symbol)
         self._object_casts: list[Shape] = []
@@ -55,35 +44,11 @@ class Traits:
                 for node in nodes:
                     self._node(node, method)
                     self._enum_use(node)
-        for shape, scope in flow.zeroed:
+        for shape, scope in flow.defaults.zeroed:
             self.require(shape, "Default", scope)
         for target in self._object_casts:
             for form in self.boxed_forms(target):
                 self._cast(form, target, self.hierarchy.types[0])
-
-    def is_copy(self, shape: Shape) -> bool:
-        symbol = shape.type.symbol
-        if symbol is None:
-            simple = (
-                shape.type.kind in ("primitive", "void", "null", "tuple")
-                or shape.is_literal
-                or shape.category == "copy"
-            )
-            return simple and all(map(self.is_copy, shape.arguments))
-        if symbol not in self._copies:
-            self._copies[symbol] = False
-            plain = symbol.kind in ("struct", "enum") and not symbol.type_parameters
-            self._copies[symbol] = plain and all(self.is_copy(self.places.of(f)) for f in instance_fields(symbol))
-        return self._copies[symbol]
-
-    def is_comparable_as_object(self, shape: Shape) -> bool:
-        symbol = shape.type.symbol
-        if symbol is None:
-            return shape.category != "mutable"
-        return symbol.kind == "enum" or self.compares_by_value(symbol)
-
-    def bounds_of(self, parameter: Shape, scope: Scope) -> set[str]:
-        return self.bounds[generic_of(parameter.type.name, scope)]
 
     def is_viewed(self, trait: Shape) -> bool:
         return any(self.hierarchy.families[symbol].root is trait.group for symbol in self.viewed)
@@ -100,112 +65,6 @@ class Traits:
         shapes = [self.flow.shapes[part] for part in (node, *node.arguments)]
         return next((part for shape in shapes for part in shape.parts() if part.type.is_enum), None)
 
-    def compares_by_value(self, symbol: TypeSymbol) -> bool:
-        closed = self.hierarchy.styles[symbol] == "enum"
-        return closed or symbol.record or symbol.kind == "struct" or bool(self.hierarchy.role(symbol, "equals"))
-
-    def parts(self, symbol: TypeSymbol) -> list[Shape]:
-        """What a derived trait rests on."""
-        if self.hierarchy.styles[symbol] == "enum":
-            return [self.places.fresh(variant.type) for variant in self.hierarchy.descendants[symbol]]
-        return [self.places.of(field) for owner in class_chain(symbol) for field in instance_fields(owner)]
-
-    def has(self, shape: Shape, trait: str, seen: frozenset[TypeSymbol] = frozenset()) -> bool:
-        """Whether the type has the trait, or can be given it."""
-        kind, symbol, library = shape.type.kind, shape.type.symbol, shape.library
-        if kind == "primitive":
-            return not (shape.type.is_float and trait in ("Eq", "Hash", "Ord"))
-        if kind in ("string", "void"):
-            return True
-        if kind == "parameter":
-            return trait in ("PartialEq", "PartialOrd", "Clone")
-        if symbol is not None:
-            return symbol in seen or self._declared_has(shape, symbol, trait, seen | {symbol})
-        structural = kind == "tuple" or (shape.category == "mutable" and trait == "PartialEq" and not shape.shared)
-        own = (
-            structural
-            or (library is not None and trait in library.traits)
-            or (kind == "exception" and trait == "Debug")
-        )
-        lazy = shape.category == "sequence" and shape.group.lazy
-        return own and not lazy and all(self.has(argument, trait, seen) for argument in shape.arguments)
-
-    def _declared_has(self, shape: Shape, symbol: TypeSymbol, trait: str, seen: frozenset[TypeSymbol]) -> bool:
-        style = self.hierarchy.styles[symbol]
-        if style == "cases":
-            return True
-        if trait == "Debug":
-            # Shared objects may hold each other in a cycle, which a derived Debug would follow for ever.
-            printable = style in ("struct", "enum") and not shape.shared and not symbol.type_parameters
-            return printable and all(self.has(part, trait, seen) for part in self.parts(symbol))
-        if trait in ("PartialOrd", "Ord"):
-            return self.hierarchy.role(symbol, "compare_to") is not None
-        if trait in _EQUALITY and self.compares_by_value(symbol) and not self.hierarchy.role(symbol, "equals"):
-            return all(self.has(part, trait, seen) for part in self.parts(symbol))
-        return trait in _EQUALITY
-
-    def require(self, shape: Shape, trait: str, scope: Scope) -> None:
-        for implied in _IMPLIED.get(trait, ()):
-            self.require(shape, implied, scope)
-        symbol = shape.type.symbol
-        if trait == "Default" and shape.optional:
-            return
-        if trait == "PartialEq" and shape.type.kind == "delegate":
-            shape.group.multicast = True  # Only a list of handlers can be compared.
-        elif trait in _EQUALITY and shape.category == "mutable":
-            self.share(shape, "compared by identity")
-        elif shape.type.kind == "parameter":
-            trait = "Text" if trait in ("Display", "Object") else trait
-            generic = generic_of(shape.type.name, scope)
-            if trait not in self.bounds[generic]:
-                self.bounds[generic].add(trait)
-                for argument, outer in self.places.instances[generic]:
-                    self.require(argument, trait, outer)
-                self._share_bound(generic, trait)
-        elif symbol is None or trait == "'static":
-            for argument in shape.arguments:
-                self.require(argument, trait, scope)
-        elif trait not in self.needed[symbol]:
-            self.needed[symbol].add(trait)
-            self._provide(shape, symbol, trait)
-
-    def _share_bound(self, generic: Generic, trait: str) -> None:
-        owner, name = generic
-        for peer in self.hierarchy.peers(owner) if isinstance(owner, Method) else ():
-            self.bounds[peer, name].add(trait)
-
-    def _provide(self, shape: Shape, symbol: TypeSymbol, trait: str) -> None:
-        hierarchy = self.hierarchy
-        if hierarchy.styles[symbol] in ("cases", "exception"):
-            return
-        if trait == "Display":
-            for related in hierarchy.descendants[symbol]:
-                self.require(self.places.fresh(related.type), trait, related)
-            if symbol.record and not hierarchy.role(symbol, "to_string"):
-                getters = (m for m in symbol.methods if m.kind == "getter" and m.access == "public" and not m.static)
-                self._require_all([*self.parts(symbol), *map(self.places.of, getters)], trait, symbol)
-        elif trait in _EQUALITY and not hierarchy.role(symbol, "equals"):
-            if self.compares_by_value(symbol):
-                for related in hierarchy.descendants[symbol]:
-                    self.require(self.places.fresh(related.type), trait, related)
-                self._require_all(self.parts(symbol), trait, symbol)
-            elif not hierarchy.role(symbol, "compare_to"):
-                self.share(shape, "compared by identity")
-        elif trait == "Default" and symbol.kind == "struct":
-            self._require_all((part for part in self.parts(symbol) if not part.optional), trait, symbol)
-
-    def _require_all(self, shapes: Iterable[Shape], trait: str, scope: Scope) -> None:
-        for shape in shapes:
-            self.require(shape, trait, scope)
-
-    def share(self, shape: Shape, reason: str) -> None:
-        symbol = shape.type.symbol
-        if symbol is not None and self.hierarchy.styles[symbol] == "enum":
-            for variant in self.hierarchy.descendants[symbol]:
-                self.share(self.places.fresh(variant.type), reason)
-        elif shape.category == "mutable" or (symbol is not None and symbol.kind in ("class", "interface")):
-            shape.group.shared = shape.group.shared or reason
-
     def _declaration(self, symbol: TypeSymbol) -> None:
         self._constraints(symbol)
         for field in symbol.fields:
@@ -213,14 +72,8 @@ class Traits:
             if field.static and field.constant is None:
                 self._require_all(self.places.fresh(symbol.type).arguments, "'static", symbol)
         own = self.places.fresh(symbol.type)
-        for part in self.parts(symbol):
-            for inner in (
-                part.parts()
-                if symbol.kind == "struct" or any(m.synthesized and not m.parameters for m in symbol.methods)
-                else ()
-            ):
-                if inner.type.symbol is not None and inner.type.is_enum:
-                    self.needed[inner.type.symbol].add("Default")
+        if symbol.kind == "struct" or any(m.synthesized and not m.parameters for m in symbol.methods):
+            self._default_enums(self.parts(symbol))
         if any(method.role == "to_string" for method in symbol.methods):
             self.require(own, "Display", symbol)
         if self.hierarchy.ancestors[symbol] or self.hierarchy.descendants[symbol]:
@@ -272,10 +125,9 @@ class Traits:
                 self.require(shapes[source], "Clone", scope)
             case b.Intrinsic("type_name", [first]):
                 self.require(shapes[first], "type_name", scope)
-            case b.Default() if (
-                node.type.kind == "parameter" and not self.flow.expected.get(node, shapes[node]).optional
-            ):
-                self.require(shapes[node].present(), "Default", scope)
+            case b.Default() if node.type.kind == "parameter":
+                if not self.flow.expected.get(node, shapes[node]).optional:
+                    self.require(shapes[node].present(), "Default", scope)
             case b.LibraryCall():
                 self._library_call(node, scope)
             case b.Convert(operand, "upcast") if node.type.kind == "object":
@@ -297,12 +149,9 @@ class Traits:
                 self._cast(shapes[node], self.places.of(variable), scope)
             case b.This() if self.hierarchy.styles[scope.owner] == "trait":
                 parent = self.flow.outline.parents.get(node)
-                if (
-                    scope.parent
-                    or scope.is_iterator
-                    or scope.is_async
-                    or not (isinstance(parent, b.Call | b.FieldRef) and parent.receiver is node)
-                ):
+                is_receiver = isinstance(parent, b.Call | b.FieldRef) and parent.receiver is node
+                is_kept = scope.parent is not None or scope.is_iterator or scope.is_async
+                if is_kept or not is_receiver:
                     self.casts[scope.owner][scope.owner] = None
                     self.viewed.add(scope.owner)
             case b.Declare(variable):
@@ -331,31 +180,39 @@ class Traits:
 
     def _enum_use(self, node: b.Node) -> None:
         match node:
-            case b.Binary(_, "&" | "|" | "^") | b.Unary("~") if (symbol := node.type.unwrapped.symbol) is not None:
-                self.open_enums.add(symbol)
-            case b.Binary(left, "<" | "<=" | ">" | ">=") | b.Compare("<" | "<=" | ">" | ">=", left) if (
-                symbol := left.type.unwrapped.symbol
-            ) is not None:
-                self.needed[symbol].add("PartialOrd")
-            case b.LibraryCall(holes, entry) if entry.result.name == "?" or any(
-                isinstance(h, b.ByRef) for h in holes.values()
-            ):
-                for shape in self.flow.sites[node].values():
-                    for part in shape.parts():
-                        if part.type.symbol is not None and part.type.is_enum:
-                            self.needed[part.type.symbol].add("Default")
+            case b.Binary(_, "&" | "|" | "^") | b.Unary("~"):
+                if (symbol := node.type.unwrapped.symbol) is not None:
+                    self.open_enums.add(symbol)
+            case b.Binary(left, "<" | "<=" | ">" | ">=") | b.Compare("<" | "<=" | ">" | ">=", left):
+                if (symbol := left.type.unwrapped.symbol) is not None:
+                    self.needed[symbol].add("PartialOrd")
+            case b.LibraryCall(holes, entry):
+                if entry.result.name == "?" or any(isinstance(hole, b.ByRef) for hole in holes.values()):
+                    self._default_enums(self.flow.sites[node].values())
             case b.Literal() | b.Convert(_, "numeric") if node.type.is_enum and node.type.symbol is not None:
                 value = fold(node)
                 if value is None and isinstance(node, b.Convert):
                     self.needed[node.type.symbol].add("from_number")
                 elif value is not None and value not in _values(node.type.symbol):
                     self.open_enums.add(node.type.symbol)
-            case b.Intrinsic(name) if (name.startswith("enum_") or name == "has_flag") and (enum := self.enum_of(node)):
-                assert enum.type.symbol is not None
-                self.needed[enum.type.symbol].update(
-                    ["cases"] * (name != "has_flag"), ["from_number", "Default"] * ("parse" in name)
-                )
-                self.open_enums.update([enum.type.symbol] if name in ("enum_defined", "has_flag") else [])
+            case b.Intrinsic(name) if name.startswith("enum_") or name == "has_flag":
+                if (enum := self.enum_of(node)) and enum.type.symbol is not None:
+                    self._enum_intrinsic(name, enum.type.symbol)
+
+    def _enum_intrinsic(self, name: str, enum: TypeSymbol) -> None:
+        needed = self.needed[enum]
+        if name != "has_flag":
+            needed.add("cases")
+        if "parse" in name:
+            needed.update(["from_number", "Default"])
+        if name in ("enum_defined", "has_flag"):
+            self.open_enums.add(enum)
+
+    def _default_enums(self, shapes: Iterable[Shape]) -> None:
+        for shape in shapes:
+            for part in shape.parts():
+                if part.type.symbol is not None and part.type.is_enum:
+                    self.needed[part.type.symbol].add("Default")
 
     def _library_call(self, node: b.LibraryCall, scope: Method) -> None:
         site = self.flow.sites[node]
@@ -365,9 +222,8 @@ class Traits:
             if all(self._offers(site[name], trait) for name, traits in entry.when.items() for trait in traits)
         )
         entry = self.entries[node] = next(fitting, node.entry)
-        if entry.with_nulls and any(
-            item.optional for hole in node.holes.values() for item in self.flow.shapes[hole].arguments
-        ):
+        items = (item for hole in node.holes.values() for item in self.flow.shapes[hole].arguments)
+        if entry.with_nulls and any(item.optional for item in items):
             self.entries[node] = replace(entry, rust=entry.with_nulls)
         self._bounds(entry.bounds, site, scope)
         self._bounds(entry.when, site, scope)

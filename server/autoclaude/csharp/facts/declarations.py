@@ -1,0 +1,70 @@
+"""What declarations alone say of shapes: unset fields, the user's choices, and signatures that must agree."""
+
+from dataclasses import replace
+
+from autoclaude.csharp.facts.choices import Choices
+from autoclaude.csharp.facts.construction import always_set, constructors, set_by_initializers, unset_fields
+from autoclaude.csharp.facts.defaults import Defaults
+from autoclaude.csharp.facts.outline import Outline
+from autoclaude.csharp.facts.places import site_of
+from autoclaude.csharp.facts.shapes import Shape, is_value_type
+from autoclaude.csharp.symbols import Field, Method, TypeSymbol
+
+
+class Declarations:
+    def __init__(self, outline: Outline, defaults: Defaults, choices: Choices) -> None:
+        self.outline, self.defaults, self.choices = outline, defaults, choices
+        self.places, self.nulls, self.hierarchy = defaults.places, defaults.nulls, defaults.places.hierarchy
+        self.required: set[Field] = set()
+        self.events: list[Shape] = []
+
+    def declare(self, symbol: TypeSymbol) -> None:
+        places, choices = self.places, self.choices
+        self.defaults.scope = symbol
+        for base in places.bases(symbol):
+            self.places.note_instances(base, symbol)
+        for field in [*unset_fields(symbol, self.outline), *(f for f in symbol.fields if f.static)]:
+            if field.initializer is None and field.constant is None:
+                self.defaults.leave(places.of(field))
+        for field in symbol.fields:
+            shape = places.of(field)
+            self.places.note_instances(shape, symbol)
+            self._choose_option(shape, choices.field_type(field), field.name in choices.pin(field).get("optional", ()))
+            if field.kind == "event":
+                self.events.append(shape)
+            if not (field.static or is_value_type(field.type) or places.has_empty(shape)):
+                if set_by_initializers(field, self.outline) and not self.hierarchy.descendants[symbol]:
+                    self.required.add(field)
+                elif not all(field in always_set(c, early=True) for c in constructors(symbol) if self.outline.calls[c]):
+                    self.defaults.leave(shape)
+        for method in symbol.methods:
+            self._declare_method(method)
+
+    def _declare_method(self, method: Method) -> None:
+        places, choices = self.places, self.choices
+        if method.role in ("equals", "compare_to") and method.parameters[0].type.kind == "object":
+            # Rust compares like with like.
+            places.slots[method.parameters[0]] = places.fresh(method.owner.type).present()
+        elif method.role in ("equals", "compare_to", "compare") or method.kind == "operator":
+            for parameter in method.parameters:
+                parameter.type = replace(parameter.type, annotated=False)
+        if method.role == "to_string":
+            method.result = replace(method.result, annotated=False)
+        pinned = choices.pinned(method).get("optional", ())
+        for parameter in method.parameters:
+            self._choose_option(
+                places.of(parameter), choices.parameter_type(method, parameter.name), parameter.name in pinned
+            )
+        self._choose_option(places.of(method), choices.result_type(method), "return" in pinned)
+        for other in filter(None, [method.overrides, *method.implements]):
+            site = site_of(places.as_base(places.fresh(method.owner.type), other.owner))
+            for mine, theirs in zip(method.parameters, other.parameters, strict=False):
+                places.unify(places.of(mine), places.of(theirs).instantiate(site))
+            places.unify(self.places.result_of(method, {}), self.places.result_of(other, site))
+
+    def _choose_option(self, shape: Shape, rust: str | None, is_pinned: bool) -> None:
+        if (rust or "").startswith("Option<"):
+            self.nulls.explicit(shape)
+        elif is_pinned:
+            # It holds the place to its form, and must not spread further than the null that first gave it that.
+            self.nulls.implied(shape, has_empty=False)

@@ -1,0 +1,181 @@
+"""Writes down one function's accesses and copies, as `effects` comes upon them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.borrows import Borrows
+from autoclaude.csharp.facts.outline import declared_by
+from autoclaude.csharp.facts.paths import Path, Step
+from autoclaude.csharp.facts.shapes import Group
+from autoclaude.csharp.facts.usage import NOTHING, Access, Copy, Held, Trace
+from autoclaude.csharp.symbols import Method, Variable
+
+Use = Literal["read", "write", "own"]
+
+
+@dataclass(frozen=True)
+class Place:
+    path: Path
+    via: frozenset[Variable] = frozenset()
+    held: Held = NOTHING
+    """What the value at its root holds."""
+
+    def then(self, step: Step) -> "Place":
+        return replace(self, path=self.path.then(step))
+
+
+class Recorder:
+    def __init__(self, borrows: Borrows, method: Method) -> None:
+        self.borrows, self.usage, self.objects = borrows, borrows.usage, borrows.objects
+        self.outline, self.flow, self.closures = borrows.outline, borrows.flow, borrows.closures
+        self.method = self.scope = method
+        self.summary = self.usage.summaries[method]
+        self.trace = Trace()
+        self.aliases: dict[Variable, Place] = {}
+        self.held: dict[Variable, Held] = borrows.held
+        self.first_copy: dict[Variable, b.Node] = {}
+        self.temporaries: list[tuple[Held, int]] = []
+
+    @property
+    def now(self) -> int:
+        return len(self.trace.accesses)
+
+    def made(self, node: b.Expr, held: Held, fresh: bool) -> Place:
+        reach = self.objects.reach(self.flow.shapes[node], self.scope) if held else None
+        if reach is not None:
+            held = frozenset(h for h in held if h in reach or (isinstance(h, Variable) and reach))
+        return Place(Path(None, fresh=fresh), held=held)
+
+    def use(self, node: b.Expr, place: Place, use: Use) -> Held:
+        path = place.path
+        if use == "own":
+            self.note_handed_out(node)
+        if path.root is None and not any(step.shared for step in path.steps):
+            return place.held
+        shape = self.flow.shapes[node]
+        if shape.category == "sequence" and shape.group.lazy:
+            self.elsewhere(self.borrows.late_changes)
+        root = path.root if isinstance(path.root, Variable) else None
+        if use != "own" or self.borrows.traits.is_copy(shape):
+            self.access(place, writes=use == "write")
+            return place.held
+        inherited = place.held | self.held.get(root, NOTHING) if root else place.held
+        if root is not None and not path.steps and not place.via and self.borrows.moves(node):
+            self.trace.accesses.append(Access(path, writes=True))
+            return inherited
+        self.access(place)
+        if root is not None and not path.steps:
+            self._note_copy(root, node)
+        return self.made(node, inherited | self.objects.copied(shape, self.scope), False).held
+
+    def access(self, place: Place, writes: bool = False, changes: bool = False, borrows: bool = True) -> None:
+        path = place.path.settled()
+        through = place.via if path == place.path else frozenset()
+        self.trace.accesses.append(Access(path, borrows, writes, changes, place.via))
+        if writes and borrows:
+            self.usage.written.update(through, [path.root] if isinstance(path.root, Variable) else [])
+
+    def change(self, place: Place) -> None:
+        self.access(place, writes=True, changes=True)
+
+    def elsewhere(self, changes: Iterable[Path]) -> None:
+        for path in list(changes):
+            self.access(Place(path), writes=True, changes=True, borrows=isinstance(path.root, Variable))
+
+    def identity(self, node: b.Expr) -> frozenset[Group]:
+        return self.objects.identity(self.flow.shapes[node], self.scope)
+
+    def copy_of(self, variable: Variable) -> Held:
+        return self.objects.copied(self.flow.places.of(variable), self.scope)
+
+    def note_handed_out(self, node: b.Expr) -> None:
+        if isinstance(node, b.This):
+            self.usage.handed_out.add(self.outline.this[self.scope])
+
+    def hold(self, variable: Variable, held: Held) -> None:
+        if not held <= self.held.get(variable, NOTHING):
+            self.held[variable] = self.held.get(variable, NOTHING) | held
+            self.borrows.grew = True
+
+    def hold_all(self, pattern: b.Node, held: Held | None) -> None:
+        """Without `held`, each variable is a copy of the part that it matched."""
+        for variable in filter(None, map(declared_by, b.walk(pattern, into_functions=False))):
+            self.hold(variable, self.copy_of(variable) if held is None else held)
+
+    def keep(self, place: Place, held: Held) -> None:
+        """A value is stored in the place."""
+        root = place.path.settled().root
+        constructing = self.method.kind == "constructor" and root is self.outline.this[self.method]
+        if isinstance(root, Variable) and (constructing or self.borrows.is_own(root, self.method)):
+            self.hold(root, held)
+        else:
+            self.keep_for_good(held)
+
+    def keep_for_good(self, held: Held) -> None:
+        self.summary.stores.update(item for item in held if isinstance(item, Variable))
+        if held:
+            self.trace.copies.append(Copy(held, self.method))
+
+    def capture(self, variable: Variable) -> None:
+        self.access(self._place_of(variable))
+        if variable in self.aliases:
+            self.trace.overlaps.add(variable)
+        if variable is self.outline.this[self.scope]:
+            self.usage.handed_out.add(variable)
+        self.keep_for_good(self.copy_of(variable) | self.held.get(variable, NOTHING))
+        self._note_copy(variable, self.outline.uses[variable][0])
+
+    def follow(self, method: Method, given: dict[Variable, tuple[b.Expr, Place, Held]]) -> Held:
+        """Does here what the function's summary says."""
+        summary = self.usage.summaries[method]
+        for variable in self.outline.captures.get(method, ()):
+            self.access(self._place_of(variable))
+            if variable is self.outline.this[method] and variable in self.usage.handed_out:
+                self.summary.copies.add(variable)
+        for path in list(summary.changes):
+            if not isinstance(path.root, Variable):
+                self.elsewhere([path])
+            elif path.root in given:
+                argument, place, _ = given[path.root]
+                lent = self.borrows.mode(path.root) != "own" and not self.borrows.changes_a_copy(argument)
+                if lent or any(step.groups for step in path.steps):
+                    self.access(replace(place, path=place.path.then(*path.steps)), True, True, borrows=False)
+            elif path.root in self.outline.captures.get(method, ()):
+                place = self._place_of(path.root)
+                self.change(replace(place, path=place.path.then(*path.steps)))
+        result: Held = frozenset(item for item in summary.returns if isinstance(item, Group))
+        for parameter, (argument, place, held) in given.items():
+            root = place.path.root
+            if parameter in summary.copies and isinstance(root, Variable) and not place.path.steps:
+                self._note_copy(root, argument)
+            if self.borrows.mode(parameter) != "own" and isinstance(root, Variable):
+                held |= self.held.get(root, NOTHING)
+            if parameter in summary.stores:
+                self.keep_for_good(held)
+            if parameter in summary.returns or parameter is self.outline.this[method]:
+                result |= held
+        return result
+
+    def separate(self, lent: list[tuple[b.Expr, Place, bool]], changed: Iterable[Path] = ()) -> None:
+        """Of two arguments that Rust cannot borrow together, the later or the unchanged one must be a copy."""
+        cells = {path.cell for path in changed} - {None}
+        for index, (argument, place, mutable) in enumerate(lent):
+            path = place.path.settled()
+            guarded = path.cell in cells and not mutable
+            clashes = (
+                other_mutable and (not mutable or position < index) and path.overlaps(other.path.settled())
+                for position, (_, other, other_mutable) in enumerate(lent)
+                if position != index
+            )
+            if guarded or any(clashes):
+                self.trace.overlaps.add(argument)
+
+    def _place_of(self, variable: Variable) -> Place:
+        return self.aliases.get(variable) or Place(Path(variable))
+
+    def _note_copy(self, variable: Variable, node: b.Node) -> None:
+        self.first_copy.setdefault(variable, node)
+        if variable.kind == "parameter":
+            self.summary.copies.add(variable)
