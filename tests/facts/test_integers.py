@@ -67,3 +67,8 @@ def test_arithmetic_wraps_only_where_it_is_meant_to(wrapping, plain):
 def test_conventions_wrap_all_that_is_not_checked():
     assert wraps("int F(int n) => n * n;", {"overflow": "wrap"})
     assert not wraps("int F(int n) => checked(n * n);", {"overflow": "wrap"})
+
+
+@pytest.mark.xfail(strict=True, reason="The words that suggest hashing are matched inside other words too.")
+def test_a_name_that_only_contains_a_hashing_word_does_not_wrap():
+    assert not wraps("void F(int n) { int grandTotal = n * n; }")
