@@ -107,12 +107,8 @@ def typed(cx: Scope, code: rs.Expr, shape: Shape) -> rs.Expr:
     """The first item, which must tell Rust the type of them all."""
     if isinstance(code, rs.Tuple):
         return rs.Tuple(tuple(typed(cx, item, part) for item, part in zip(code.items, shape.arguments, strict=True)))
-    if (
-        isinstance(code, rs.Call | rs.Block)
-        and not is_multicast(shape)
-        and (cx.types.is_dynamic(shape) or shape.type.kind == "delegate")
-        and not shape.optional
-    ):
+    is_trait_object = not is_multicast(shape) and (cx.types.is_dynamic(shape) or shape.type.kind == "delegate")
+    if isinstance(code, rs.Call | rs.Block) and is_trait_object and not shape.optional:
         return rs.Cast(code, cx.types.present(shape))
     if code == build.NONE:
         return rs.Name(f"None::<{cx.types.present(shape)}>")

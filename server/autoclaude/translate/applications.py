@@ -99,14 +99,8 @@ class _Applier:
             return
         is_shared_reference = variable.text in node.parameters and "extract_if" not in self.filling.entry.rust
         self.names[variable.text] = patterns[variable.text] = name
-        if (
-            self.cx.is_copy(shape)
-            and build.is_deref(argument)
-            and mentions == 1
-            and not self.filling.lends_items
-            and name != "_"
-            and is_shared_reference
-        ):
+        read_once = build.is_deref(argument) and mentions == 1 and name != "_"
+        if self.cx.is_copy(shape) and read_once and is_shared_reference and not self.filling.lends_items:
             patterns[variable.text] = f"&{name}"
             self.copied.add(variable.text)
 
@@ -127,7 +121,7 @@ class _Applier:
         item = entry.owner.arguments[0].name if entry.owner.arguments else ""
         names = [each.name for each in spelled.arguments] * (2 if orders or spelled.name == "IEqualityComparer" else 1)
         values = [
-            self._argument(a, part, spelled_as == item).but(integer="usize" * (spelled_as == "usize"))
+            self._argument(a, part, spelled_as == item).but(integer="usize" if spelled_as == "usize" else "")
             for a, part, spelled_as in zip(arguments, shape.arguments, [*names, *[""] * len(arguments)], strict=False)
         ]
         if isinstance(hole.node, b.Lambda):

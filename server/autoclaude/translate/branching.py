@@ -65,12 +65,8 @@ def _coalesce(cx: Scope, node: b.Coalesce, shape: Shape) -> Value:
         return left
     if left.is_null:
         return expressions.lower(cx, node.right)
-    if (
-        shape.type.kind == "string"
-        and isinstance(node.right, b.Literal)
-        and not shape.optional
-        and (left.form == "place" or left.lent)
-    ):
+    falls_to_literal = shape.type.kind == "string" and isinstance(node.right, b.Literal) and not shape.optional
+    if falls_to_literal and (left.form == "place" or left.lent):
         fallback = expressions.lent(cx, node.right, shape)
         return behind(method(coercion.borrowed_option(cx, left).code, "unwrap_or", fallback), shape, unsized=True)
     option = coercion.own(cx, left, cx.places.optional(shape))
@@ -116,7 +112,7 @@ def _open(cx: Scope, node: b.IfPresent) -> tuple[Value | None, str]:
     cx.reserve(name)
     option = coercion.openable(cx, value, mutable)
     cx.bindings[variable] = Binding(coercion.contents(option, rs.Name(name)).but(form="place"))
-    return option, "mut " * (mutable and not option.lent) + name
+    return option, f"mut {name}" if mutable and not option.lent else name
 
 
 def _if_present(cx: Scope, node: b.IfPresent, shape: Shape) -> Value:

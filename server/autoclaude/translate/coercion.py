@@ -141,7 +141,9 @@ def borrowed_option(cx: Scope, value: Value, mutable: bool = False) -> Value:
     if value.lent:
         return value.but(code=method(value.code, "as_deref_mut")) if mutable else value
     unsized = cx.types.is_unsized(value.shape, mutable)
-    name = ("as_deref_mut" if mutable else "as_deref") if unsized else ("as_mut" if mutable else "as_ref")
+    view = "as_deref" if unsized else "as_ref"
+    mutable_view = "as_deref_mut" if unsized else "as_mut"
+    name = mutable_view if mutable else view
     return value.but(code=method(value.code, name), form="value", lent=True, unsized=unsized, movable=False)
 
 

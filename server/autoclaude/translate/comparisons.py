@@ -144,7 +144,9 @@ def _common(cx: Scope, first: Shape, second: Shape) -> Shape:
 
 
 def _is_null(value: Value) -> rs.Expr:
-    return build.TRUE if value.is_null else method(value.code, "is_none") if value.optional else build.FALSE
+    if value.is_null:
+        return build.TRUE
+    return method(value.code, "is_none") if value.optional else build.FALSE
 
 
 def same(cx: Scope, left: Value, right: Value) -> rs.Expr:

@@ -114,8 +114,7 @@ def constructor(cx: Scope, made: Method) -> rs.Function:
     parameters = [f"{signatures.bind_parameter(cx, p)}: {signatures.parameter_type(cx, p)}" for p in made.parameters]
     given = {field: cx.fresh(field.name) for field in required(cx, symbol)}
     parameters += [f"{name}: {types.owned(cx.places.of(field))}" for field, name in given.items()]
-    is_exception = cx.hierarchy.styles[symbol] == "exception"
-    result = EXCEPTION if is_exception else f"{types.handle}<Self>" if gives_handle(cx, made) else "Self"
+    result = _result_type(cx, made)
     fallible = made in cx.facts.throwing.fallible
     signature = f"fn {cx.names.members[made]}({', '.join(parameters)}){types.arrow(result, fallible)}"
     header = signatures.preamble(made) + _visibility(cx, made) + signature
@@ -127,6 +126,12 @@ def constructor(cx: Scope, made: Method) -> rs.Function:
             cx, made.body or b.Block([]), lambda: _construct(cx, made, {f: rs.Name(n) for f, n in given.items()})
         )
     return rs.Function(header, rs.Block(tuple(steps), call("Ok", tail) if fallible else tail))
+
+
+def _result_type(cx: Scope, made: Method) -> str:
+    if cx.hierarchy.styles[made.owner] == "exception":
+        return EXCEPTION
+    return f"{cx.types.handle}<Self>" if gives_handle(cx, made) else "Self"
 
 
 def _visibility(cx: Scope, made: Method) -> str:

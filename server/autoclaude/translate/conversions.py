@@ -118,14 +118,9 @@ def _with_decimal(cx: Scope, node: b.Convert, value: Value, shape: Shape) -> rs.
     if target.name == "decimal":
         if source.is_float:
             return errors.propagate(cx, call(f"dotnet::decimal_from_{value.number}", value.code), node, loud=True)
-        return call(
-            "rust_decimal::Decimal::from",
-            rs.Cast(value.code, "u16")
-            if source.name == "char"
-            else coercion.settled(value)
-            if value.number != "i32"
-            else value.code,
-        )
+        if source.name == "char":
+            return call("rust_decimal::Decimal::from", rs.Cast(value.code, "u16"))
+        return call("rust_decimal::Decimal::from", value.code if value.number == "i32" else coercion.settled(value))
     if target.is_float:
         return coercion.cast(
             Value(call("dotnet::decimal_to_f64", value.code), shape, integer="f64"), natural_type(shape)

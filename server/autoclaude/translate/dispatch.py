@@ -102,33 +102,26 @@ def invoke(
     lacks_slot = symbol is not None and trait is not symbol and trait not in cx.hierarchy.ancestors[symbol]
     if (exactly or lacks_slot) and has_own_name(cx, method):
         name, trait = own_name(cx, method), method.owner
-    if trait is not None and (
-        not cx.types.is_dynamic(receiver.shape) or receiver.bare or receiver.shape.type.symbol is cx.top.owner
-    ):
+    is_dynamic = cx.types.is_dynamic(receiver.shape)
+    if trait is not None and (not is_dynamic or receiver.bare or symbol is cx.top.owner):
         cx.types.bring_trait(trait)
-    code = receiver.code
-    if "handle" in kind and (receiver.bare or not cx.types.is_handle(receiver.shape)):
-        code = (
-            build.call(f"{cx.types.handle}::new", coercion.taken(cx, receiver))
-            if receiver.shape.type.kind != "parameter"
-            else build.call(f"{cx.types.handle}::new", coercion.cloned(code))
-        )
-    elif kind == "handle":
-        code = coercion.taken(cx, receiver)
-    if (
-        trait is not None
-        and symbol is not None
-        and _is_ambiguous(cx, symbol, name)
-        and not exactly
-        and not cx.types.is_dynamic(receiver.shape)
-    ):
+    code = _as_receiver(cx, receiver, kind)
+    may_clash = not exactly and not is_dynamic
+    if may_clash and trait is not None and symbol is not None and _is_ambiguous(cx, symbol, name):
         pointer = cx.types.is_handle(receiver.shape) and not receiver.bare
-        this = (
-            code
-            if kind == "handle"
-            else build.method(code, "as_ref")
-            if pointer
-            else build.ref(code, kind == "&mut self")
-        )
+        if kind == "handle":
+            this = code
+        else:
+            this = build.method(code, "as_ref") if pointer else build.ref(code, kind == "&mut self")
         return build.call(f"{cx.types.path(trait, cx.names.trait(trait))}::{name}", this, *arguments)
     return build.method(code, name + turbofish, *arguments)
+
+
+def _as_receiver(cx: Scope, value: Value, kind: str) -> rs.Expr:
+    """A method that keeps `this` is given a handle, which is made if there is none."""
+    if "handle" in kind and (value.bare or not cx.types.is_handle(value.shape)):
+        is_generic = value.shape.type.kind == "parameter"
+        return build.call(
+            f"{cx.types.handle}::new", coercion.cloned(value.code) if is_generic else coercion.taken(cx, value)
+        )
+    return coercion.taken(cx, value) if kind == "handle" else value.code

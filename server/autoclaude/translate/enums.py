@@ -185,8 +185,11 @@ def _flags(cx: Scope, symbol: TypeSymbol, rust: str) -> Part:
 
 
 def _derives(needed: set[str], has_default: bool) -> str:
-    traits = ["Clone", "Copy", "Debug", *["Default"] * has_default, "PartialEq", "Eq"]
-    traits += ["PartialOrd", "Ord"] * ("PartialOrd" in needed) + ["Hash"] * ("Hash" in needed)
+    traits = ["Clone", "Copy", "Debug", *(["Default"] if has_default else []), "PartialEq", "Eq"]
+    if "PartialOrd" in needed:
+        traits += ["PartialOrd", "Ord"]
+    if "Hash" in needed:
+        traits.append("Hash")
     return f"#[derive({', '.join(traits)})]"
 
 

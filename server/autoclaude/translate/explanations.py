@@ -70,7 +70,7 @@ def pin(cx: Scope, declaration: Declaration, into: dict[str, Any]) -> None:
         shapes = [cx.types.own_shape(declaration)]
     elif isinstance(declaration, Field):
         shapes = [cx.places.of(declaration)]
-        into.setdefault("optional", []).extend([declaration.name] * shapes[0].optional)
+        into.setdefault("optional", []).extend([declaration.name] if shapes[0].optional else [])
         into.setdefault("integers", {}).update(
             {declaration.name: integers[declaration]} if declaration in integers else {}
         )

@@ -133,13 +133,7 @@ def implement(cx: Scope, concrete: TypeSymbol) -> list[Part]:
         assert trait is not None
         items = [rs.Function(header, body) for header, body in _machinery(cx, trait, concrete)]
         for slot in ancestor.methods:
-            if (
-                slot.virtual
-                and not slot.static
-                and not dispatch.is_extension(cx, slot)
-                and slot.role != "to_string"
-                and cx.hierarchy.origin(slot) is slot
-            ):
+            if _opens_slot(cx, slot) and not dispatch.is_extension(cx, slot):
                 items += _forwarder(cx, concrete, slot, trait)
         header = impl_header(cx, concrete, ancestor)
         parts.append(Part("impl", header, rs.Group(header, tuple(items))))
@@ -207,17 +201,14 @@ def _for_pointers(cx: Scope, symbol: TypeSymbol) -> list[Part]:
         return rs.Function(signature, rs.Block((), call(f"{path}::{name}", this, *arguments)))
 
     items = [forward(signature, []) for signature, _ in _machinery(cx, shape, None)]
-    slots = (
-        m
-        for m in symbol.methods
-        if m.virtual
-        and not m.static
-        and m.role != "to_string"
-        and cx.hierarchy.origin(m) is m
-        and not m.type_parameters
-    )
+    slots = (m for m in symbol.methods if _opens_slot(cx, m) and not m.type_parameters)
     items += [forward(*forwarding_header(cx, slot, shape)) for slot in slots]
     return [Part("impl", header, rs.Group(header, tuple(items)))]
+
+
+def _opens_slot(cx: Scope, method: Method) -> bool:
+    """It is the first of its overrides. `ToString` is none, since it is `Display`."""
+    return method.virtual and not method.static and method.role != "to_string" and cx.hierarchy.origin(method) is method
 
 
 def provided(cx: Scope, found: Method) -> list[Part]:

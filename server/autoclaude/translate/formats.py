@@ -99,17 +99,16 @@ def _placeholder(cx: Scope, part: b.Placeholder, value: Value) -> tuple[str, rs.
         return "", code
     if isinstance(width, int) and not cx.facts.has_surrogates and type_.symbol is not None and not type_.is_enum:
         return f":{'<' if width < 0 else '>'}{abs(width)}", string_of(cx, value)
-    is_ascii = (
-        (not cx.facts.has_surrogates and (type_.symbol is None and type_.kind in ("string", "tuple", "library")))
-        or type_.kind == "primitive"
-        or type_.is_enum
-        or type_.name in ("decimal", "BigInteger")
-    )
+    is_library_text = type_.symbol is None and type_.kind in ("string", "tuple", "library")
+    is_scalar = type_.kind == "primitive" or type_.is_enum or type_.name in ("decimal", "BigInteger")
+    is_ascii = is_scalar or (is_library_text and not cx.facts.has_surrogates)
     if isinstance(width, int) and (is_ascii or (isinstance(part.value, b.Literal) and str(part.value.value).isascii())):
         return f":{'<' if width < 0 else '>'}{abs(width)}", code
     # Rust pads by characters, and .NET by UTF-16 code units.
-    is_text = type_.kind == "string" and not value.optional
-    text = build.ref(value.code if is_text else code if part.format else string_of(cx, value))
+    if type_.kind == "string" and not value.optional:
+        text = build.ref(value.code)
+    else:
+        text = build.ref(code if part.format else string_of(cx, value))
     return "", call("dotnet::align", text, expressions.owned(cx, part.width, cx.shape(part.width)))
 
 

@@ -167,8 +167,11 @@ def _bind_capture(cx: Scope, method: Method, variable: Variable) -> str:
     cx.bindings[variable] = Binding(
         behind(rs.Name(name), shape, unsized).but(optional=shape.optional, integer=integer, bare=bare)
     )
-    inner = integer or (types.owned(shape) if exact else types.bare(shape) if bare else types.borrowed(shape, mutable))
-    return f"{name}: &{'mut ' * mutable}{inner}"
+    if integer or exact:
+        inner = integer or types.owned(shape)
+    else:
+        inner = types.bare(shape) if bare else types.borrowed(shape, mutable)
+    return f"{name}: &mut {inner}" if mutable else f"{name}: &{inner}"
 
 
 def _is_bare_this(cx: Scope, variable: Variable) -> bool:

@@ -66,7 +66,8 @@ def _integer(value: int, shape: Shape, spelling: str) -> Value:
 def _float(value: float, shape: Shape) -> Value:
     rust = natural_type(shape)
     if not math.isfinite(value):
-        name = "NAN" if math.isnan(value) else "INFINITY" if value > 0 else "NEG_INFINITY"
+        infinity = "INFINITY" if value > 0 else "NEG_INFINITY"
+        name = "NAN" if math.isnan(value) else infinity
         return Value(rs.Name(f"{rust}::{name}"), shape)
     text = repr(abs(value) if rust == "f64" else _shortest_single(abs(value))).replace("e+", "e").replace("e-0", "e-")
     return Value(rs.Unary("-", rs.Lit(text)) if math.copysign(1, value) < 0 else rs.Lit(text), shape, loose=())

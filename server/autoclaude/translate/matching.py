@@ -36,13 +36,8 @@ def subject(cx: Scope, node: b.Expr, patterns: Sequence[b.Pattern], region: Sequ
     value = expressions.lower(cx, node).but(movable=False)
     binds = any(declared_by(part) for pattern in patterns for part in b.walk(pattern))
     once = len(patterns) == 1 and isinstance(patterns[0], b.Null | b.Compare | b.OfType)
-    if (
-        binds
-        and value.form == "place"
-        and not isinstance(node, b.This)
-        and not value.bare
-        and (len(cx.guards) > since or ordering.changes_place(cx, node, *region))
-    ):
+    borrows = binds and value.form == "place" and not isinstance(node, b.This) and not value.bare
+    if borrows and (len(cx.guards) > since or ordering.changes_place(cx, node, *region)):
         del cx.guards[since:]
         kept = cx.spill(coercion.taken(cx, value), ordering.hint_of(node))
         return value.but(code=kept, unsized=False, lent=False)
@@ -68,13 +63,9 @@ def test(cx: Scope, pattern: b.Pattern, value: Value) -> Chain:
         case b.Anything(variable):
             return bind(cx, variable, value) if variable else []
         case b.Null():
-            return [
-                method(value.code, "is_none")
-                if value.optional
-                else method(value.code, "is_empty")
-                if is_multicast(value.shape)
-                else build.FALSE
-            ]
+            if value.optional:
+                return [method(value.code, "is_none")]
+            return [method(value.code, "is_empty") if is_multicast(value.shape) else build.FALSE]
         case b.Compare(operator, constant):
             other = expressions.lower(cx, constant)
             return [

@@ -104,25 +104,13 @@ def _field(cx: Scope, field: Field) -> list[Part]:
 
 
 def _method(cx: Scope, method: Method) -> list[Part]:
-    types, style, name = cx.types, cx.hierarchy.styles[method.owner], cx.names.members[method]
+    style, name = cx.hierarchy.styles[method.owner], cx.names.members[method]
     if method.role in ("main", "test"):
         return _entry_point(cx, method, name)
     if operator_traits.restates_contract(method) or _is_subsumed(cx, method):
         return []
     if method.kind == "constructor":
-        cx.in_impl = True
-        return (
-            [
-                Part(
-                    "fn",
-                    name,
-                    constructors.constructor(cx, method),
-                    types.impl(method.owner, "Default" * (name == "default")),
-                )
-            ]
-            if constructors.is_written(cx, method)
-            else []
-        )
+        return _constructor(cx, method, name)
     if (trait := operator_traits.trait_of(cx, method)) is not None:
         return operator_traits.declare(cx, method, trait)
     if style == "trait" and not method.static:
@@ -133,29 +121,35 @@ def _method(cx: Scope, method: Method) -> list[Part]:
         return [std_traits.display(cx, method)]
     if style == "exception" and not method.static and method.role:
         cx.report.gap(f"override of {method.name} in an exception", method.start, method.end)
+    return [_function(cx, method, name)]
+
+
+def _constructor(cx: Scope, method: Method, name: str) -> list[Part]:
+    cx.in_impl = True
+    if not constructors.is_written(cx, method):
+        return []
+    function = constructors.constructor(cx, method)
+    return [Part("fn", name, function, cx.types.impl(method.owner, "Default" if name == "default" else ""))]
+
+
+def _function(cx: Scope, method: Method, name: str) -> Part:
+    def gap(construct: str) -> rs.Block:
+        return rs.Block((), cx.report.gap(construct, method.start, method.end))
+
     slots = dispatch.slots(cx, method) if not method.static else []
-    container = (
-        ""
-        if cx.names.is_free(method)
-        else families.impl_header(cx, method.owner, slots[0].owner)
-        if slots
-        else types.impl(method.owner)
-    )
-    cx.in_impl = bool(container) and style != "exception"
-    function = functions.function(
-        cx, method, name, signatures.preamble(method) + ("" if slots else signatures.visibility(cx, method))
-    )
+    if cx.names.is_free(method):
+        container = ""
+    else:
+        container = families.impl_header(cx, method.owner, slots[0].owner) if slots else cx.types.impl(method.owner)
+    cx.in_impl = bool(container) and cx.hierarchy.styles[method.owner] != "exception"
+    prefix = signatures.preamble(method) + ("" if slots else signatures.visibility(cx, method))
+    function = functions.function(cx, method, name, prefix)
     if slots and signatures.receiver(cx, method) != signatures.receiver(cx, slots[0]):
         header = function.header.replace("&mut self", "&self")
-        function = rs.Function(
-            header,
-            rs.Block((), cx.report.gap("struct that changes behind a shared interface", method.start, method.end)),
-        )
+        function = rs.Function(header, gap("struct that changes behind a shared interface"))
     if function.body is None:
-        function = replace(
-            function, body=rs.Block((), cx.report.gap("method without a body", method.start, method.end))
-        )
-    return [Part("fn", name, function, container)]
+        function = replace(function, body=gap("method without a body"))
+    return Part("fn", name, function, container)
 
 
 def _is_subsumed(cx: Scope, method: Method) -> bool:

@@ -15,9 +15,8 @@ def signatures(items: Sequence[Item]) -> dict[str, str]:
     """What other members' Rust relies on, by item."""
     found = {}
     for item in items:
-        text = (
-            item.stub.rpartition("{")[0] if item.stub else item.text if item.kind in ("struct", "field", "fn") else ""
-        )
+        whole = item.text if item.kind in ("struct", "field", "fn") else ""
+        text = item.stub.rpartition("{")[0] if item.stub else whole
         words = " ".join(token.text for token in code_tokens(re.sub(r"#\[derive\([^)]*\)\]", "", text)))
         if words:
             found[f"{item.container}::{item.name}".removeprefix("::")] = words.replace(" , )", " )")

@@ -88,11 +88,8 @@ class Types:
     def bare(self, shape: Shape) -> str:
         """Without `Option`, `Rc` or `Box`."""
         type_, library = shape.type, self.library(shape)
-        if (
-            type_.name in self.mappings
-            and type_.kind in ("mapped", "primitive", "library", "string")
-            and not shape.is_literal
-        ):
+        is_mapped = type_.name in self.mappings and type_.kind in ("mapped", "primitive", "library", "string")
+        if is_mapped and not shape.is_literal:
             return self._mapped(shape)
         if shape.is_literal:
             return "&'static str"

@@ -148,7 +148,7 @@ class Scope:
 
     def spill(self, code: rs.Expr, hint: str = "value", mutable: bool = False) -> rs.Expr:
         name = self.fresh(hint)
-        self.prelude.append(rs.Let("mut " * mutable + name, code))
+        self.prelude.append(rs.Let(f"mut {name}" if mutable else name, code))
         return rs.Name(name)
 
     @contextmanager

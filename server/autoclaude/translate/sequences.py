@@ -93,7 +93,9 @@ def is_map(cx: Scope, shape: Shape) -> bool:
 
 
 def element_of(cx: Scope, shape: Shape) -> Shape:
-    return cx.flow.element(shape) if is_map(cx, shape) else shape.arguments[-1] if shape.arguments else shape
+    if is_map(cx, shape):
+        return cx.flow.element(shape)
+    return shape.arguments[-1] if shape.arguments else shape
 
 
 def on(template: str, value: Value) -> rs.Expr:

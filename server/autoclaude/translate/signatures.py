@@ -60,7 +60,9 @@ def receiver(cx: Scope, method: Method) -> Receiver:
     if any(peer.role in _BY_REFERENCE for peer in cx.hierarchy.peers(method)):
         return "&self"
     if cx.facts.borrows.takes_handle(method):
-        return "handle" if style == "trait" else "&handle" if style == "struct" else "&self"
+        if style == "trait":
+            return "handle"
+        return "&handle" if style == "struct" else "&self"
     shared = cx.types.own_shape(method.owner).shared
     changes = cx.facts.borrows.mode(cx.outline.this[method]) == "mut" and not shared
     return "&mut self" if changes else "&self"
@@ -117,18 +119,21 @@ def bind_parameter(cx: Scope, parameter: Variable) -> str:
         cx.bindings[parameter] = Binding(
             Value(rs.Name(name), shape, optional=True, lent=True, unsized=unsized, bare=passed.bare)
         )
-        return "mut " * mutable + name
+        return f"mut {name}" if mutable else name
     cx.bindings[parameter] = Binding(
         behind(rs.Name(name), shape, unsized).but(optional=shape.optional, bare=passed.bare)
     )
-    return "mut " * (shape.category == "view" and bool(cx.outline.assigned[parameter])) + name
+    is_reassigned_view = shape.category == "view" and cx.outline.assigned[parameter]
+    return f"mut {name}" if is_reassigned_view else name
 
 
 def result_type(cx: Scope, method: Method, site: Site | None = None) -> str:
     types, shape = cx.types, cx.places.of(method).instantiate(site or {})
     if cx.facts.borrows.is_fluent(method):
         kind = receiver(cx, method)
-        return f"&{types.handle}<Self>" if kind == "&handle" else "&mut Self" if kind == "&mut self" else "&Self"
+        if kind == "&handle":
+            return f"&{types.handle}<Self>"
+        return "&mut Self" if kind == "&mut self" else "&Self"
     return cx.facts.integers.types.get(method) or types.owned(shape)
 
 

@@ -60,15 +60,10 @@ def storage(cx: Scope, field: Field) -> Storage:
     if field.owner.type_parameters or not is_sync(cx, shape):
         return "per_thread"
     if places.is_cell(cx, field):
-        return (
-            "locked"
-            if cx.is_copy(shape)
-            and (_is_literal(cx, value) or (value is None and not shape.type.symbol and not shape.library))
-            else "lazy"
-        )
-    if _is_literal(cx, value) or (
-        shape.type.kind == "string" and not shape.optional and value is not None and fold(value) is not None
-    ):
+        starts_at_zero = value is None and not shape.type.symbol and not shape.library
+        return "locked" if cx.is_copy(shape) and (_is_literal(cx, value) or starts_at_zero) else "lazy"
+    is_text = shape.type.kind == "string" and not shape.optional
+    if _is_literal(cx, value) or (is_text and value is not None and fold(value) is not None):
         return "const"
     listed = shape.type.name in ("[]", "List") and not shape.shared and not shape.optional
     return (
@@ -91,13 +86,10 @@ def read(cx: Scope, node: b.FieldRef) -> Value:
     if field.constant is None and cx.top.owner is not field.owner:
         cx.prelude += _initialize(cx, field.owner)
     if kind == "per_thread":
-        own = (
-            types.own_shape(field.owner).arguments
-            if cx.top.owner is field.owner
-            else [shape.arguments[0]]
-            if field.owner.type_parameters and shape.arguments
-            else []
-        )
+        if cx.top.owner is field.owner:
+            own = list(types.own_shape(field.owner).arguments)
+        else:
+            own = list(shape.arguments[:1]) if field.owner.type_parameters else []
         code = build.deref(call(types.path(field, f"static_{name.lower()}") + types.arguments(own, turbofish=True)))
         return stored(code, shape, cx.facts.integers.types.get(field, ""))
     cx.report.mentioned[field] = None

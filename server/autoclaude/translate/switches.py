@@ -139,13 +139,10 @@ def _always(choice: _Choice) -> bool:
 def _tests(cx: Scope, case: b.Case, value: Value, scrutinee: rs.Expr, whole: b.Node) -> list[rs.Expr]:
     with cx.apart() as prelude:
         spelled = matching.native(cx, case.pattern, value)
-        tests = (
-            matching.test(cx, case.pattern, value)
-            if spelled is None
-            else []
-            if spelled == "_"
-            else [rs.Matches(spelled, scrutinee)]
-        )
+        if spelled is None:
+            tests = matching.test(cx, case.pattern, value)
+        else:
+            tests = [] if spelled == "_" else [rs.Matches(spelled, scrutinee)]
     tests = conditions.with_prelude(prelude, list(tests))
     if case.guard is not None:
         with cx.apart() as prelude:
