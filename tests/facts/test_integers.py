@@ -69,6 +69,5 @@ def test_conventions_wrap_all_that_is_not_checked():
     assert not wraps("int F(int n) => checked(n * n);", {"overflow": "wrap"})
 
 
-@pytest.mark.xfail(strict=True, reason="The words that suggest hashing are matched inside other words too.")
 def test_a_name_that_only_contains_a_hashing_word_does_not_wrap():
     assert not wraps("void F(int n) { int grandTotal = n * n; }")

@@ -54,7 +54,6 @@ def test_a_second_test_still_sees_the_option():
     assert [facts.flow.shapes[test.subject].optional for test in facts.nodes(b.Is)] == [True, True]
 
 
-@pytest.mark.xfail(strict=True, reason="Narrowing does not look at what a call changes.")
 def test_a_call_that_clears_a_field_ends_its_narrowing():
     members = 'static string? name = "a"; static void Clear() { name = null; }'
     assert Analysed("if (name != null) { Clear(); var x = name; }", members).shape("x").optional

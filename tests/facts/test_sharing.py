@@ -39,7 +39,6 @@ def test_a_class_stays_a_value_if_no_copy_could_miss_a_change(main):
     assert Analysed(main, types=ITEM + SHELF).why_shared("Item") is None
 
 
-@pytest.mark.xfail(strict=True, reason="The reason names the caller that gave the object, not the code that stores it.")
 def test_the_reason_names_the_code_that_stores_the_object():
     assert "in Shelf." in Analysed(STORED, types=ITEM + SHELF).why_shared("Item")
 
@@ -52,7 +51,7 @@ def test_an_uncalled_method_may_be_called_from_outside(types, shared):
 
 def test_only_the_changed_class_is_shared_and_not_what_holds_it():
     facts = Analysed(STORED, types=ITEM + SHELF)
-    assert facts.why_shared("Item").endswith("and changed in Sample.Main")
+    assert facts.why_shared("Item") == "stored in Shelf.Items and changed in Item.Grow"
     assert (facts.why_shared("Shelf"), facts.shape("Items").shared) == (None, False)
 
 

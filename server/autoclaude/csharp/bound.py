@@ -306,7 +306,7 @@ class Current(Expr):
 
 @dataclass(eq=False)
 class Assign(Expr):
-    """The target is a `Local`, `This`, `FieldRef`, `Element`, `TupleItem`, `LibraryCall`, `Discard` or a `TupleOf` them.
+    """The target is a `Local`, `This`, `FieldRef`, `Element`, `TupleItem`, `LibraryCall`, `Discard` or tuple of them.
 
     `x += y` has the value `Current + y`, with its conversions; `x ??= y` has `Coalesce(Current, y)`; and `x++` has
     `Current + 1` and `gives_old`.
@@ -618,7 +618,8 @@ def children(node: Node) -> list[Node]:
     if isinstance(node, Lambda | LocalFunction):
         return [node.method.body] if node.method.body else []
     found: list[Node] = []
-    for name in _field_names(type(node)):
+    kind: type = type(node)
+    for name in _field_names(kind):
         value = getattr(node, name)
         if isinstance(value, Node):
             found.append(value)

@@ -101,7 +101,7 @@ class Method(Declaration):
     implements: list[Method] = field(default_factory=list)
     """The workspace's interface methods that it implements, for its owner or for a class derived from it."""
     role: Role = ""
-    """The library contract that it fulfils. `equals` is the typed `Equals(T)` if there is one, else `Equals(object)`."""
+    """The library contract that it fulfils. `equals` is `Equals(T)` if there is one, else `Equals(object)`."""
     is_async: bool = False
     is_iterator: bool = False
     synthesized: bool = False

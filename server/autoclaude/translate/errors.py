@@ -9,7 +9,7 @@ from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.types import VOID, Type
 from autoclaude.rust import tree as rs
 from autoclaude.rust.identifiers import screaming
-from autoclaude.translate import build, coercion, conditions, expressions, locals_, statements
+from autoclaude.translate import build, coercion, conditions, expressions, locals_, ordering, statements
 from autoclaude.translate.build import call, method
 from autoclaude.translate.rust_types import EXCEPTION
 from autoclaude.translate.scope import Attempt, Cleanup, Exit, Scope
@@ -185,6 +185,10 @@ def _handlers(cx: Scope, node: b.Try, name: str) -> rs.Block:
         tests = [] if catch.variable.type.name == "Exception" else [_matches(cx, catch, name)]
         with conditions.restoring(cx):
             if catch.filter is not None:
+                if ordering.has_effects(cx, catch.filter):
+                    cx.report.note(
+                        "The filter runs after inner `finally` blocks, where C# runs it before them.", catch.start
+                    )
                 with cx.apart() as prelude:
                     tests += conditions.with_prelude(prelude, conditions.chain(cx, catch.filter, [catch]))
             inner: list[rs.Node] = []

@@ -54,7 +54,7 @@ def lower(cx: Scope, node: b.ForEach) -> list[rs.Node]:
 
 def _is_changing_array(cx: Scope, source: b.Expr, body: b.Block) -> bool:
     is_array = isinstance(source, b.Local | b.FieldRef | b.Element) and source.type.name == "[]"
-    return is_array and ordering.changed_during(cx, source, body)
+    return is_array and ordering.changed_during(cx, source, body) and not ordering.replaced_during(cx, source, body)
 
 
 def _borrowing(cx: Scope, node: b.ForEach, lender: b.Expr) -> tuple[str, rs.Expr]:
@@ -151,6 +151,10 @@ def _owned_items(cx: Scope, node: b.ForEach, source: Value) -> rs.Expr:
     runs_code = cx.facts.closures.runs_code(node.source)
     if clashes and not cx.guards and any(isinstance(part, b.Lambda) for part in b.walk(node.source)):
         cx.report.note("The query runs before the loop, and so does not see what the loop changes.", node.start)
+    if source.form != "iterator" and ordering.resizes(node.source, node.body):
+        cx.report.note(
+            "If the loop changes its own collection and goes on, C# throws and the Rust does not.", node.start
+        )
     if clashes and source.form != "iterator" and sequences.is_slice(cx, source):
         items = coercion.taken(cx, coercion.inside(cx, source))
     else:

@@ -129,7 +129,9 @@ def _formatted(cx: Scope, value: Value, format_: rs.Expr, constant: object) -> r
 
 def _shown(value: Value) -> rs.Expr:
     code = value.code if value.number in ("i32", "f64") else coercion.settled(value)
-    return build.undereferenced(code)
+    shown = build.undereferenced(code)
+    # A `LazyLock` is no reference, and prints nothing of its own.
+    return build.deref(shown) if code == build.smart_deref(shown) else shown
 
 
 def has_display(cx: Scope, shape: Shape) -> bool:

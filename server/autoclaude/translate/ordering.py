@@ -7,6 +7,7 @@ from typing import Literal
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.outline import callee
 from autoclaude.csharp.facts.paths import Path
+from autoclaude.csharp.facts.sameness import same_place
 from autoclaude.csharp.facts.shapes import Group, Shape
 from autoclaude.rust import tree as rs
 from autoclaude.rust.walk import walk
@@ -241,3 +242,10 @@ def leaves(code: rs.Expr) -> bool:
 
 def is_number(shape: Shape) -> bool:
     return shape.type.is_integer or shape.type.is_float
+
+
+def resizes(source: b.Expr, body: b.Node) -> bool:
+    """The body itself adds to the enumerated collection, or removes from it."""
+    collection = source.operand if isinstance(source, b.Convert) else source
+    calls = (node for node in b.walk(body) if isinstance(node, b.LibraryCall) and "this" in node.entry.mutates)
+    return any(call.entry.kind == "method" and same_place(call.holes.get("this"), collection) for call in calls)

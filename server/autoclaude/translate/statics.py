@@ -10,7 +10,7 @@ from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 from autoclaude.rust import tree as rs
 from autoclaude.translate import build, coercion, defaults, enums, expressions, literals, ordering, places, signatures
 from autoclaude.translate.build import call
-from autoclaude.translate.report import Part
+from autoclaude.translate.report import Part, Unsupported
 from autoclaude.translate.rust_types import is_lazy
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, behind, stored
@@ -86,10 +86,11 @@ def read(cx: Scope, node: b.FieldRef) -> Value:
     if field.constant is None and cx.top.owner is not field.owner:
         cx.prelude += _initialize(cx, field.owner)
     if kind == "per_thread":
-        if cx.top.owner is field.owner:
-            own = list(types.own_shape(field.owner).arguments)
-        else:
-            own = list(shape.arguments[:1]) if field.owner.type_parameters else []
+        own = types.own_shape(field.owner).arguments
+        if own and cx.top.owner is not field.owner:
+            own = shape.arguments if cx.places.of(field).type.arguments == field.owner.type.arguments else ()
+            if not own:
+                raise Unsupported("static field of a generic class, used outside it")
         code = build.deref(call(types.path(field, f"static_{name.lower()}") + types.arguments(own, turbofish=True)))
         return stored(code, shape, cx.facts.integers.types.get(field, ""))
     cx.report.mentioned[field] = None
@@ -192,8 +193,12 @@ def initialization(cx: Scope, method: Method) -> list[rs.Node]:
         local = any(field.static and storage(cx, field) == "per_thread" for field in method.owner.fields)
         first = call("dotnet::first_time_on_thread" if local else "dotnet::first_time", build.closure("", build.UNIT))
         return [rs.If(build.negated(first), rs.Block((rs.Jump("return"),)))]
-    return (
-        _initialize(cx, method.owner)
-        if method.parent is None and (method.static or method.kind == "constructor")
-        else []
-    )
+    own = initializer_of(method.owner)
+    if own is None or method.parent is not None:
+        return []
+    if not own.synthesized:
+        return _initialize(cx, method.owner) if method.static or method.kind == "constructor" else []
+    # Without a static constructor, .NET waits until a static field is used.
+    fields = (node.field for node in b.walk(method.body or b.Block([])) if isinstance(node, b.FieldRef))
+    uses = any(field.static and field.constant is None and field.owner is method.owner for field in fields)
+    return _initialize(cx, method.owner) if uses else []

@@ -1,8 +1,10 @@
 """A constructor's struct literal. Fields are variables until the object must exist, and then go into it."""
 
 from functools import partial
+from itertools import takewhile
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.construction import is_initializer
 from autoclaude.csharp.facts.hierarchy import base_class, instance_fields
 from autoclaude.csharp.facts.idioms import code_of
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol
@@ -85,12 +87,14 @@ def in_cell(cx: Scope, field: Field, code: rs.Expr) -> rs.Expr:
 
 
 def _before_base(cx: Scope, made: Method, early: list[b.Statement]) -> list[b.Statement]:
-    """C# runs a class's initialisers before its base's constructor, which matters if they have effects."""
-    body = made.body
-    initializers = [
-        step for step in early if made.synthesized or (body is not None and not body.start <= step.start < body.end)
-    ]
-    return initializers if made.chain is not None and any(ordering.acts(cx, step) for step in initializers) else []
+    """C# runs a class's initialisers before its base's constructor, which matters if either has effects."""
+    initializers = list(takewhile(is_initializer, early))
+    if made.chain is None:
+        return []
+    nodes = (node for step in initializers for node in b.walk(step))
+    looks = any(isinstance(n, b.Call) or (isinstance(n, b.FieldRef) and n.receiver is None) for n in nodes)
+    matters = any(ordering.acts(cx, step) for step in initializers) or (looks and ordering.acts(cx, made.chain))
+    return initializers if matters else []
 
 
 def stored_field(statement: b.Statement) -> tuple[Field, b.Assign] | None:

@@ -56,6 +56,10 @@ def _swap_places(cx: Scope, first: b.Expr, second: b.Expr) -> rs.Expr | None:
 def _assign_each(cx: Scope, node: b.Assign) -> rs.Expr:
     assert isinstance(node.target, b.TupleOf)
     leaves, shape = targets(node.target), cx.shape(node.target)
+    for leaf in leaves:
+        for part in assignments.operands_of(leaf):
+            if ordering.changed_during(cx, part, node) and not assignments.is_object(cx, part):
+                cx.pinned[part] = assignments.snapshot(cx, part).but(form="place")
     code = expressions.owned(cx, node.value, shape)
     is_flat = leaves == node.target.items
     if is_flat and all(_takes_as_is(cx, leaf, part) for leaf, part in zip(leaves, shape.arguments, strict=True)):
@@ -73,10 +77,6 @@ def _assign_each(cx: Scope, node: b.Assign) -> rs.Expr:
         return name
 
     cx.prelude.append(rs.Let(pattern(node.target, 0), code))
-    for leaf in leaves:
-        for part in assignments.operands_of(leaf):
-            if ordering.changed_during(cx, part, node) and not assignments.is_object(cx, part):
-                cx.pinned[part] = assignments.snapshot(cx, part).but(form="place")
     for leaf, value in parts:
         cx.prelude.append(assignments.store(cx, leaf, partial(coercion.own, cx, value, cx.shape(leaf))))
     return build.UNIT

@@ -8,7 +8,7 @@ from dataclasses import fields, replace
 from typing import Any, TypeGuard, TypeVar
 
 from autoclaude.csharp import bound as b
-from autoclaude.csharp.facts.construction import constructors, phases
+from autoclaude.csharp.facts.construction import constructors, is_initializer, phases
 from autoclaude.csharp.facts.hierarchy import base_class, class_chain
 from autoclaude.csharp.facts.idioms import rewrite
 from autoclaude.csharp.facts.outline import callee, declared_by
@@ -143,14 +143,9 @@ def _call_from(caller: Method, constructor: Method, finisher: Method) -> None:
     dispatches = any(
         isinstance(n, b.Call) and (n.method.virtual or n.method.kind != "setter") for n in b.walk(finisher.body)
     )
-    waiting = (not _is_initializer(caller, s) and (dispatches or not _is_plain_store(s, caller.owner)) for s in steps)
+    waiting = (not is_initializer(s) and (dispatches or not _is_plain_store(s, caller.owner)) for s in steps)
     at = next((index for index, waits in enumerate(waiting) if waits), len(steps))
     steps.insert(at, _finishing_call(b.This(type=caller.owner.type), constructor, finisher, caller.chain.arguments))
-
-
-def _is_initializer(constructor: Method, step: b.Statement) -> bool:
-    body = constructor.body
-    return constructor.synthesized or body is None or not body.start <= step.start < body.end
 
 
 def _is_plain_store(step: b.Statement, owner: TypeSymbol) -> bool:

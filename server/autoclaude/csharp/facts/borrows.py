@@ -204,7 +204,7 @@ class Borrows:
             return receiver.field.kind == "property" or (receiver.field.readonly and not constructing)
         if isinstance(receiver, b.Local):
             return receiver.variable in self.usage.borrowing
-        return isinstance(receiver, b.LibraryCall)
+        return isinstance(receiver, b.LibraryCall) or (isinstance(receiver, b.Convert) and receiver.kind == "unwrap")
 
 
 def _is_enumeration(node: b.Node) -> bool:

@@ -25,14 +25,9 @@ class Changes:
                     grew = True
 
     def of_node(self, node: b.Node) -> set[Origin]:
-        places: list[b.Expr] = []
-        match node:
-            case b.Assign(target) | b.ByRef(target):
-                places = targets(target)
-            case b.LibraryCall(holes, entry):
-                places = [holes[name] for name in entry.mutates if name in holes]
-            case b.Call(_, method) if method in self.of_function:
-                return {*self.of_function[method], *(root_of(operand) for operand in b.children(node))}
+        if isinstance(node, b.Call) and node.method in self.of_function:
+            return {*self.of_function[node.method], *(root_of(operand) for operand in b.children(node))}
+        places = changed_places(node)
         return {*map(root_of, places), *(place.field for place in places if isinstance(place, b.FieldRef))}
 
     def _effects(self, method: Method) -> set[Origin]:
@@ -54,6 +49,13 @@ class Changes:
             return False
         is_replaced = isinstance(change, b.Assign) and isinstance(change.target, b.Local)
         return place.kind != "parameter" or is_replaced
+
+
+def changed_places(node: b.Node) -> list[b.Expr]:
+    """Those that the node itself stores in or mutates."""
+    if isinstance(node, b.LibraryCall):
+        return [node.holes[name] for name in node.entry.mutates if name in node.holes]
+    return targets(node.target) if isinstance(node, b.Assign | b.ByRef) else []
 
 
 def root_of(place: b.Node | None) -> Origin:

@@ -1,7 +1,7 @@
 """Which code outlives the call that made it: stored closures, iterators, deferred queries and started tasks."""
 
 from autoclaude.csharp import bound as b
-from autoclaude.csharp.facts.changes import Changes, Origin, root_of
+from autoclaude.csharp.facts.changes import Origin, root_of
 from autoclaude.csharp.facts.flow import Flow
 from autoclaude.csharp.facts.outline import callee
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol, Variable
@@ -11,7 +11,7 @@ class Closures:
     def __init__(self, flow: Flow) -> None:
         self.flow, self.outline, self.hierarchy = flow, flow.outline, flow.hierarchy
         outline = self.outline
-        self._changes = Changes(outline, self.hierarchy)
+        self._changes = flow.changes
         self.started = {method for method in outline.nodes if method.is_async and self._is_started(method)}
         """Async functions that give a running task, rather than a future which their callers await at once."""
         attempts = (node for method, nodes in outline.nodes.items() if method.is_iterator for node in nodes)
@@ -133,8 +133,9 @@ class Closures:
             result = self.flow.places.of(method)
             if method.is_iterator and result.category == "sequence":
                 result.group.lazy = True
-        queries = [n for n in outline.everything() if isinstance(n, b.LibraryCall) and self._is_stored_query(n)]
-        pending: list[b.Expr] = [query for query in queries if query.type.name == "IEnumerable"]
+        calls = [node for node in outline.everything() if isinstance(node, b.LibraryCall)]
+        queries = filter(self._is_stored_query, calls)
+        pending: list[b.Expr] = [*queries, *filter(self._sees_its_loop, calls)]
         views = (
             value for value in outline.values.values() if isinstance(value, b.Convert) and value.kind == "enumerate"
         )
@@ -170,11 +171,13 @@ class Closures:
         local = parent.variable if isinstance(parent, b.Declare) else None
         if isinstance(parent, b.Assign) and isinstance(parent.target, b.Local):
             local = parent.target.variable
+        if isinstance(parent, b.ForEach):
+            return True
         if local is None:
-            return False
+            return isinstance(parent, b.Return) and self._changes_for_a_caller(query)
         made = (node for method in _lambdas_in(query) for node in self.outline.nodes[method] if isinstance(node, b.New))
         renews = len(self.outline.uses[local]) > 1 and any(self._is_changeable(node.constructor.owner) for node in made)
-        return renews or self._changes_while_live(query, local)
+        return renews or self._changes_while_live(query, query, local)
 
     def _is_changeable(self, symbol: TypeSymbol) -> bool:
         """Each run of a query makes its objects anew, which shows if they are changed in between."""
@@ -183,14 +186,30 @@ class Closures:
             isinstance(p, Field) and p.owner is symbol for n in stores for p in self._changes.of_node(n)
         )
 
-    def _changes_while_live(self, query: b.Expr, local: Variable) -> bool:
-        read: set[Origin] = {self.outline.variable(node) for node in b.walk(query)}
-        read.update(node.field for node in b.walk(query) if isinstance(node, b.FieldRef))
-        read -= {None, local}
+    def _reads(self, code: b.Node) -> set[Origin]:
+        read: set[Origin] = {self.outline.variable(node) for node in b.walk(code)}
+        return read.union(node.field for node in b.walk(code) if isinstance(node, b.FieldRef)) - {None}
+
+    def _sees_its_loop(self, query: b.LibraryCall) -> bool:
+        """Its lambdas read what the body of the loop over it changes."""
+        loop = self.outline.parents.get(query)
+        if not isinstance(loop, b.ForEach) or query.type.name != "IEnumerable":
+            return False
+        captured = {variable for method in _lambdas_in(query) for variable in self.outline.captures[method]}
+        return any(not captured.isdisjoint(self._changes.of_node(node)) for node in b.walk(loop.body))
+
+    def _changes_for_a_caller(self, query: b.Expr) -> bool:
+        calls = (call for peer in self.hierarchy.peers(self.outline.homes[query]) for call in self.outline.calls[peer])
+        stored = ((call, self.outline.parents.get(call)) for call in calls)
+        return any(self._changes_while_live(query, call, d.variable) for call, d in stored if isinstance(d, b.Declare))
+
+    def _changes_while_live(self, query: b.Expr, source: b.Expr, local: Variable) -> bool:
+        """`source` gives the local its value: the query, or a call that returns it."""
+        read = (self._reads(query) | self._reads(source)) - {local}
         uses = [place for use in self.outline.uses[local] for place in [use, *self.outline.enclosing(use)]]
-        loops = (n for n in uses if isinstance(n, b.Loop | b.ForEach) and n.start > query.start)
+        loops = (n for n in uses if isinstance(n, b.Loop | b.ForEach) and n.start > source.start)
         end = max((node.end for node in [*self.outline.uses[local], *loops]), default=0)
-        between = (n for n in self.outline.nodes[self.outline.homes[query]] if query.end <= n.start < end)
+        between = (n for n in self.outline.nodes[self.outline.homes[source]] if source.end <= n.start < end)
         return any(not read.isdisjoint(self._changes.of_node(node)) for node in between)
 
     def _has_effects(self, method: Method) -> bool:

@@ -17,6 +17,14 @@ def chained_constructor(constructor: Method) -> Method | None:
     return chain.method if isinstance(chain, b.Call) and chain.method.owner is constructor.owner else None
 
 
+def is_initializer(step: b.Statement) -> bool:
+    """It stands in a field's declaration, and not in the constructor that runs it."""
+    match step:
+        case b.Evaluate(b.Assign(b.FieldRef(b.This(), field), value)):
+            return field.kind == "captured" or field.start <= value.start < field.end
+    return False
+
+
 def phases(constructor: Method) -> tuple[list[b.Statement], list[b.Statement]]:
     """The statements that only touch its own fields, and the rest, which need the object to exist."""
     steps = constructor.body.statements if constructor.body else []

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.blame import blaming
 from autoclaude.csharp.facts.call_flow import CallFlow
+from autoclaude.csharp.facts.changes import Changes
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.declarations import Declarations
 from autoclaude.csharp.facts.defaults import Defaults
@@ -30,7 +32,8 @@ class Flow:
         self.sites: dict[b.Expr, Site] = {}
         self.defaults = Defaults(self.places)
         self.defaulted = self.defaults.enums
-        self.narrowed = {read for top in outline.tops if top.body for read in narrowed_reads(top.body)}
+        self.changes = Changes(outline, hierarchy)
+        self.narrowed = narrowed_reads(outline, self.changes)
         self._calls = CallFlow(self)
         self._current: list[Shape] = []
         declarations = Declarations(outline, self.defaults, choices)
@@ -212,6 +215,10 @@ class Flow:
                 self.into(right, shape)
             case b.Binary(left, "==" | "!=", right) | b.Intrinsic("equals" | "same" | "compare_to", [left, right]):
                 places.match(self.shape(left), self.shape(right))
+                for mine, theirs in ((left, right), (right, left)):
+                    if fold(theirs) == "":
+                        # It would tell null from the empty string that stands in for it.
+                        nulls.tested(self.shapes[mine])
             case b.Intrinsic("get_enumerator" | "clone" as name, [source]):
                 origin = self.shape(source)
                 if origin.arguments and shape.arguments and (name == "clone" or origin.category == "sequence"):

@@ -6,17 +6,20 @@ from dataclasses import fields, replace
 from typing import Any
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.changes import changed_places, root_of
+from autoclaude.csharp.facts.hierarchy import class_chain
 from autoclaude.csharp.facts.map_entries import with_entries
 from autoclaude.csharp.facts.shapes import is_value_type
-from autoclaude.csharp.symbols import Field, Method, Program, TypeSymbol, Variable
+from autoclaude.csharp.facts.static_order import order_static_initializers
+from autoclaude.csharp.symbols import Field, Method, Program, Variable
 from autoclaude.csharp.types import Type
 
 _LOCK = Type("library", "Lock")
 
 
 def rewrite_idioms(program: Program) -> None:
+    order_static_initializers(program)
     for symbol in program.types:
-        _fold_static_constructor(symbol)
         for method in symbol.methods:
             _widen_covariant_result(method)
     for symbol in program.types:
@@ -98,9 +101,55 @@ def _simplify(node: b.Node) -> b.Node:
     if isinstance(node, b.LibraryCall) and node.entry.name == "AsReadOnly" and len(node.holes) == 1:
         # It is a view of the collection, and no copy.
         return b.Convert(next(iter(node.holes.values())), "stand_in", type=node.type, start=node.start, end=node.end)
+    if isinstance(node, b.Call) and node.method.role in ("equals", "compare_to"):
+        node.arguments = [_unboxed(node.arguments[0], node.method)]
+    if isinstance(node, b.ForEach):
+        _filter_in_body(node)
     if isinstance(node, b.Block):
         node.statements = with_entries(node.statements)
     return node
+
+
+def _unboxed(argument: b.Expr, method: Method) -> b.Expr:
+    """Rust compares like with like, so `Equals(object)` takes the type itself."""
+    if method.parameters[0].type.kind != "object" or isinstance(argument, b.Literal):
+        return argument
+    inner = argument.operand if isinstance(argument, b.Convert) else argument
+    if inner.type.symbol is not None and method.owner in class_chain(inner.type.symbol):
+        return inner
+    if inner.type.kind == "object" and not method.owner.type_parameters:
+        # The parameter of an `Equals` that passes it on to its base's is typed already.
+        return (
+            inner if isinstance(inner, b.Local) and inner.variable.kind == "parameter" else _refused(argument, method)
+        )
+    return _refused(argument, method)
+
+
+def _refused(argument: b.Expr, method: Method) -> b.Expr:
+    return b.Unknown(f"{method.name} with another type", type=method.owner.type, start=argument.start, end=argument.end)
+
+
+def _filter_in_body(loop: b.ForEach) -> None:
+    """A last `Where` that reads what the loop changes becomes a test in the loop, which borrows nothing for long."""
+    query, pattern = loop.source, loop.pattern
+    if not isinstance(query, b.LibraryCall) or query.entry.name != "Where" or not isinstance(pattern, b.Anything):
+        return
+    test = query.holes.get("predicate")
+    if not isinstance(test, b.Lambda) or pattern.variable is None or len(test.method.parameters) != 1:
+        return
+    match code_of(test.method.body):
+        case [b.Return(b.Expr() as condition)]:
+            changed = {root_of(place) for node in b.walk(loop.body) for place in changed_places(node)} - {None}
+        case _:
+            return
+    if changed.isdisjoint(root_of(node) for node in b.walk(condition)):
+        return
+    for node in b.walk(condition):
+        if isinstance(node, b.Local) and node.variable is test.method.parameters[0]:
+            node.variable = pattern.variable
+    skip = b.If(b.Unary("!", condition, type=condition.type), b.Block([b.Continue()]), start=test.start, end=test.end)
+    loop.source = query.holes["this"]
+    loop.body.statements.insert(0, skip)
 
 
 def _exposed_field(call: b.Call) -> b.Expr | None:
@@ -116,22 +165,3 @@ def _exposed_field(call: b.Call) -> b.Expr | None:
             read.field.access = "public" if getter.access == "public" else read.field.access
             return replace(conversion, operand=replace(read, receiver=call.receiver, start=call.start, end=call.end))
     return None
-
-
-def _fold_static_constructor(symbol: TypeSymbol) -> None:
-    """One that only gives fields their first values becomes their initialisers."""
-    constructor: Method | None = next((m for m in symbol.methods if m.kind == "static_constructor"), None)
-    if constructor is None:
-        return
-    values = {}
-    for statement in code_of(constructor.body):
-        match statement:
-            case b.Evaluate(b.Assign(b.FieldRef(None, field), value, False)) if field.owner is symbol:
-                if field.initializer is not None or field in values:
-                    return
-                values[field] = value
-            case _:
-                return
-    for field, value in values.items():
-        field.initializer = value
-    symbol.methods.remove(constructor)

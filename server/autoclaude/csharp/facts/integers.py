@@ -15,7 +15,10 @@ from autoclaude.csharp.types import INT
 
 Slot = Variable | Field | Method
 _RUST_INTEGER = re.compile(r"[iu](8|16|32|64|128|size)")
-_HASHING = re.compile(r"hash|checksum|crc|seed|rand|rng|lcg|fnv|djb|mix|scrambl|digest|murmur", re.IGNORECASE)
+_HASHING = re.compile(
+    # At the start of a word, in any case convention.
+    r"(?:(?<![A-Za-z])|(?=[A-Z]))(?i:hash|checksum|crc|seed|rand|rng|lcg|fnv|djb|mix|scrambl|digest|murmur)"
+)
 # The multipliers of the well-known string hashes.
 _HASH_FACTORS = frozenset({17, 23, 29, 31, 33, 37, 131, 257, 397, 65599})
 _LARGE_FACTOR = 1 << 16

@@ -3,16 +3,19 @@
 from collections.abc import Hashable
 
 from autoclaude.csharp import bound as b
-from autoclaude.csharp.facts.outline import never_completes, targets
+from autoclaude.csharp.facts.changes import Changes
+from autoclaude.csharp.facts.outline import Outline, never_completes, targets
+from autoclaude.csharp.symbols import Field, Variable
 
 Key = tuple[Hashable, ...]
 Known = frozenset[Key]
 _NEVER_NULL = (b.New, b.NewArray, b.Collection, b.Format, b.Lambda, b.This, b.NewException)
 
 
-def narrowed_reads(body: b.Block) -> set[b.Expr]:
-    narrowing = _Narrowing()
-    narrowing.visit(body, frozenset())
+def narrowed_reads(outline: Outline, changes: Changes) -> set[b.Expr]:
+    narrowing = _Narrowing(outline, changes)
+    for top in outline.tops:
+        narrowing.visit(top.body, frozenset())
     return narrowing.found
 
 
@@ -42,8 +45,22 @@ def matches_null(pattern: b.Pattern) -> bool:
 
 
 class _Narrowing:
-    def __init__(self) -> None:
+    def __init__(self, outline: Outline, changes: Changes) -> None:
         self.found: set[b.Expr] = set()
+        self._changes = changes
+        stores = (n for n in outline.everything() if isinstance(n, b.Assign) and not self._present(n.value))
+        self._clearable = {slot for store in stores for slot in _slots_of(store) if _is_far(slot, store, outline)}
+        """The places that a call may set to null."""
+
+    def _surviving(self, known: Known, code: b.Node) -> Known:
+        changed = {slot for node in b.walk(code) for slot in self._changed_by(node)} if known else set()
+        return frozenset(key for key in known if changed.isdisjoint(key))
+
+    def _changed_by(self, node: b.Node) -> set[Hashable]:
+        if isinstance(node, b.Call):
+            reached = self._changes.of_function.get(node.method, set())
+            return {slot for slot in self._clearable if slot in reached}
+        return self._clearable if isinstance(node, b.Invoke) else _slots_of(node)
 
     def visit(self, node: b.Node | None, known: Known) -> Known:
         match node:
@@ -59,11 +76,11 @@ class _Narrowing:
             case b.Loop(setup, condition, body, steps):
                 for statement in setup:
                     known = self.visit(statement, known)
-                known = _surviving(known, node)
+                known = self._surviving(known, node)
                 inside = self.test(condition, known)[0] if condition else known
                 self.visit(body, known if node.tests_last else inside)
                 for step in steps:
-                    self.visit(step, _surviving(inside, body))
+                    self.visit(step, self._surviving(inside, body))
                 return known
             case b.Coalesce(left, b.Throw() as throw):
                 return self.visit(throw, self.visit(left, known)) | _keys(left)
@@ -71,7 +88,7 @@ class _Narrowing:
                 self.visit(node.method.body, frozenset())
                 return known
             case b.ForEach() | b.Try() | b.Switch() | b.SwitchValue() | b.Coalesce() | b.IfPresent():
-                known = _surviving(known, node)
+                known = self._surviving(known, node)
                 for child in b.children(node):
                     self.visit(child, known)
                 return known
@@ -81,15 +98,15 @@ class _Narrowing:
             case b.Assign(target, value):
                 for child in b.children(target):
                     known = self.visit(child, known)
-                known = _surviving(self.visit(value, known), node)
+                known = self._surviving(self.visit(value, known), node)
                 return known | _keys(target) if self._present(value) else known
             case b.ByRef():
-                return _surviving(known, node)
+                return self._surviving(known, node)
         for child in b.children(node):
             known = self.visit(child, known)
         if isinstance(node, b.Expr) and place_key(node) in known:
             self.found.add(node)
-        return known
+        return frozenset(key for key in known if self._changed_by(node).isdisjoint(key))
 
     def test(self, condition: b.Expr, known: Known) -> tuple[Known, Known]:
         """What is known where it holds, and where it does not."""
@@ -146,9 +163,14 @@ def _keys(node: b.Expr) -> Known:
     return frozenset([key] if key else [])
 
 
-def _surviving(known: Known, node: b.Node) -> Known:
-    if not known:
-        return known
-    stores = (n.target for n in b.walk(node) if isinstance(n, b.Assign | b.ByRef))
-    changed = {key[-1] for store in stores for target in targets(store) if (key := place_key(target))}
-    return frozenset(key for key in known if changed.isdisjoint(key))
+def _slots_of(store: b.Node) -> set[Hashable]:
+    places = targets(store.target) if isinstance(store, b.Assign | b.ByRef) else []
+    return {key[-1] for place in places if (key := place_key(place))}
+
+
+def _is_far(slot: Hashable, store: b.Assign, outline: Outline) -> bool:
+    """Code that calls the store's function may know the place too."""
+    home = outline.homes[store]
+    if isinstance(slot, Variable):
+        return outline.owners.get(slot) is not home
+    return isinstance(slot, Field) and home.kind != "constructor"

@@ -10,7 +10,7 @@ from autoclaude.csharp.facts.outline import declared_by
 from autoclaude.csharp.facts.paths import Path, Step
 from autoclaude.csharp.facts.shapes import Group
 from autoclaude.csharp.facts.usage import NOTHING, Access, Copy, Held, Trace
-from autoclaude.csharp.symbols import Method, Variable
+from autoclaude.csharp.symbols import Field, Method, Variable
 
 Use = Literal["read", "write", "own"]
 
@@ -111,12 +111,15 @@ class Recorder:
         if isinstance(root, Variable) and (constructing or self.borrows.is_own(root, self.method)):
             self.hold(root, held)
         else:
-            self.keep_for_good(held)
+            fields = [
+                part for part in (place.path.root, *(s.field for s in place.path.steps)) if isinstance(part, Field)
+            ]
+            self.keep_for_good(held, f"{fields[-1].owner.name}.{fields[-1].name}" if fields else "")
 
-    def keep_for_good(self, held: Held) -> None:
-        self.summary.stores.update(item for item in held if isinstance(item, Variable))
+    def keep_for_good(self, held: Held, field: str = "") -> None:
+        self.summary.stores.update((item, field) for item in held if isinstance(item, Variable))
         if held:
-            self.trace.copies.append(Copy(held, self.method))
+            self.trace.copies.append(Copy(held, self.method, field=field))
 
     def capture(self, variable: Variable) -> None:
         self.access(self._place_of(variable))
@@ -153,7 +156,7 @@ class Recorder:
             if self.borrows.mode(parameter) != "own" and isinstance(root, Variable):
                 held |= self.held.get(root, NOTHING)
             if parameter in summary.stores:
-                self.keep_for_good(held)
+                self.keep_for_good(held, summary.stores[parameter])
             if parameter in summary.returns or parameter is self.outline.this[method]:
                 result |= held
         return result

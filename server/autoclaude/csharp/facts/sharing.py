@@ -269,15 +269,25 @@ class Sharing:
 
     def _share_what_conflicts(self) -> bool:
         usage = self.borrows.usage
-        lasting: dict[Group, Method] = {}
+        lasting: dict[Group, str] = {}
+        changers = {
+            a.path.steps[-1]: m
+            for m, t in usage.traces.items()
+            for a in t.accesses
+            if a.changes and a.borrows and a.path.steps
+        }
         anywhere: list[tuple[Path, Method]] = []
         found: dict[Group, str] = {}
         for method, trace in usage.traces.items():
             open_ended = not any(self.outline.calls[peer] for peer in self.hierarchy.peers(method)) and not method.role
-            copies = [c.held for c in trace.copies if c.stretch is None]
+            copies = [
+                (c.held, f"stored in {c.field}" if c.field else f"kept by {_name(method)}")
+                for c in trace.copies
+                if c.stretch is None
+            ]
             if open_ended and method.kind != "constructor":
-                copies.append(frozenset(usage.summaries[method].returns))
-            lasting.update((item, method) for held in copies for item in held if isinstance(item, Group))
+                copies.append((frozenset(usage.summaries[method].returns), f"returned by {_name(method)}"))
+            lasting.update((item, where) for held, where in copies for item in held if isinstance(item, Group))
             anywhere += [(p, method) for _, p in trace.changes if open_ended or not self._is_given(p.root, method)]
             for copy in trace.copies:
                 if copy.stretch is not None and any(isinstance(item, Group) for item in copy.held):
@@ -285,8 +295,8 @@ class Sharing:
                     self._collect(during, copy.held, f"held under two names and changed in {_name(method)}", found)
             self._collect_kept(method, trace, found)
         for path, method in anywhere:
-            for keeper in {lasting[group] for step in path.steps for group in step.groups if group in lasting}:
-                reason = f"stored or returned in {_name(keeper)} and changed in {_name(method)}"
+            for where in sorted({lasting[group] for step in path.steps for group in step.groups if group in lasting}):
+                reason = f"{where} and changed in {_name(changers.get(path.steps[-1], method))}"
                 self._collect([path], frozenset(lasting), reason, found)
         # A shared class often makes it needless to share the collections inside it.
         chosen = {group: why for group, why in found.items() if group not in self._values}

@@ -105,6 +105,15 @@ class Traits(Requirements):
         for name, traits in bounds.items():
             for trait in traits if name in site else ():
                 self.require(site[name], trait, scope)
+                symbol = site[name].type.symbol
+                if (
+                    trait in ("PartialEq", "Eq")
+                    and symbol
+                    and symbol.kind == "class"
+                    and not self.compares_by_value(symbol)
+                ):
+                    # Without this, a class with `CompareTo` would be equal wherever it is in the same place in order.
+                    self.share(site[name], "compared by identity")
 
     def _node(self, node: b.Node, scope: Method) -> None:
         shapes = self.flow.shapes
@@ -130,6 +139,8 @@ class Traits(Requirements):
                     self.require(shapes[node].present(), "Default", scope)
             case b.LibraryCall():
                 self._library_call(node, scope)
+            case b.Collection():
+                self._well_formed(shapes[node], scope)
             case b.Convert(operand, "upcast") if node.type.kind == "object":
                 self._objects.setdefault(str(operand.type.unwrapped), shapes[operand].present())
                 self.require(shapes[operand], "Display", scope)

@@ -34,8 +34,8 @@ class Summary:
 
     changes: set[Path] = field(default_factory=set)
     returns: set[Group | Variable] = field(default_factory=set)
-    stores: set[Variable] = field(default_factory=set)
-    """The parameters that it keeps somewhere."""
+    stores: dict[Variable, str] = field(default_factory=dict)
+    """The parameters that it keeps, and in which field if that is known."""
     copies: set[Variable] = field(default_factory=set)
     """The borrowed parameters that it copies whole."""
     stale: bool = False
@@ -52,6 +52,8 @@ class Copy:
     held: Held
     method: Method
     stretch: tuple[int, int] | None = None
+    field: str = ""
+    """Where they are kept for good."""
 
 
 @dataclass
