@@ -1,15 +1,18 @@
 """Converts C# as a user would, and builds and runs the Rust. The outside crates are built once, for all tests."""
 
+import io
 import json
 import re
 import subprocess
 import tempfile
 import tomllib
+from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
+from autoclaude.cli import main
 from autoclaude.resources import GRAMMARS
-from support.porting import run_json
 from support.tools import require
 
 
@@ -37,14 +40,25 @@ def _crate_arguments():
     return ["-L", str(folder / "target/debug/deps"), *(f"--extern={name}={path}" for name, path in libraries.items())]
 
 
+def _command(folder, *arguments):
+    """In this process, since starting one for each of hundreds of programs would double the tests' time."""
+    printed = io.StringIO()
+    with patch("sys.argv", ["autoclaude", "-C", str(folder), *arguments, "--json"]), redirect_stdout(printed):
+        try:
+            main()
+        except SystemExit as exit_:
+            assert not exit_.code, printed.getvalue()
+    return json.loads(printed.getvalue())
+
+
 class Converted:
     def __init__(self, folder, source, conventions=None):
         self.folder = folder
         (folder / "Program.cs").write_text(source, encoding="utf-8")
         if conventions is not None:
-            run_json(folder, "init")
+            _command(folder, "init")
             (folder / ".autoclaude/conventions.toml").write_text(conventions, encoding="utf-8")
-        report = run_json(folder, "convert", "Program.cs", "--out", "rust")
+        report = _command(folder, "convert", "Program.cs", "--out", "rust")
         self.gaps = [gap["construct"] for gap in report["gaps"]]
         self.notes = [note["text"] for note in report["notes"]]
         self.root = next((folder / "rust/src").glob("[ml][ai][ib]*.rs"))

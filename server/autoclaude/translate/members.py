@@ -45,7 +45,7 @@ def lower_declaration(cx: Scope, declaration: Declaration) -> list[Part]:
     if parts and isinstance(declaration, Field | Method) and (heading := _heading(cx, declaration)):
         first = parts[0].node
         if isinstance(first, rs.Function | rs.Constant):
-            parts[0] = replace(parts[0], node=replace(first, header=f"{heading}\n{first.header}"))
+            parts[0] = replace(parts[0], node=replace(first, header=heading + first.header))
     return [replace(part, node=_tidied(cx.finished(part.node))) for part in parts]
 
 
