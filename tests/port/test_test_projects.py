@@ -75,7 +75,7 @@ def solution(folder, framework="xunit", items=COPIED):
         "Tally.Tests/TotalsTests.cs": TESTS.format(**dict(zip(KEYS, FRAMEWORKS[framework], strict=True))),
         "Tally.Tests/Data/amounts.txt": "40\r\n2\r\n",
         "Tally.Tests/Data/deep/logo.bin": BINARY,
-        "shared/rates.csv": "1,2",
+        "common/rates.csv": "1,2",
     }
     Workspace.initialise(write_files(folder, files), None, [])
     return folder
@@ -126,14 +126,14 @@ ALWAYS = 'CopyToOutputDirectory="Always"'
         (f'<Content Include="data\\Amounts.txt" {ALWAYS} />', ["Data/amounts.txt"], None),
         (f'{COPIED}<None Update="**/*.bin" CopyToOutputDirectory="Never" />', ["Data/amounts.txt"], None),
         (f'<None Remove="Data/**" /><Content Include="Data/*" {ALWAYS} />', ["Data/amounts.txt"], None),
-        (f'<None Include="../shared/*.csv" LinkBase="In" {ALWAYS} />', ["In/rates.csv"], None),
+        (f'<None Include="../common/*.csv" LinkBase="In" {ALWAYS} />', ["In/rates.csv"], None),
         (
             f'<None Include="Data/**/*.bin" Link="In\\%(RecursiveDir)%(Filename)%(Extension)" {ALWAYS} />',
             ["In/deep/logo.bin"],
             None,
         ),
-        (f'<None Include="../shared/rates.csv" Link="build.rs" {ALWAYS} />', [], "no place for data"),
-        (f'<None Include="../shared/rates.csv" Link="../rates.csv" {ALWAYS} />', [], "no place for data"),
+        (f'<None Include="../common/rates.csv" Link="build.rs" {ALWAYS} />', [], "no place for data"),
+        (f'<None Include="../common/rates.csv" Link="../rates.csv" {ALWAYS} />', [], "no place for data"),
         (f'<None Include="../../elsewhere.txt" {ALWAYS} />', [], "outside the C# roots"),
     ],
 )
