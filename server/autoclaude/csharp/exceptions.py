@@ -1,6 +1,6 @@
 """The library's exception classes: their bases, their default messages and their constructors' parameters."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 _SYSTEM = "SystemException"
 _CLASSES: Mapping[str, tuple[str | None, str]] = {
@@ -63,11 +63,3 @@ _CONSTRUCTORS: Mapping[str, tuple[tuple[str, ...], ...]] = {
 def constructors(name: str) -> tuple[tuple[str, ...], ...]:
     """The parameter names of each constructor."""
     return _CONSTRUCTORS.get(name, _USUAL)
-
-
-def lineage(name: str) -> Iterator[str]:
-    """The class, then its bases up to `Exception`."""
-    current: str | None = name
-    while current:
-        yield current
-        current = BASES.get(current)

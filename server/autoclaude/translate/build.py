@@ -46,6 +46,10 @@ def undereferenced(code: rs.Expr) -> rs.Expr:
     return code
 
 
+def is_gap(code: rs.Expr) -> bool:
+    return isinstance(code, rs.Macro) and code.name == "todo"
+
+
 def is_guard(code: rs.Node) -> bool:
     return isinstance(code, rs.MethodCall) and code.name in ("borrow", "borrow_mut") and not code.arguments
 

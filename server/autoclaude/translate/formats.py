@@ -75,7 +75,7 @@ def arguments(cx: Scope, parts: Parts) -> list[rs.Expr]:
 
 def _printable(code: rs.Expr) -> rs.Expr:
     """A gap has no type that could be printed."""
-    return call("std::convert::identity::<&str>", code) if isinstance(code, rs.Macro) and code.name == "todo" else code
+    return call("std::convert::identity::<&str>", code) if build.is_gap(code) else code
 
 
 def _placeholder(cx: Scope, part: b.Placeholder, value: Value) -> tuple[str, rs.Expr]:

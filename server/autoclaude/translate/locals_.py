@@ -57,11 +57,11 @@ def bind(cx: Scope, variable: Variable, code: rs.Expr, origin: Value | None = No
     shape, integer = cx.places.of(variable), cx.facts.integers.types.get(variable, "")
     rust, value = integer or cx.types.owned(shape), stored(code, shape, integer)
     loose = origin is None or origin.loose is not None
-    if rust in ("i32", "f64") and loose and not stated_types.is_gap(code):
+    if rust in ("i32", "f64") and loose and not build.is_gap(code):
         mark, placeholder = cx.mark(rust)
         return rs.Let(cx.declare(variable, value.but(loose=(mark,))), code, placeholder)
     if shape.type.kind == "primitive" and not shape.optional:
-        unclear = stated_types.is_gap(code) or (loose and rust not in stated_types.INFERRED)
+        unclear = build.is_gap(code) or (loose and rust not in stated_types.INFERRED)
         return rs.Let(cx.declare(variable, value), code, rust if unclear else None)
     if isinstance(code, rs.MethodCall) and code.name == "collect::<Vec<_>>" and "dyn " not in rust:
         if (pieces := borrowed_locals.pieces_of_text(cx, variable, code.receiver)) is not None:
@@ -192,4 +192,4 @@ def take_apart(cx: Scope, node: b.Destructure) -> list[rs.Node]:
     code = expressions.owned(cx, node.value, shape.present())
     literal = isinstance(node.value, b.TupleOf) and any(ordering.is_number(part) for part in shape.parts())
     pattern = destructure(cx, node.pattern, inner)
-    return [rs.Let(pattern, code, cx.types.present(shape) if literal or stated_types.is_gap(code) else None), *inner]
+    return [rs.Let(pattern, code, cx.types.present(shape) if literal or build.is_gap(code) else None), *inner]

@@ -13,7 +13,7 @@ INFERRED = ("i32", "f64", "bool", "char")
 
 def annotation(cx: Scope, variable: Variable, code: rs.Expr, rust: str) -> str | None:
     """What follows the colon of its `let`, if anything."""
-    if is_gap(code):
+    if build.is_gap(code):
         return rust
     if not hides_type(cx, variable, code):
         return None
@@ -38,10 +38,6 @@ def hides_type(cx: Scope, variable: Variable, code: rs.Expr) -> bool:
     if isinstance(source, b.Call | b.New) or not (shape.arguments or shape.optional or "<" in cx.types.owned(shape)):
         return False
     return lacks_items(code) or any(map(ordering.is_number, shape.parts()))
-
-
-def is_gap(code: rs.Expr) -> bool:
-    return isinstance(code, rs.Macro) and code.name == "todo"
 
 
 def lacks_items(code: rs.Expr) -> bool:
