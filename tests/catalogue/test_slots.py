@@ -1,16 +1,12 @@
 """Dictionaries and sets have .NET's slots and comparers where that shows, and are Rust's own elsewhere."""
 
 import json
-import sys
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from autoclaude.catalogue.loader import Area, load
-from autoclaude.cli import main
 from autoclaude.csharp.facts.shapes import Group
-from support import rustc
 from support.examples import RECORDED, outputs_of, program_of
 from support.rustc import Converted
 
@@ -45,16 +41,8 @@ def test_seeded_changes_leave_dotnets_order(tmp_path):
     assert converted.output() == CHURN.with_suffix(".out").read_text(encoding="utf-8").splitlines()
 
 
-def test_every_template_suits_the_slotted_types(tmp_path, monkeypatch, capsys):
-    def run_here(folder, *arguments):
-        monkeypatch.chdir(folder)
-        monkeypatch.setattr(sys, "argv", ["autoclaude", *arguments, "--json"])
-        with suppress(SystemExit):
-            main()
-        return json.loads(capsys.readouterr().out)
-
+def test_every_template_suits_the_slotted_types(tmp_path, monkeypatch):
     monkeypatch.setattr(Group, "slotted", True)
-    monkeypatch.setattr(rustc, "run_json", run_here)
     entries, expected = [], {}
     for area in load().areas:
         recorded = json.loads((RECORDED / f"{area.name}.json").read_text(encoding="utf-8"))

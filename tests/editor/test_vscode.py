@@ -78,6 +78,8 @@ def test_one_undo_takes_back_the_whole_edit(new_window, workspace, expect):
         window.page.keyboard.press("Control+z")
 
         expect(window.progress).to_have_text(progress)
+        # Which tab comes to the front when the undone file closes is up to VS Code.
+        window.open_file("main.rs")
         expect(window.editor("main.rs")).to_contain_text("mod pricing")
         window.run("File: Save All Files")
         eventually(lambda: "stock_item" not in (workspace / "rust/src/main.rs").read_text())
