@@ -22,7 +22,7 @@ COMMANDS = dict(commands(get_command(app), "autoclaude"))
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_command_has_help_and_documentation(name):
-    command, manual = COMMANDS[name], (DOCS / "commands.md").read_text(encoding="utf-8")
+    command, manual = COMMANDS[name], "\n".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
     usage = " ".join(line for line in manual.split("\n") if line.startswith(name))
     assert usage
     assert command.help

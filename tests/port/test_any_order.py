@@ -31,10 +31,10 @@ def test_members_accepted_in_any_order_make_the_converted_program(tmp_path, prog
     whole, expected = workspace_of(program, tmp_path / "whole" / "port")
     piecemeal, _ = workspace_of(program, tmp_path / "piecemeal" / "port")
     with closing(Workspace(whole)) as workspace:
-        assert workspace.convert([]).gaps == []
-        again = workspace.convert([])
+        assert workspace.porting.convert([]).gaps == []
+        again = workspace.porting.convert([])
         assert (again.files, again.kept) == ([], [])
-        members = workspace.status().members
+        members = workspace.porting.status().members
     random.Random(seed).shuffle(members)
 
     with closing(Workspace(piecemeal)) as lasting:
@@ -43,7 +43,7 @@ def test_members_accepted_in_any_order_make_the_converted_program(tmp_path, prog
             with closing(Workspace(piecemeal)) as new:
                 plan = accept(new if seed % 2 else lasting, piecemeal / member.file, member.name)
             assert plan.conflicts == []
-        assert {member.state for member in lasting.status().members} == {"ported"}
+        assert {member.state for member in lasting.porting.status().members} == {"ported"}
 
     ported, converted = snapshot(piecemeal / "rust"), snapshot(whole / "rust")
     assert ported.keys() == converted.keys()
@@ -56,7 +56,7 @@ def test_members_accepted_in_any_order_make_the_converted_program(tmp_path, prog
 def test_a_skeleton_compiles(tmp_path, program):
     folder, _ = workspace_of(program, tmp_path / "port")
     with closing(Workspace(folder)) as workspace:
-        assert workspace.convert([], skeleton=True).stubs
+        assert workspace.porting.convert([], skeleton=True).stubs
     cargo(require("cargo"), folder / "rust", "check", "--quiet")
 
 
@@ -64,9 +64,9 @@ def test_a_skeleton_compiles(tmp_path, program):
 def test_the_entry_point_may_be_ported_first(tmp_path, program):
     folder, _ = workspace_of(program, tmp_path / "port")
     with closing(Workspace(folder)) as workspace:
-        [main] = [member for member in workspace.status().members if ".Main(" in member.name]
+        [main] = [member for member in workspace.porting.status().members if ".Main(" in member.name]
         accept(workspace, folder / main.file, main.name)
-        assert "pending" in {member.state for member in workspace.status().members}
+        assert "pending" in {member.state for member in workspace.porting.status().members}
     cargo(require("cargo"), folder / "rust", "check", "--quiet")
 
 
@@ -74,7 +74,7 @@ def test_the_entry_point_may_be_ported_first(tmp_path, program):
 def test_the_crate_compiles_after_each_member(tmp_path, program):
     folder, _ = workspace_of(program, tmp_path / "port")
     with closing(Workspace(folder)) as workspace:
-        members = workspace.status().members
+        members = workspace.porting.status().members
         for member in random.Random(3).sample(members, 6):
             accept(workspace, folder / member.file, member.name)
             cargo(require("cargo"), folder / "rust", "check", "--quiet")

@@ -29,7 +29,7 @@ def folder(tmp_path):
     with closing(Workspace(folder)) as workspace:
         for name in (BLANK, USUAL):
             accept(workspace, folder / "Labels.cs", name)
-        assert workspace.status().conflicts == []
+        assert workspace.porting.status().conflicts == []
     return folder
 
 

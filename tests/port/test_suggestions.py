@@ -23,12 +23,12 @@ def workspace(tmp_path):
 def settled(tmp_path, workspace):
     """`Twice` is ported, and its body rewritten by hand."""
     write_files(tmp_path, {"Bank/Price.cs": PRICE})
-    workspace.convert([])
+    workspace.porting.convert([])
     edit(tmp_path / "rust/src/price.rs", "n + n", "n.saturating_mul(2)")
 
     def suggest(csharp):
         write_files(tmp_path, {"Bank/Price.cs": csharp})
-        return workspace.suggest(tmp_path / "Bank/Price.cs", Lines(3, 3)).suggestions
+        return workspace.porting.suggest(tmp_path / "Bank/Price.cs", Lines(3, 3)).suggestions
 
     assert suggest(PRICE)[0].kind == "exact"
     return suggest
@@ -52,36 +52,39 @@ def test_similar_csharp_gets_a_reference_with_its_differences(settled):
 def test_the_same_tokens_bound_to_other_types_are_not_exact(tmp_path, workspace):
     csharp = "class Price\n{\n    int size = 1;\n    public int Twice(int n) => n + (int)size;\n}\n"
     file = write_files(tmp_path, {"Bank/Price.cs": csharp}) / "Bank/Price.cs"
-    workspace.convert([])
+    workspace.porting.convert([])
     edit(tmp_path / "rust/src/price.rs", "n + ", "1 + n + ")
-    assert workspace.suggest(file, Lines(4, 4)).suggestions[0].kind == "exact"
+    assert workspace.porting.suggest(file, Lines(4, 4)).suggestions[0].kind == "exact"
     edit(file, "int size", "long size")
-    assert [found.kind for found in workspace.suggest(file, Lines(4, 4)).suggestions] == ["translation", "fuzzy"]
+    assert [found.kind for found in workspace.porting.suggest(file, Lines(4, 4)).suggestions] == [
+        "translation",
+        "fuzzy",
+    ]
 
 
 def test_convert_reuses_settled_rust(tmp_path, workspace, settled):
     (tmp_path / "rust/src/price.rs").unlink()
     for _ in range(2):
-        workspace.convert([])
+        workspace.porting.convert([])
         assert "saturating_mul" in (tmp_path / "rust/src/price.rs").read_text()
-    workspace.convert([], force=True)
+    workspace.porting.convert([], force=True)
     assert [found.kind for found in settled(PRICE)] == ["translation"]
 
 
 def test_an_accepted_draft_does_not_hide_a_later_mapping(tmp_path, workspace):
     file = tmp_path / "Bank/Account.cs"
-    plan = workspace.plan(file, [TOTAL])
+    plan = workspace.editing.plan(file, [TOTAL])
     write(plan.changes)
-    workspace.accept([plan])
-    assert [found.kind for found in workspace.suggest(file, Lines(7, 7)).suggestions] == ["exact"]
-    workspace.set_type("int", "i64", [])
-    best = workspace.suggest(file, Lines(7, 7)).suggestions[0]
+    workspace.editing.accept([plan])
+    assert [found.kind for found in workspace.porting.suggest(file, Lines(7, 7)).suggestions] == ["exact"]
+    workspace.teaching.set_type("int", "i64", [])
+    best = workspace.porting.suggest(file, Lines(7, 7)).suggestions[0]
     assert (best.kind, "amount: i64" in best.rust) == ("translation", True)
 
 
 def test_a_whole_file_is_shown_as_it_would_be_placed(tmp_path, workspace):
-    [whole] = workspace.suggest(tmp_path / "Bank/Account.cs").suggestions
-    workspace.convert([])
+    [whole] = workspace.porting.suggest(tmp_path / "Bank/Account.cs").suggestions
+    workspace.porting.convert([])
     assert (tmp_path / "rust/src/account.rs").read_text().endswith(whole.rust + "\n")
     assert [(gap.file, gap.line) for gap in whole.gaps] == [("Bank/Account.cs", 9)]
 
@@ -89,8 +92,8 @@ def test_a_whole_file_is_shown_as_it_would_be_placed(tmp_path, workspace):
 def test_a_type_is_shown_with_the_fields_of_its_properties(tmp_path, workspace):
     csharp = "class Till\n{\n    public int Coins { get; set; }\n}\nstatic class Empty { }\n"
     file = write_files(tmp_path, {"Bank/Till.cs": csharp}) / "Bank/Till.cs"
-    assert "coins: i32," in workspace.suggest(file, Lines(1, 1)).suggestions[0].rust
-    assert workspace.suggest(file, Lines(5, 5)).suggestions[0].explanation == "This needs no Rust of its own."
+    assert "coins: i32," in workspace.porting.suggest(file, Lines(1, 1)).suggestions[0].rust
+    assert workspace.porting.suggest(file, Lines(5, 5)).suggestions[0].explanation == "This needs no Rust of its own."
 
 
 @pytest.mark.parametrize(
@@ -105,5 +108,5 @@ def test_a_type_is_shown_with_the_fields_of_its_properties(tmp_path, workspace):
 )
 def test_the_first_offer_is_what_was_selected(tmp_path, workspace, start, end, first):
     edit(tmp_path / "Bank/Account.cs", "(amount);\n}\n", "(amount);\n}\n\nenum Kind { A }\n")
-    offers = workspace.offers(tmp_path / "Bank/Account.cs", Selection(start, end))
+    offers = workspace.editing.offers(tmp_path / "Bank/Account.cs", Selection(start, end))
     assert (offers[0].title, offers[-1].title) == (f"Convert {first} to Rust", "Convert Account.cs to Rust")

@@ -108,12 +108,12 @@ def test_accepting_one_test_brings_the_data(tmp_path):
 
 def test_a_changed_copy_stays_until_it_is_forced(tmp_path):
     with closing(Workspace(solution(tmp_path))) as workspace:
-        assert "rust/tally_tests/Data/amounts.txt" in workspace.convert([]).files
-        assert workspace.convert([]).files == []
+        assert "rust/tally_tests/Data/amounts.txt" in workspace.porting.convert([]).files
+        assert workspace.porting.convert([]).files == []
         write_files(tmp_path, {"rust/tally_tests/Data/amounts.txt": "mine"})
-        [warning] = workspace.convert([]).warnings
+        [warning] = workspace.porting.convert([]).warnings
         assert ("amounts.txt differs" in warning, data_in(tmp_path)["Data/amounts.txt"]) == (True, b"mine")
-        assert workspace.convert([], force=True).files == ["rust/tally_tests/Data/amounts.txt"]
+        assert workspace.porting.convert([], force=True).files == ["rust/tally_tests/Data/amounts.txt"]
 
 
 ALWAYS = 'CopyToOutputDirectory="Always"'
@@ -140,6 +140,6 @@ ALWAYS = 'CopyToOutputDirectory="Always"'
 def test_data_goes_where_the_project_puts_it(tmp_path, items, copied, warning):
     folder = solution(write_files(tmp_path, {"elsewhere.txt": ""}) / "work", items=items)
     with closing(Workspace(folder)) as workspace:
-        warnings = workspace.convert([]).warnings
+        warnings = workspace.porting.convert([]).warnings
     assert sorted(data_in(folder)) == copied
     assert [warning in each for each in warnings] == ([True] if warning else [])

@@ -50,9 +50,9 @@ def snapshot(folder):
 
 def accept(workspace, file, member):
     """As an editor does it: the edit is planned, applied, and then recorded."""
-    plan = workspace.plan(file, [member])
+    plan = workspace.editing.plan(file, [member])
     write(plan.changes)
-    workspace.accept([plan])
+    workspace.editing.accept([plan])
     return plan
 
 

@@ -32,10 +32,10 @@ def suggest(
     if (location is None) == (code is None):
         raise typer.BadParameter("Give either a file or --code.")
     if code is not None:
-        result = workspace(context).suggest_code(code)
+        result = workspace(context).porting.suggest_code(code)
     else:
         file, lines = _location(location or "")
-        result = workspace(context).suggest(resolved(context, file), lines)
+        result = workspace(context).porting.suggest(resolved(context, file), lines)
     if as_json:
         return print_json(result)
     warn(result.warnings)
@@ -108,7 +108,7 @@ def convert(
     if skeleton and force:
         raise typer.BadParameter("--skeleton never replaces Rust, so it does not go with --force.")
     with progress_bar("Converting") as on_progress:
-        result = workspace(context).convert(
+        result = workspace(context).porting.convert(
             [resolved(context, path) for path in paths or ()],
             out=None if out is None else resolved(context, out),
             skeleton=skeleton,
@@ -165,7 +165,7 @@ def status(
     Example: autoclaude status --members
     """
     with progress_bar("Reading") as on_progress:
-        progress = workspace(context).status(on_progress)
+        progress = workspace(context).porting.status(on_progress)
     if as_json:
         return print_json(progress if members else progress.summary())
     warn(progress.warnings)

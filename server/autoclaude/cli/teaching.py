@@ -34,7 +34,7 @@ def teach(
 
     Example: autoclaude teach --csharp 'Log.Info($x)' --rust 'log::info!("{}", $x)'
     """
-    pattern = workspace(context).teach(csharp, rust, kind.value)
+    pattern = workspace(context).teaching.teach(csharp, rust, kind.value)
     print_json({"id": pattern}) if as_json else say(f"Learned pattern {pattern}.")
 
 
@@ -44,7 +44,7 @@ def list_types(context: typer.Context, as_json: AsJson = False) -> None:
 
     Example: autoclaude types list
     """
-    mappings = workspace(context).types()
+    mappings = workspace(context).teaching.types()
     if as_json:
         return print_json({"types": mappings})
     rows = [(mapping.csharp, mapping.rust, ", ".join(mapping.imports), mapping.origin) for mapping in mappings]
@@ -65,7 +65,7 @@ def set_type(
 
     Example: autoclaude types set decimal Decimal --import rust_decimal::Decimal
     """
-    mapping = workspace(context).set_type(csharp, rust, imports or [])
+    mapping = workspace(context).teaching.set_type(csharp, rust, imports or [])
     print_json(mapping) if as_json else say(f"{mapping.csharp} is now {mapping.rust}.")
 
 
@@ -75,7 +75,7 @@ def forget_type(context: typer.Context, csharp: _CSharpType, as_json: AsJson = F
 
     Example: autoclaude types forget decimal
     """
-    workspace(context).forget_type(csharp)
+    workspace(context).teaching.forget_type(csharp)
     print_json({"forgotten": csharp}) if as_json else say(f"Forgot the mapping of {csharp}.")
 
 
@@ -85,7 +85,7 @@ def list_conventions(context: typer.Context, as_json: AsJson = False) -> None:
 
     Example: autoclaude conventions list
     """
-    found = workspace(context).conventions()
+    found = workspace(context).teaching.conventions()
     if as_json:
         print_json({"conventions": found})
     elif found:
@@ -105,7 +105,7 @@ def set_convention(
 
     Example: autoclaude conventions set overflow wrap
     """
-    stored = workspace(context).set_convention(key, value)
+    stored = workspace(context).teaching.set_convention(key, value)
     print_json({"key": key, "value": stored}) if as_json else say(f"{key} = {_spelled(stored)}")
 
 
@@ -115,7 +115,7 @@ def unset_convention(context: typer.Context, key: _Key, as_json: AsJson = False)
 
     Example: autoclaude conventions unset overflow
     """
-    workspace(context).unset_convention(key)
+    workspace(context).teaching.unset_convention(key)
     print_json({"unset": key}) if as_json else say(f"{key} is no longer set.")
 
 

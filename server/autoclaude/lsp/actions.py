@@ -29,7 +29,7 @@ def register(server: Server) -> None:
     async def with_edit(action: types.CodeAction) -> types.CodeAction:
         uri, names = target = _target(action.data)
         documents = server.documents()
-        plan = await server.ask(lambda port: port.plan(file_of(uri), names))
+        plan = await server.ask(lambda port: port.editing.plan(file_of(uri), names))
         plans.pop(target, None)
         plans[target] = plan
         if len(plans) > _PLANS_KEPT:
@@ -48,7 +48,7 @@ def register(server: Server) -> None:
             return []
         selection = Selection(*span(params.range), server.encoding)
         try:
-            offers = await server.ask_quickly(lambda port: port.offers(file, selection))
+            offers = await server.ask_quickly(lambda port: port.editing.offers(file, selection))
             resolves = _resolves_edits(server)
             actions = [_action(offer.title, {"uri": uri, "members": list(offer.members)}, resolves) for offer in offers]
             return actions if resolves else [await with_edit(action) for action in actions]
@@ -67,7 +67,7 @@ def register(server: Server) -> None:
         named = _target(arguments[0]) if arguments else None
         offered = [plan for target, plan in plans.items() if named in (None, target)]
         plans.clear()
-        plan, warnings = await server.ask(lambda port: port.accept(offered))
+        plan, warnings = await server.ask(lambda port: port.editing.accept(offered))
         server.note_change()
         for warning in [*(f"{each.member}: {each.text}" for each in plan.conflicts), *warnings][:_WARNINGS_TOLD]:
             server.tell(warning, types.MessageType.Warning)

@@ -47,7 +47,7 @@ def create_server(folder: Path) -> Server:
                 },
             }:
                 selection = Selection((line, character), (end_line, end_character), server.encoding)
-                return asdict(await server.ask(lambda port: port.suggest(file_of(uri), selection)))
+                return asdict(await server.ask(lambda port: port.porting.suggest(file_of(uri), selection)))
         raise JsonRpcInvalidParams("Expected {textDocument: {uri}, range}.")
 
     @server.feature("autoclaude/saveSession")
@@ -56,11 +56,11 @@ def create_server(folder: Path) -> Server:
             raise JsonRpcInvalidParams("Expected {editors: [{uri, line, character}], active}.")
         editors = [editor for editor in map(_editor, params["editors"]) if editor]
         active = path_of(params["active"]) if isinstance(params.get("active"), str) else None
-        server.queue(lambda port: port.save_session(editors, active))
+        server.queue(lambda port: port.editing.save_session(editors, active))
 
     @server.feature("autoclaude/session")
     async def session(params: Any) -> dict[str, Any] | None:
-        saved = await server.ask(lambda port: port.session())
+        saved = await server.ask(lambda port: port.editing.session())
         if saved is None:
             return None
         return {

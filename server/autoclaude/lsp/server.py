@@ -83,7 +83,7 @@ class Server(LanguageServer):
         buffers = {path: document.source for document in documents if (path := path_of(document.uri))}
 
         def run() -> _T:
-            port.see_buffers(buffers)
+            port.editing.see_buffers(buffers)
             return work(port)
 
         try:
@@ -104,11 +104,11 @@ class Server(LanguageServer):
 
     async def status(self, *, analyse: bool) -> Progress:
         """Parses a few files at a time, so that other requests get their turn in a large workspace."""
-        files = await self.ask(Workspace.unparsed_files)
+        files = await self.ask(lambda port: port.editing.unparsed_files())
         for start in range(0, len(files), _FILES_AT_A_TIME):
             batch = files[start : start + _FILES_AT_A_TIME]
-            await self.ask(lambda port, batch=batch: port.parse_ahead(batch))  # type: ignore[misc]
-        return await self.ask(lambda port: port.status(analyse=analyse))
+            await self.ask(lambda port, batch=batch: port.editing.parse_ahead(batch))  # type: ignore[misc]
+        return await self.ask(lambda port: port.porting.status(analyse=analyse))
 
     def note_change(self, *, settled: bool = True) -> None:
         """Checking the pins takes a whole analysis, so it waits until a change is settled, as by saving."""
@@ -143,7 +143,7 @@ class Server(LanguageServer):
             self._changed.clear()
             try:
                 self._announce(await self.status(analyse=False))
-                interval = await self.ask(Workspace.sync_seconds)
+                interval = await self.ask(lambda port: port.editing.sync_seconds())
                 if self._pins_due:
                     self._pins_due = False
                     self._announce(progress := await self.status(analyse=True))

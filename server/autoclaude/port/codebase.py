@@ -184,6 +184,10 @@ class Codebase:
         self._found = Modules(modules, self.found.warnings)
 
 
+def keys_of(sources: Sequence[Source]) -> list[tuple[str, str]]:
+    return [(source.key, member.name) for source in sources for member in source.members]
+
+
 def _is_csharp(path: Path) -> bool:
     return path.suffix.lower() == ".cs" and not path.is_dir()
 

@@ -1,0 +1,79 @@
+"""Suggesting, converting and progress."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from autoclaude.errors import AutoClaudeError
+from autoclaude.port import conflicts, conversion, selection, suggestions
+from autoclaude.port.codebase import keys_of
+from autoclaude.port.files import write
+from autoclaude.port.progress import OnProgress, survey
+from autoclaude.port.reports import Conflict, Conversion, Progress, Suggestions
+from autoclaude.port.selection import Lines, Selection
+from autoclaude.project.modules import Modules
+from autoclaude.workspace.wiring import Wiring
+
+
+class Porting:
+    def __init__(self, wiring: Wiring) -> None:
+        self._wiring = wiring
+        self._conflicts: list[Conflict] = []
+        self._unchecked: list[str] = []
+
+    def suggest(self, file: Path, where: Lines | Selection | None = None) -> Suggestions:
+        if file.suffix.lower() != ".cs" or file.is_dir():
+            raise AutoClaudeError(f"{file} is not a C# file. Name a .cs file, with :LINE or :LINE-LINE if you like.")
+        codebase = self._wiring.codebase()
+        [source] = codebase.select([file], for_good=False)
+        start, end = where.offsets(source) if where else (0, len(source.parsed.source))
+        asked = [(source.key, member.name) for member in selection.members_in(source, start, end)]
+        drafting = self._wiring.drafting(codebase, asked)
+        found = suggestions.for_span(drafting, self._wiring.recall(), source, start, end)
+        return Suggestions(found, drafting.warnings, conflicts.around(drafting, asked))
+
+    def suggest_code(self, csharp: str) -> Suggestions:
+        if not csharp.strip():
+            raise AutoClaudeError("There is no C# to translate. Give a member, some statements or an expression.")
+        # Outside a workspace, the current folder may be anything: a home folder, say.
+        codebase = self._wiring.codebase(None if self._wiring.project().exists else Modules(()))
+        drafting = self._wiring.drafting(codebase, ())
+        return Suggestions(suggestions.for_code(drafting, self._wiring.recall(), csharp), drafting.warnings)
+
+    def convert(
+        self,
+        paths: Sequence[Path],
+        *,
+        out: Path | None = None,
+        skeleton: bool = False,
+        force: bool = False,
+        on_progress: OnProgress | None = None,
+    ) -> Conversion:
+        codebase = self._wiring.codebase()
+        asked = keys_of(codebase.select(paths, for_good=codebase.project.exists))
+        drafting = self._wiring.drafting(codebase, asked, out, force=force, afresh=True)
+        plan = conversion.plan(drafting, asked, skeleton=skeleton, force=force, on_progress=on_progress)
+        # A memory that cannot be opened stops the conversion before any file is written.
+        memory = (
+            self._wiring.writable_memory() if codebase.project.exists and codebase.project.settings.enabled else None
+        )
+        write(plan.changes)
+        if memory:
+            conversion.record(plan, memory, accepted=False)
+            self.status(analyse=False)
+        return conversion.report(plan, *conversion.copy_data(plan, force=force))
+
+    def status(self, on_progress: OnProgress | None = None, *, analyse: bool = True) -> Progress:
+        """Without `analyse` it is quick, and the conflicts are those that were found last."""
+        codebase = self._wiring.codebase()
+        self._wiring.modules = codebase.found
+        ledger = self._wiring.ledger(codebase)
+        progress = survey(codebase, ledger, on_progress)
+        if analyse:
+            self._conflicts, self._unchecked = [], []
+            try:
+                if ledger.standings:
+                    self._conflicts = conflicts.in_workspace(self._wiring.drafting(codebase, (), ledger=ledger))
+            except AutoClaudeError as error:
+                self._unchecked = [f"The pins were not checked. {error}"]
+        return replace(progress, conflicts=self._conflicts, warnings=[*progress.warnings, *self._unchecked])
