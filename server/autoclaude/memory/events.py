@@ -73,6 +73,16 @@ class Events:
         )
         return Tally(int(uses), int(successes), int(failures), stated)
 
+    def has(self, uid: str) -> bool:
+        return bool(self._database.sql("SELECT 1 FROM events WHERE uid = ?", (uid,)))
+
+    def subjects(self) -> set[str]:
+        return {subject for (subject,) in self._database.sql("SELECT DISTINCT subject FROM events")}
+
+    def of_kind(self, kind: str) -> list[Event]:
+        query = EventRow.select().where(EventRow.kind == kind).order_by(EventRow.happened_at, EventRow.uid)
+        return [Event(**row) for row in self._database.rows(query)]
+
     def of(self, subject: str) -> list[Event]:
-        query = EventRow.select().where(EventRow.subject == subject).order_by(EventRow.happened_at)
+        query = EventRow.select().where(EventRow.subject == subject).order_by(EventRow.happened_at, EventRow.uid)
         return [Event(**row) for row in self._database.rows(query)]

@@ -46,10 +46,14 @@ def check_pattern(csharp: str, rust: str) -> None:
 
 def apply_lessons(program: Program, lessons: Sequence[Lesson], files: Mapping[str, Parsed]) -> None:
     """Replaces each match by a `Taught` node, outer matches first. A lesson that cannot work is passed over."""
-    index = _Index(lessons)
+    index = LessonIndex(lessons)
     if not index.by_key:
         return
-    rewriters = {path: _Rewriter(index, parsed) for path, parsed in files.items()}
+    rewrite(program, {path: Rewriter(index, parsed) for path, parsed in files.items()})
+
+
+def rewrite(program: Program, rewriters: Mapping[str, "Rewriter"]) -> None:
+    """Has each file's rewriter go through the code that is declared in that file."""
     for symbol in program.types:
         for field in symbol.fields:
             if field.initializer is not None and field.path in rewriters:
@@ -62,7 +66,7 @@ def apply_lessons(program: Program, lessons: Sequence[Lesson], files: Mapping[st
                 rewriter.descend(method.body)
 
 
-class _Index:
+class LessonIndex:
     def __init__(self, lessons: Sequence[Lesson]) -> None:
         usable = []
         for lesson in lessons:
@@ -81,8 +85,8 @@ class _Index:
         return [self.ranked[rank] for rank in sorted({rank for key in keys for rank in self.by_key.get(key, ())})]
 
 
-class _Rewriter:
-    def __init__(self, index: _Index, parsed: Parsed) -> None:
+class Rewriter:
+    def __init__(self, index: LessonIndex, parsed: Parsed) -> None:
         self._index = index
         self._parsed = parsed
         self._written: set[b.Expr] = set()
@@ -98,7 +102,7 @@ class _Rewriter:
             self._written.add(inner)
         taught = None
         if not isinstance(node, _NEVER_REPLACED) and wrapped_by(self._parsed, node) is None:
-            taught = self._teach([node], None if inner else syntax, node, is_statement)
+            taught = self.teach([node], None if inner else syntax, node, is_statement)
         return taught or self.descend(node, place or tried)
 
     def _statements(self, statements: Sequence[b.Statement], tried: Syntax | None) -> list[b.Statement]:
@@ -111,7 +115,7 @@ class _Rewriter:
                 syntax is not None
                 and syntax != tried
                 and is_spelled_out
-                and (taught := self._teach(group, syntax, None, True))
+                and (taught := self.teach(group, syntax, None, True))
             ):
                 result.append(b.Evaluate(taught, start=taught.start, end=taught.end))
             else:
@@ -125,7 +129,7 @@ class _Rewriter:
         is_inside = node is not None and node.type == "expression_statement" and not isinstance(statement, b.Comment)
         return essence(node.children[0]) if node is not None and is_inside else None
 
-    def _teach(
+    def teach(
         self, nodes: Sequence[b.Node], syntax: Syntax | None, value: b.Expr | None, is_statement: bool
     ) -> b.Taught | None:
         keys = (key_of(self._parsed, syntax) if syntax else "", key_of_callee(value) if value else "")
