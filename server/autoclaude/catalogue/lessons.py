@@ -10,6 +10,14 @@ class Lesson:
     id: str
     csharp: str
     rust: str
+    result: str = ""
+    """The C# type of what it matches, for code whose type the binder cannot tell."""
+    imports: tuple[str, ...] = ()
+    """The traits that its Rust needs in scope."""
+    crate: str = ""
+    """What `crate::` means in its Rust. Empty for whichever crate it is used in."""
+    files: tuple[str, ...] | None = None
+    """The only files of the workspace in which it applies."""
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ class Pattern:
     failure_count: int
     applies: bool
     origin: str
-    """How it came: "taught", "recorded" through the Python API, or "imported" from AutoClaude."""
+    """How it came: "taught", "learned" from an edit, "mined" from an existing port, "recorded" through the Python API,
+    or "imported" from AutoClaude."""
     scope: str | None
     """The one module in which it applies, if it is limited to one."""
     personal: bool
@@ -37,6 +38,21 @@ class Pattern:
     metadata: Any
     created_at: str
     last_used: str
+
+    @property
+    def signature(self) -> Mapping[str, Any]:
+        """What is known of a lesson besides its two sides. `port/lessons.py` reads it."""
+        found = self.metadata.get("signature") if isinstance(self.metadata, dict) else None
+        return found if isinstance(found, dict) else {}
+
+    @property
+    def is_name(self) -> bool:
+        """Its C# is the full name of a member, and its Rust is what to call that."""
+        return self.signature.get("kind") == "name"
+
+
+def pattern_id(csharp: str, rust: str) -> str:
+    return values.portable_id(_lf(csharp), _lf(rust))
 
 
 class Patterns:
@@ -93,9 +109,25 @@ class Patterns:
         query = PatternRow.select().order_by(PatternRow.updated_at.desc(), PatternRow.id.desc())
         return [_pattern(row) for row in self._database.rows(query)]
 
+    def applying(self) -> list[Pattern]:
+        """The patterns that apply in any module. The latest is first, so that a correction wins."""
+        return [pattern for pattern in self.all() if pattern.applies and not pattern.is_name]
+
     def lessons(self, module: str | None = None) -> list[Pattern]:
-        """Those that apply everywhere or in that module. The latest is first, so that a correction wins."""
-        return [pattern for pattern in self.all() if pattern.applies and pattern.scope in (None, module)]
+        """Those that apply everywhere or in that module."""
+        return [pattern for pattern in self.applying() if pattern.scope in (None, module)]
+
+    def names(self) -> dict[str, str]:
+        """What people have called members in Rust, by the members' full names."""
+        return {each.csharp: each.rust for each in reversed(self.all()) if each.applies and each.is_name}
+
+    def confirm(self, pattern_id: str) -> bool:
+        """Lets a lesson apply in every module, and be shared."""
+        with self._database.transaction():
+            if (known := self.get(pattern_id)) and (known.personal or known.scope):
+                columns = {"scope": None, "personal": False, "updated_at": values.now()}
+                self._database.run(PatternRow.update(columns).where(PatternRow.uid == pattern_id))
+            return known is not None
 
     def forget(self, pattern_id: str) -> bool:
         with self._database.transaction():

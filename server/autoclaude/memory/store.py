@@ -10,6 +10,7 @@ from autoclaude.memory.links import Links, Pins
 from autoclaude.memory.notes import Notes
 from autoclaude.memory.patterns import Patterns
 from autoclaude.memory.progress import Progress
+from autoclaude.memory.provenance import Provenance
 from autoclaude.memory.segments import Segments
 from autoclaude.memory.sessions import Sessions
 from autoclaude.memory.types import Types
@@ -24,6 +25,7 @@ class Memory:
         self._database = database = Database(path)
         self.events = Events(database)
         self.patterns = Patterns(database, self.events)
+        self.provenance = Provenance(database, self.events)
         self.types = Types(database)
         self.segments = Segments(database)
         self.links = Links(database)

@@ -9,11 +9,12 @@ from importlib import metadata
 from pathlib import Path
 from typing import TypeVar
 
-from autoclaude.catalogue.lessons import Lesson, TypeMapping
+from autoclaude.catalogue.lessons import TypeMapping
 from autoclaude.port import choices
 from autoclaude.port.codebase import Codebase
 from autoclaude.port.layout import Layout
 from autoclaude.port.ledger import Ledger
+from autoclaude.port.lessons import lessons_of
 from autoclaude.port.placement import MemberKey
 from autoclaude.port.segments import remember_edits, with_recalled
 from autoclaude.project.conventions import load_conventions
@@ -72,7 +73,7 @@ class Drafting:
         places = self.layout.places
         unpinned = Inputs(
             units=[Unit(key, s.parsed, places[key].crate.name, places[key].module) for key, s in self.sources.items()],
-            lessons=[Lesson(p.id, p.csharp, p.rust) for p in memory.patterns.lessons()] if memory else [],
+            lessons=lessons_of(memory.patterns.applying(), codebase) if memory else [],
             mappings=[TypeMapping(t.csharp, t.rust, t.imports) for t in memory.types.overrides()] if memory else [],
             conventions=load_conventions(codebase.project.conventions_file),
         )
