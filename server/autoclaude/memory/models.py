@@ -115,6 +115,8 @@ class OptimizationRow(_Portable):
 
 
 class NoteRow(_Portable):
+    """A note ends at `expires_at`, or with the session `session_id`. With neither, it lasts."""
+
     id = AutoField()
     agent_id = TextField()
     agent_type = TextField()
@@ -124,6 +126,15 @@ class NoteRow(_Portable):
     access_count = IntegerField(null=True)
     last_accessed = TextField(null=True)
     created_at = TextField(null=True)
+    namespace = TextField()
+    shared = BooleanField()
+    tags = JsonText(null=True)
+    confidence = FloatField(null=True)
+    ttl = FloatField(null=True)
+    expires_at = TextField(null=True)
+    session_id = TextField(null=True)
+    origin = TextField(null=True)
+    metadata = JsonText(null=True)
 
     class Meta:
         table_name = "agent_memory"

@@ -4,7 +4,15 @@ A step that has been released never changes, and so uses SQL rather than today's
 The number of steps applied is the file's `user_version`.
 """
 
-from autoclaude.memory.migrations import m001_core_tables, m002_ledger_and_identity
+from autoclaude.memory.migrations import (
+    m001_core_tables,
+    m002_ledger_and_identity,
+    m003_notes_and_sharing,
+)
 
-STEPS = (m001_core_tables.up, m002_ledger_and_identity.up)
+STEPS = (
+    m001_core_tables.up,
+    m002_ledger_and_identity.up,
+    m003_notes_and_sharing.up,
+)
 FORMAT = len(STEPS)
