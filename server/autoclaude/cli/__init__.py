@@ -12,4 +12,8 @@ def main() -> None:
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     from autoclaude.cli import app
 
-    app.main()
+    try:
+        app.main()
+    finally:
+        # Python would otherwise look through all of them once more as it ends.
+        gc.freeze()

@@ -6,10 +6,10 @@ parentheses, `!`, `nameof`, `checked`, query syntax, method groups, `using`, or 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from decimal import Decimal
-from functools import cache
 from typing import Any
 from typing import Literal as OneOf
 
@@ -600,32 +600,39 @@ class LocalFunction(Statement):
     method: Method
 
 
-@cache
-def _field_names(kind: type[Node]) -> tuple[str, ...]:
-    return tuple(f.name for f in fields(kind) if f.name not in ("start", "end", "type", "types", "variants"))
+def _kinds_of(kind: type[Node]) -> list[type[Node]]:
+    return [kind, *(each for subclass in kind.__subclasses__() for each in _kinds_of(subclass))]
 
 
-def _nodes_in(value: Any) -> Iterator[Node]:
-    if isinstance(value, Node):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _nodes_in(item)
+_NAMES_A_NODE = re.compile(rf"\b({'|'.join(kind.__name__ for kind in _kinds_of(Node))})\b")
+PARTS: Mapping[type[Node], tuple[str, ...]] = {
+    kind: tuple(each.name for each in fields(kind) if _NAMES_A_NODE.search(str(each.type))) for kind in _kinds_of(Node)
+}
+"""The fields that may hold nodes."""
+_FUNCTIONS = (Lambda, LocalFunction)
 
 
 def children(node: Node) -> list[Node]:
     """In order of evaluation. The body of a lambda or a local function is its child."""
-    if isinstance(node, Lambda | LocalFunction):
-        return [node.method.body] if node.method.body else []
+    names = PARTS[type(node)]
+    if not names:
+        return [node.method.body] if isinstance(node, _FUNCTIONS) and node.method.body else []
     found: list[Node] = []
-    kind: type = type(node)
-    for name in _field_names(kind):
+    for name in names:
         value = getattr(node, name)
         if isinstance(value, Node):
             found.append(value)
-        elif isinstance(value, list | dict):
-            found.extend(_nodes_in(value))
+        elif value:
+            _gather(value, found)
     return found
+
+
+def _gather(values: list[Any] | dict[str, Any], found: list[Node]) -> None:
+    for value in values.values() if isinstance(values, dict) else values:
+        if isinstance(value, Node):
+            found.append(value)
+        elif isinstance(value, list):
+            _gather(value, found)
 
 
 def walk(node: Node, into_functions: bool = True) -> Iterator[Node]:
@@ -634,5 +641,5 @@ def walk(node: Node, into_functions: bool = True) -> Iterator[Node]:
     while stack:
         current = stack.pop()
         yield current
-        if into_functions or not isinstance(current, Lambda | LocalFunction):
-            stack.extend(reversed(children(current)))
+        if into_functions or not isinstance(current, _FUNCTIONS):
+            stack += children(current)[::-1]

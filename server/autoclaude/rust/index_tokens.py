@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple, cast
 
 TokenKind = Literal["comment", "string", "char", "word", "mark"]
@@ -15,7 +16,9 @@ _TOKEN = re.compile(
       | (?P<mark>::|\.\.|\S)""",
     re.VERBOSE | re.DOTALL,
 )
+_TOKEN_TEXT = re.compile(rf"\s*({re.sub(r'[(][?]P<(?!hashes)[a-z]+>', '(?:', _TOKEN.pattern)})", _TOKEN.flags)
 _COMMENT_EDGE = re.compile(r"/\*|\*/")
+_COMMENT_STARTS = ("//", "/*")
 
 
 class Token(NamedTuple):
@@ -44,9 +47,18 @@ def _block_comment_end(text: str, start: int) -> int:
     return len(text)
 
 
+def _texts(text: str) -> list[str]:
+    """Only block comments, which nest, need more than the regular expression."""
+    return [token.text for token in tokens(text)] if "/*" in text else [each for each, _ in _TOKEN_TEXT.findall(text)]
+
+
 def code(text: str) -> list[str]:
     """The tokens that the compiler sees, without the trailing commas that rustfmt adds and removes."""
-    found = [token.text for token in tokens(text) if token.kind != "comment"]
+    return _code_among(_texts(text))
+
+
+def _code_among(texts: list[str]) -> list[str]:
+    found = [each for each in texts if each[:2] not in _COMMENT_STARTS]
     following = [*found[1:], "}"]
     return [token for token, after in zip(found, following, strict=False) if token != "," or after not in ")]}>{"]
 
@@ -62,17 +74,20 @@ def words(text: str) -> set[str]:
     return found
 
 
+@lru_cache(maxsize=1 << 14)
 def digest(text: str) -> str:
     """Equal for texts that differ only in layout. Comments count, since a person may have written them."""
-    comments = [" ".join(token.text.split()) for token in tokens(text) if token.kind == "comment"]
-    return hashlib.sha256("\0".join([*code(text), *comments]).encode(errors="replace")).hexdigest()[:16]
+    texts = _texts(text)
+    comments = [" ".join(each.split()) for each in texts if each[:2] in _COMMENT_STARTS]
+    return hashlib.sha256("\0".join([*_code_among(texts), *comments]).encode(errors="replace")).hexdigest()[:16]
 
 
 def reindent(text: str, old: str, new: str) -> str:
     """Swaps the indentation of every line but the first. Lines inside a string literal are its content, and stay."""
     if old == new:
         return text
-    strings = [token for token in tokens(text) if token.kind == "string" and "\n" in token.text]
+    spans_lines = '"' in text and any("\n" in each for each in _texts(text))
+    strings = [token for token in tokens(text) if token.kind == "string" and "\n" in token.text] if spans_lines else []
 
     def swap(line: re.Match[str]) -> str:
         if not line[1] or any(string.start < line.start() < string.end for string in strings):

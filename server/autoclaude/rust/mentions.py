@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from autoclaude.rust.crates import package_name
 
 _TOKEN = re.compile(
-    r"""
+    r"""\s*(
       //[^\n]* | /\*.*?\*/
-    | [bc]?r(\#*)".*?"\1 | [bc]?"(?:\\.|[^"\\])*" | b?'(?:\\.[^']*|[^'\\])' | '\w+
+    | [bc]?r(\#*)".*?"\2 | [bc]?"(?:\\.|[^"\\])*" | b?'(?:\\.[^']*|[^'\\])' | '\w+
     | \$?(?:r\#)?\w+(?:!(?!=))? | :: | \.\.=? | -> | => | \S
-    """,
+    )""",
     re.VERBOSE | re.DOTALL,
 )
 _CAPTURED_CONSTANT = re.compile(r"\{([A-Z][A-Z0-9_]+)[:}]")
@@ -28,7 +28,7 @@ class Mentions:
 
 
 def tokens(text: str) -> list[str]:
-    return [found[0] for found in _TOKEN.finditer(text) if not found[0].startswith(("//", "/*"))]
+    return [word for word, _ in _TOKEN.findall(text) if word[:2] not in ("//", "/*")]
 
 
 def mentions(words: list[str]) -> Mentions:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple, cast
+from functools import lru_cache
+from typing import Literal, NamedTuple
 
 Kind = Literal["comment", "string", "char", "lifetime", "hole", "name", "number", "mark"]
 
@@ -34,17 +35,19 @@ class Token(NamedTuple):
     end: int
 
 
-def tokenize(text: str) -> list[Token]:
+@lru_cache(maxsize=512)
+def tokenize(text: str) -> tuple[Token, ...]:
     """Any text lexes. Operators are single marks, except `::`, `..`, `..=`, `=>` and `->`."""
     tokens = []
     position = 0
     while found := _TOKEN.match(text, position):
-        kind = cast(Kind, found.lastgroup)
+        kind = found.lastgroup or ""
         start, position = found.span(kind)
-        if found[kind] == "/*":
+        if kind == "comment" and text[start + 1] == "*":
             position = _comment_end(text, position)
-        tokens.append(Token(kind, text[start:position], start, position))
-    return tokens
+        # A named tuple's own constructor is written in Python, and would take a third of the time.
+        tokens.append(tuple.__new__(Token, (kind, text[start:position], start, position)))
+    return tuple(tokens)
 
 
 def code_tokens(text: str) -> list[Token]:
@@ -88,7 +91,11 @@ def dedent(text: str) -> str:
 
 def _change_lines(text: str, change: Callable[[str], str]) -> str:
     """Lines that continue a string literal are a part of its value, and stay as they are."""
-    strings = [token for token in tokenize(text) if token.kind == "string" and "\n" in token.text]
+    strings = (
+        [token for token in tokenize(text) if token.kind == "string" and "\n" in token.text] if '"' in text else []
+    )
+    if not strings:
+        return "\n".join(map(change, text.split("\n")))
     lines = []
     offset = 0
     for line in text.split("\n"):

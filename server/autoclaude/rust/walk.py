@@ -1,5 +1,6 @@
 """Going through a Rust tree, and copying it with changes."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, replace
 from functools import lru_cache
@@ -12,12 +13,12 @@ from autoclaude.rust.tree import Lit, Macro, Name, Node, Verbatim
 
 N = TypeVar("N", bound=Node)
 
-
+_KINDS = [kind for kind in vars(tree).values() if isinstance(kind, type) and issubclass(kind, Node)]
+_NAMES_A_NODE = re.compile(rf"\b({'|'.join(kind.__name__ for kind in _KINDS)})\b")
 _FIELD_NAMES: Mapping[type, tuple[str, ...]] = {
-    kind: tuple(field.name for field in fields(kind) if field.name != "source")
-    for kind in vars(tree).values()
-    if isinstance(kind, type) and issubclass(kind, Node)
+    kind: tuple(field.name for field in fields(kind) if _NAMES_A_NODE.search(str(field.type))) for kind in _KINDS
 }
+"""Those that may hold nodes."""
 
 
 def children(node: Node) -> list[Node]:
@@ -27,8 +28,8 @@ def children(node: Node) -> list[Node]:
         value = getattr(node, name)
         if isinstance(value, Node):
             found.append(value)
-        elif isinstance(value, tuple):
-            found.extend(item for item in value if isinstance(item, Node))
+        elif value and isinstance(value, tuple):
+            found += [item for item in value if isinstance(item, Node)]
     return found
 
 
@@ -38,7 +39,7 @@ def walk(node: Node) -> Iterator[Node]:
     while stack:
         current = stack.pop()
         yield current
-        stack.extend(reversed(children(current)))
+        stack += children(current)[::-1]
 
 
 def rebuild(node: N, change: Callable[[Any], Node]) -> N:

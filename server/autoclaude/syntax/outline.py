@@ -108,6 +108,10 @@ class Member:
 
 def members(parsed: Parsed) -> tuple[Member, ...]:
     """In source order, each type before its members."""
+    return parsed.derived(_outline)
+
+
+def _outline(parsed: Parsed) -> tuple[Member, ...]:
     found = list(_members_in(parsed, parsed.root, ""))
     if statements := tuple(child for child in parsed.root.children if child.type == "global_statement"):
         found.append(Member("Program.Main()", "statements", "Program", statements, parsed))
@@ -220,5 +224,7 @@ def _spell(parsed: Parsed, node: Node | None) -> str:
     """A name or a type in one canonical spacing."""
     if node is None:
         return ""
+    if (text := parsed.text(node)).isidentifier():
+        return text
     tokens = (parsed.text(part).removeprefix("@") for part in descendants(node) if not part.child_count)
     return re.sub(r"(?<![\w,]) (?!\w)|(?<=[(<.:]) |(?<=\w) (?!\w)|(?<=,) (?=[],>])", "", " ".join(tokens)).strip()

@@ -1,9 +1,10 @@
 """Parses C# files, C# fragments and Rust files."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from tree_sitter import Node
 
@@ -16,6 +17,7 @@ from autoclaude.syntax.repairs import repaired_tree
 from autoclaude.syntax.scanning import Span, scan
 from autoclaude.syntax.trees import deeper_than, errors, rust_tree
 
+T = TypeVar("T")
 SnippetKind = Literal["file", "members", "statements", "expression"]
 
 
@@ -31,6 +33,13 @@ class Parsed:
     left_out: tuple[LeftOut, ...] = ()
     damaged: tuple[Span, ...] = ()
     """Broken C# that was masked so that the members around it parse."""
+    _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def derived(self, work: Callable[["Parsed"], T]) -> T:
+        """The result of `work`, kept for as long as the tree is."""
+        if work not in self._derived:
+            self._derived[work] = work(self)
+        return cast(T, self._derived[work])
 
     def text(self, node: Node) -> str:
         return self.between(node.start_byte, node.end_byte)

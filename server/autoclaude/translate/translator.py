@@ -17,6 +17,7 @@ from autoclaude.csharp.symbols import Declaration, Field, Method, Program
 from autoclaude.csharp.types import VOID
 from autoclaude.csharp.unit_tests import add_test_functions
 from autoclaude.errors import AutoClaudeError
+from autoclaude.interpreter import heavy
 from autoclaude.patterns.lessons import apply_lessons
 from autoclaude.rust import tree as rs
 from autoclaude.rust.finish import Finished, Piece, finish
@@ -58,6 +59,7 @@ class Translator:
         return program
 
     @cached_property
+    @heavy
     def _facts(self) -> Facts:
         """A function on which an analysis fails becomes one gap, and the rest is analysed without it."""
         numbers = {
@@ -99,13 +101,17 @@ class Translator:
 
     def drafts(self, path: str) -> list[MemberDraft]:
         if path not in self._drafts:
-            unit = self._units[path]
-            lowered = [self._lower(unit, member) for member in members(unit.parsed)]
-            module, taken = _module(unit), frozenset(self._names.declared[path])
-            pieces = [Piece(part.node, part.container, module, taken) for each in lowered for part in each.parts]
-            texts = iter(finish(pieces))
-            self._drafts[path] = [self._draft(each, [next(texts) for _ in each.parts]) for each in lowered]
+            self._drafts[path] = self._draft_file(path)
         return self._drafts[path]
+
+    @heavy
+    def _draft_file(self, path: str) -> list[MemberDraft]:
+        unit = self._units[path]
+        lowered = [self._lower(unit, member) for member in members(unit.parsed)]
+        module, taken = _module(unit), frozenset(self._names.declared[path])
+        pieces = [Piece(part.node, part.container, module, taken) for each in lowered for part in each.parts]
+        texts = iter(finish(pieces))
+        return [self._draft(each, [next(texts) for _ in each.parts]) for each in lowered]
 
     def _types(self, report: Report) -> Types:
         return Types(self._facts, self._names, self._units, self._inputs.mappings, report)

@@ -3,15 +3,16 @@
 The rest becomes a method, which each constructor of a subclass calls once its own object exists.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import fields, replace
-from typing import Any, TypeGuard, TypeVar
+from typing import Any, TypeVar
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.construction import constructors, is_initializer, phases
 from autoclaude.csharp.facts.hierarchy import base_class, class_chain
 from autoclaude.csharp.facts.idioms import rewrite
-from autoclaude.csharp.facts.outline import callee, declared_by
+from autoclaude.csharp.facts.outline import declared_by
 from autoclaude.csharp.symbols import Method, Program, TypeSymbol, Variable
 from autoclaude.csharp.types import VOID
 
@@ -33,7 +34,7 @@ _PURE = (
 def split_base_constructors(program: Program) -> dict[Method, Method]:
     """Gives the method that finishes each constructor."""
     finishers: dict[Method, Method] = {}
-    bases = {base for symbol in program.types if (base := base_class(symbol)) is not None}
+    bases = dict.fromkeys(filter(None, map(base_class, program.types)))
     everyone = [constructor for symbol in program.types for constructor in constructors(symbol)]
     roots = [
         code
@@ -41,12 +42,18 @@ def split_base_constructors(program: Program) -> dict[Method, Method]:
         for code in (*(m.body for m in s.methods), *(f.initializer for f in s.fields))
         if code
     ]
-    made = [node for root in roots for node in b.walk(root) if isinstance(node, b.New)] if bases else []
+    sites: dict[Method, list[list[b.Expr]]] = defaultdict(list)
+    for node in (node for root in roots if bases for node in b.walk(root) if isinstance(node, b.New)):
+        sites[node.constructor].append(node.arguments)
+    chained: dict[Method, list[Method]] = defaultdict(list)
+    for caller in everyone:
+        if isinstance(caller.chain, b.Call):
+            chained[caller.chain.method].append(caller)
+            sites[caller.chain.method].append(caller.chain.arguments)
     for symbol in sorted(bases, key=lambda each: len(class_chain(each))):
         top = class_chain(symbol)[-1].base
         for constructor in constructors(symbol) if top is None else ():
-            callers = [c for c in everyone if isinstance(c.chain, b.Call) and c.chain.method is constructor]
-            given = [site.arguments for site in (*(c.chain for c in callers), *made) if _calls(site, constructor)]
+            callers, given = chained[constructor], sites[constructor]
             if (finisher := _split(symbol, constructor, given)) is not None:
                 finishers[constructor] = finisher
                 for caller in callers:
@@ -85,10 +92,6 @@ def finish_new_objects(program: Program, finishers: dict[Method, Method]) -> Non
         for field in symbol.fields:
             if isinstance(value := field.initializer and rewrite(field.initializer, finish), b.Expr):
                 field.initializer = value
-
-
-def _calls(site: b.Expr | None, constructor: Method) -> TypeGuard[b.Call | b.New]:
-    return isinstance(site, b.Call | b.New) and callee(site) is constructor
 
 
 def _split(symbol: TypeSymbol, constructor: Method, given: list[list[b.Expr]]) -> Method | None:

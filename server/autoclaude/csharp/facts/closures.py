@@ -4,7 +4,7 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.changes import Origin, root_of
 from autoclaude.csharp.facts.flow import Flow
 from autoclaude.csharp.facts.outline import callee
-from autoclaude.csharp.symbols import Field, Method, TypeSymbol, Variable
+from autoclaude.csharp.symbols import Method, TypeSymbol, Variable
 
 
 class Closures:
@@ -36,10 +36,10 @@ class Closures:
     def acts(self, node: b.Node) -> bool:
         """The node itself may have an effect outside the function's own variables."""
         if isinstance(node, b.Call | b.New):
-            return callee(node) in self._changes.of_function
+            return self._changes.has_effects(callee(node))
         if isinstance(node, b.Placeholder) and (symbol := node.value.type.unwrapped.symbol) is not None:
             related = [symbol, *self.hierarchy.descendants[symbol]]
-            return any(self.hierarchy.role(each, "to_string") in self._changes.of_function for each in related)
+            return any(self._changes.has_effects(self.hierarchy.role(each, "to_string")) for each in related)
         return isinstance(node, b.Invoke | b.Await | b.Taught) or (
             isinstance(node, b.LibraryCall) and node.entry.effect
         )
@@ -181,10 +181,7 @@ class Closures:
 
     def _is_changeable(self, symbol: TypeSymbol) -> bool:
         """Each run of a query makes its objects anew, which shows if they are changed in between."""
-        stores = (node for node in self.outline.everything() if self.outline.homes[node].kind != "constructor")
-        return symbol.kind == "class" and any(
-            isinstance(p, Field) and p.owner is symbol for n in stores for p in self._changes.of_node(n)
-        )
+        return symbol.kind == "class" and symbol in self._changes.changed_types
 
     def _reads(self, code: b.Node) -> set[Origin]:
         read: set[Origin] = {self.outline.variable(node) for node in b.walk(code)}
@@ -196,7 +193,7 @@ class Closures:
         if not isinstance(loop, b.ForEach) or query.type.name != "IEnumerable":
             return False
         captured = {variable for method in _lambdas_in(query) for variable in self.outline.captures[method]}
-        return any(not captured.isdisjoint(self._changes.of_node(node)) for node in b.walk(loop.body))
+        return any(self._changes.node_changes(node, captured) for node in b.walk(loop.body))
 
     def _changes_for_a_caller(self, query: b.Expr) -> bool:
         calls = (call for peer in self.hierarchy.peers(self.outline.homes[query]) for call in self.outline.calls[peer])
@@ -210,11 +207,11 @@ class Closures:
         loops = (n for n in uses if isinstance(n, b.Loop | b.ForEach) and n.start > source.start)
         end = max((node.end for node in [*self.outline.uses[local], *loops]), default=0)
         between = (n for n in self.outline.nodes[self.outline.homes[source]] if source.end <= n.start < end)
-        return any(not read.isdisjoint(self._changes.of_node(node)) for node in between)
+        return any(self._changes.node_changes(node, read) for node in between)
 
     def _has_effects(self, method: Method) -> bool:
         throws = any(isinstance(node, b.Throw) for node in self.outline.nodes[method])
-        return throws or method in self._changes.of_function
+        return throws or self._changes.has_effects(method)
 
 
 def _lambdas_in(query: b.Expr) -> list[Method]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 from autoclaude.csharp import bound as b
@@ -75,20 +75,20 @@ def code_of(block: b.Block | None) -> list[b.Statement]:
 
 
 def rewrite(node: b.Node, change: Callable[[b.Node], b.Node]) -> b.Node:
-    def inside(value: Any) -> Any:
-        if isinstance(value, list):
-            return [inside(item) for item in value]
-        if isinstance(value, dict):
-            return {key: inside(item) for key, item in value.items()}
-        return rewrite(value, change) if isinstance(value, b.Node) else value
-
     if isinstance(node, b.Lambda | b.LocalFunction):
-        inside(node.method.body)
+        _rewritten(node.method.body, change)
         return node
-    for attribute in fields(node):
-        if attribute.name not in ("types", "type"):
-            setattr(node, attribute.name, inside(getattr(node, attribute.name)))
+    for name in b.PARTS[type(node)]:
+        setattr(node, name, _rewritten(getattr(node, name), change))
     return change(node)
+
+
+def _rewritten(value: Any, change: Callable[[b.Node], b.Node]) -> Any:
+    if isinstance(value, b.Node):
+        return rewrite(value, change)
+    if isinstance(value, list):
+        return [_rewritten(item, change) for item in value]
+    return {key: _rewritten(item, change) for key, item in value.items()} if isinstance(value, dict) else value
 
 
 def _simplify(node: b.Node) -> b.Node:

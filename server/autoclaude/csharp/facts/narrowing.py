@@ -53,14 +53,19 @@ class _Narrowing:
         """The places that a call may set to null."""
 
     def _surviving(self, known: Known, code: b.Node) -> Known:
-        changed = {slot for node in b.walk(code) for slot in self._changed_by(node)} if known else set()
-        return frozenset(key for key in known if changed.isdisjoint(key))
+        for node in b.walk(code) if known else ():
+            known = self._after(known, node)
+        return known
 
-    def _changed_by(self, node: b.Node) -> set[Hashable]:
+    def _after(self, known: Known, node: b.Node) -> Known:
+        if not known or not isinstance(node, (b.Call, b.Invoke, b.Assign, b.ByRef)):
+            return known
+        changed = self._clearable.intersection(slot for key in known for slot in key)
         if isinstance(node, b.Call):
-            reached = self._changes.of_function.get(node.method, set())
-            return {slot for slot in self._clearable if slot in reached}
-        return self._clearable if isinstance(node, b.Invoke) else _slots_of(node)
+            changed = {slot for slot in changed if self._changes.function_changes(node.method, slot)}
+        elif not isinstance(node, b.Invoke):
+            changed = _slots_of(node)
+        return frozenset(key for key in known if changed.isdisjoint(key))
 
     def visit(self, node: b.Node | None, known: Known) -> Known:
         match node:
@@ -104,9 +109,9 @@ class _Narrowing:
                 return self._surviving(known, node)
         for child in b.children(node):
             known = self.visit(child, known)
-        if isinstance(node, b.Expr) and place_key(node) in known:
+        if known and isinstance(node, b.Expr) and place_key(node) in known:
             self.found.add(node)
-        return frozenset(key for key in known if self._changed_by(node).isdisjoint(key))
+        return self._after(known, node)
 
     def test(self, condition: b.Expr, known: Known) -> tuple[Known, Known]:
         """What is known where it holds, and where it does not."""

@@ -1,0 +1,31 @@
+"""Keeps CPython's own housekeeping out of the way of work that builds and walks large trees."""
+
+import gc
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_STACK_SLOTS = 1 << 16
+
+
+def heavy(function: Callable[P, R]) -> Callable[P, R]:
+    """Runs the function with the cycle collector paused, and with room for deep recursion.
+
+    CPython keeps frames in chunks of 16 KB, which it maps and unmaps each time that a call crosses the end of one. A
+    frame that asks for a large stack gets a chunk of twice that size, and the frames below it share the rest.
+    """
+
+    def run(*args: P.args, **kwargs: P.kwargs) -> R:
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return function(*args, **kwargs)
+        finally:
+            if was_collecting:
+                gc.enable()
+
+    run.__code__ = run.__code__.replace(co_stacksize=_STACK_SLOTS)
+    return wraps(function)(run)
