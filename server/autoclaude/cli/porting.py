@@ -8,6 +8,7 @@ import typer
 from rich.progress_bar import ProgressBar
 from rich.syntax import Syntax
 
+from autoclaude.cli.checking import print_errors
 from autoclaude.cli.context import resolved, workspace
 from autoclaude.cli.output import AsJson, console, counted, plain, print_json, print_table, progress_bar, say, warn
 from autoclaude.port.reports import Conflict, Conversion, MemberProgress, ModuleProgress, Suggestion
@@ -98,6 +99,9 @@ def convert(
     skeleton: Annotated[
         bool, typer.Option("--skeleton", help="Write the types, and signatures whose bodies are todo!().")
     ] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Run cargo, and turn each drafted piece that does not compile into a gap.")
+    ] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace these members' Rust even if it was edited.")] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -113,12 +117,18 @@ def convert(
             out=None if out is None else resolved(context, out),
             skeleton=skeleton,
             force=force,
+            check=check,
             on_progress=on_progress,
         )
     if as_json:
-        return print_json(result)
-    warn(result.warnings)
-    return _print_conversion(result, skeleton)
+        print_json(result)
+    else:
+        warn(result.warnings)
+        _print_conversion(result, skeleton)
+        if check:
+            print_errors(result.errors, "in Rust that this conversion did not draft, and so left alone")
+    if result.errors:
+        raise typer.Exit(1)
 
 
 def _print_conversion(result: Conversion, skeleton: bool) -> None:

@@ -43,6 +43,18 @@ class Suggestions:
 
 
 @dataclass(frozen=True)
+class CompileError:
+    file: str | None
+    line: int | None
+    code: str
+    message: str
+    rendered: str
+    """As rustc prints it."""
+    members: tuple[str, ...] = ()
+    """Those whose Rust it is in."""
+
+
+@dataclass(frozen=True)
 class Conversion:
     members: int
     complete: int
@@ -58,6 +70,8 @@ class Conversion:
     stubs: list[str]
     warnings: list[str]
     conflicts: list[Conflict]
+    errors: list[CompileError] = field(default_factory=list)
+    """After `--check`: those that remain, because they are in Rust that this conversion did not draft."""
 
 
 @dataclass(frozen=True)

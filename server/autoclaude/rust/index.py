@@ -162,8 +162,12 @@ def _language() -> Language:
     return Language(tree_sitter_rust.language())
 
 
+def syntax_tree(text: str) -> Node:
+    return Parser(_language()).parse(text.encode(errors="replace")).root_node
+
+
 def parses(text: str) -> bool:
-    return not Parser(_language()).parse(text.encode(errors="replace")).root_node.has_error
+    return not syntax_tree(text).has_error
 
 
 def index(text: str) -> RustFile:

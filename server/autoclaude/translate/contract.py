@@ -112,3 +112,5 @@ class MemberDraft:
     binding: str
     """A digest of the bound types and callees. An exact segment applies only where it is equal."""
     pin: Pin
+    local_types: Mapping[int, str] = field(default_factory=dict)
+    """The Rust type of each local variable, by the offset of its first value in the C#."""

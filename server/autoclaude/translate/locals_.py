@@ -47,7 +47,9 @@ def declare(cx: Scope, node: b.Declare) -> list[rs.Node]:
 
     direct = shape.type.kind == "primitive" and not isinstance(value, b.Conditional | b.SwitchValue | b.Throw)
     code = expressions.or_gap(cx, value, make) if direct else expressions.owned(cx, value, shape, integer)
-    return [bind(cx, variable, code, lowered[0] if lowered else None)]
+    let = bind(cx, variable, code, lowered[0] if lowered else None)
+    cx.report.local_types[value.start] = integer or cx.types.owned(shape)
+    return [let]
 
 
 def bind(cx: Scope, variable: Variable, code: rs.Expr, origin: Value | None = None) -> rs.Let:

@@ -12,6 +12,12 @@ ItemKind = Literal["fn", "struct", "enum", "trait", "impl", "const", "static", "
 _QUOTED_LENGTH = 160
 
 
+def quoted(csharp: str) -> str:
+    """As a gap shows it."""
+    line = " ".join(csharp.split())
+    return line if len(line) <= _QUOTED_LENGTH else line[:_QUOTED_LENGTH] + "…"
+
+
 class Unsupported(Exception):
     """Becomes a gap at the nearest place whose type Rust can tell from its surroundings."""
 
@@ -40,12 +46,12 @@ class Report:
     patterns: dict[str, None] = field(default_factory=dict)
     uses: set[str] = field(default_factory=set)
     mentioned: dict[Declaration, None] = field(default_factory=dict)
+    local_types: dict[int, str] = field(default_factory=dict)
 
     def gap(self, construct: str, start: int, end: int) -> rs.Expr:
         csharp = " ".join(self.unit.parsed.between(start, end).split()) or construct
         self.gaps[Gap(self.unit.path, self.unit.parsed.line(start or self.start), construct, csharp)] = None
-        quoted = csharp if len(csharp) <= _QUOTED_LENGTH else csharp[:_QUOTED_LENGTH] + "…"
-        return rs.Macro("todo", (rs.Lit(f'"{format_text(quoted)}"'),))
+        return rs.Macro("todo", (rs.Lit(f'"{format_text(quoted(csharp))}"'),))
 
     def unknown_type(self, name: str) -> None:
         self.gaps[Gap(self.unit.path, self.unit.parsed.line(self.start), f"type {name}", name)] = None

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from autoclaude.check.errors import shown
+from autoclaude.check.repair import Repairing
 from autoclaude.errors import AutoClaudeError
 from autoclaude.port import conflicts, conversion, selection, suggestions
 from autoclaude.port.codebase import keys_of
@@ -12,6 +14,7 @@ from autoclaude.port.progress import OnProgress, survey
 from autoclaude.port.reports import Conflict, Conversion, Progress, Suggestions
 from autoclaude.port.selection import Lines, Selection
 from autoclaude.project.modules import Modules
+from autoclaude.rust.compiling import require_cargo
 from autoclaude.workspace.wiring import Wiring
 
 
@@ -47,8 +50,11 @@ class Porting:
         out: Path | None = None,
         skeleton: bool = False,
         force: bool = False,
+        check: bool = False,
         on_progress: OnProgress | None = None,
     ) -> Conversion:
+        if check:
+            require_cargo()
         codebase = self._wiring.codebase()
         asked = keys_of(codebase.select(paths, for_good=codebase.project.exists))
         drafting = self._wiring.drafting(codebase, asked, out, force=force, afresh=True)
@@ -58,10 +64,18 @@ class Porting:
             self._wiring.writable_memory() if codebase.project.exists and codebase.project.settings.enabled else None
         )
         write(plan.changes)
-        if memory:
-            conversion.record(plan, memory, accepted=False)
-            self.status(analyse=False)
-        return conversion.report(plan, *conversion.copy_data(plan, force=force))
+        repairing = Repairing(plan)
+        try:
+            if check:
+                repairing.run()
+        finally:
+            # What was written is linked even if cargo fails or is interrupted.
+            plan = repairing.plan
+            if memory:
+                conversion.record(plan, memory, accepted=False)
+                self.status(analyse=False)
+        report = conversion.report(plan, *conversion.copy_data(plan, force=force))
+        return replace(report, errors=[shown(error, codebase.project.roots) for error in repairing.remaining])
 
     def status(self, on_progress: OnProgress | None = None, *, analyse: bool = True) -> Progress:
         """Without `analyse` it is quick, and the conflicts are those that were found last."""

@@ -1,0 +1,1 @@
+"""What cargo says of the port: verdicts for the ledger, and repairs that make a conversion compile."""
