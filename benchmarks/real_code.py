@@ -1,0 +1,113 @@
+"""Converts a copy of any folder of C# with `--check`, and prints how many members with a body have no gap and compile."""
+
+import argparse
+import re
+import shutil
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from autoclaude.check.amending import CONSTRUCT
+from autoclaude.port.codebase import Codebase
+from autoclaude.port.files import Files
+from autoclaude.project.layout import Project
+from autoclaude.syntax.outline import Member
+from autoclaude.syntax.trees import descendants
+from autoclaude.translate.contract import Gap
+from autoclaude.workspace import Workspace
+
+RUST = "rust-port"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    module: str
+    gaps: list[Gap]
+
+    @property
+    def was_offered(self) -> bool:
+        """As complete, before cargo had seen it."""
+        return all(gap.construct.startswith(CONSTRUCT) for gap in self.gaps)
+
+
+def has_body(member: Member) -> bool:
+    bodies = (node for node in descendants(member.node) if node.type in ("block", "arrow_expression_clause"))
+    return member.kind == "statements" or (member.kind != "type" and any(bodies))
+
+
+def outcomes(copy: Path, gaps: Iterable[Gap]) -> Iterator[Outcome]:
+    by_file = defaultdict(list)
+    for gap in gaps:
+        by_file[gap.file].append(gap)
+    codebase = Codebase(Project.find(copy), Files(), {})
+    for module in codebase.modules:
+        for source in codebase.readable(module.files):
+            for member in filter(has_body, source.members):
+                yield Outcome(
+                    module.name, [g for g in by_file[source.shown] if member.line <= g.line <= member.end_line]
+                )
+
+
+def print_shares(name: str, found: list[Outcome]) -> None:
+    good, offered = sum(not each.gaps for each in found), sum(each.was_offered for each in found)
+    print(
+        f"{name}: {good} of {len(found)} have no gap and compile ({good / max(len(found), 1):.1%}); "
+        f"{offered - good} of {offered} offered as complete did not compile ({(offered - good) / max(offered, 1):.1%})"
+    )
+
+
+def print_causes(heading: str, found: Iterable[Outcome], shown: int) -> None:
+    """Each member counts once, under its first gap."""
+    causes = defaultdict(list)
+    for gap in (each.gaps[0] for each in found if each.gaps):
+        causes[re.sub(r"`[^`]*`", "_", gap.construct.removeprefix(f"{CONSTRUCT}: "))].append(gap)
+    print(f"\n{heading}")
+    for cause, count in Counter({cause: len(gaps) for cause, gaps in causes.items()}).most_common(shown):
+        print(f"  {count:5}  {cause[:100]}  ({causes[cause][0].file}:{causes[cause][0].line})")
+
+
+def measure(folder: Path, copy: Path, shown: int, tests: bool) -> bool:
+    shutil.copytree(folder, copy, symlinks=True, ignore=shutil.ignore_patterns(".git", ".autoclaude", RUST))
+    Workspace.initialise(copy, RUST, [])
+    started = time.perf_counter()
+    with closing(Workspace(copy)) as workspace:
+        converted = workspace.porting.convert([], check=True)
+        print(f"convert --check: {time.perf_counter() - started:.0f} s, {len(converted.errors)} errors left")
+        found = list(outcomes(copy, converted.gaps))
+        for module in dict.fromkeys(each.module for each in found):
+            print_shares(f"  {module}", [each for each in found if each.module == module])
+        print_shares("Members with a body", found)
+        print_causes("Gaps", (each for each in found if not each.was_offered), shown)
+        print_causes("Offered as complete, but did not compile", (each for each in found if each.was_offered), shown)
+        for error in converted.errors[:shown]:
+            print(error.rendered)
+        if tests and not converted.errors:
+            results = workspace.checking.check(tests=True).tests
+            at_gap = sum(test.outcome == "failed" and "not yet implemented" in test.message for test in results)
+            print(f"\nRust tests: {dict(Counter(test.outcome for test in results))}; {at_gap} failed at a gap")
+    return not converted.errors
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="a folder of C#, which is only read")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder in which to leave the result")
+    parser.add_argument("--causes", type=int, default=15, metavar="N", help="how many causes to list")
+    parser.add_argument("--tests", action="store_true", help="also run the converted tests")
+    options = parser.parse_args()
+    if not options.folder.is_dir():
+        parser.error(f"{options.folder} is not a folder")
+    if options.keep and options.keep.exists():
+        parser.error(f"{options.keep} exists already")
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = (options.keep or Path(scratch, options.folder.resolve().name)).resolve()
+        sys.exit(0 if measure(options.folder, copy, options.causes, options.tests) else 1)
+
+
+if __name__ == "__main__":
+    main()
