@@ -18,6 +18,8 @@ class Lesson:
     """What `crate::` means in its Rust. Empty for whichever crate it is used in."""
     files: tuple[str, ...] | None = None
     """The only files of the workspace in which it applies."""
+    is_mined: bool = False
+    """It was inferred from an existing port, and gives way to any lesson that a person gave."""
 
 
 @dataclass(frozen=True)

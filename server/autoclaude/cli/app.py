@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli import porting, teaching
+from autoclaude.cli import impact, porting, teaching
 from autoclaude.cli.context import folder
 from autoclaude.cli.output import AsJson, complain, print_json, say
 from autoclaude.errors import AutoClaudeError
@@ -66,6 +66,7 @@ app.command()(porting.suggest)
 app.command()(porting.convert)
 app.command()(porting.status)
 app.command()(teaching.teach)
+app.command()(impact.refresh)
 app.add_typer(teaching.types, name="types")
 app.add_typer(teaching.conventions, name="conventions")
 

@@ -18,7 +18,7 @@ def resolved(context: typer.Context, path: str) -> Path:
     return given if "\\" not in path or given.exists() else folder(context) / path.replace("\\", "/")
 
 
-def workspace(context: typer.Context) -> Workspace:
-    opened = Workspace(folder(context))
+def workspace(context: typer.Context, *, trial: bool = False) -> Workspace:
+    opened = Workspace(folder(context), trial=trial)
     context.call_on_close(opened.close)
     return opened

@@ -16,6 +16,7 @@ from rich.text import Text
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
+ROWS_SHOWN = 10
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # A pipe has no width, and a wrapped path or name could not be searched for.
 _PIPE_WIDTH = 10_000
@@ -61,6 +62,19 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[RenderableType |
     for row in rows:
         table.add_row(*(Text(plain(str(cell))) if isinstance(cell, str | int) else cell for cell in row))
     console().print(table)
+
+
+def print_some(heading: str, lines: Sequence[str]) -> None:
+    if lines:
+        say(f"\n{heading}", "bold")
+        for line in lines[:ROWS_SHOWN]:
+            say(f"  {line}")
+        print_rest(len(lines))
+
+
+def print_rest(total: int) -> None:
+    if total > ROWS_SHOWN:
+        say(f"  and {total - ROWS_SHOWN:,} more; --json lists them all.", "dim")
 
 
 def counted(number: int, noun: str) -> str:

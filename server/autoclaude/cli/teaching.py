@@ -1,12 +1,14 @@
 """`teach`, `types` and `conventions`."""
 
 import json
+from dataclasses import asdict
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
 from autoclaude.cli.context import workspace
+from autoclaude.cli.impact import DryRun, NoRefresh, report
 from autoclaude.cli.output import AsJson, print_json, print_table, say
 
 types = typer.Typer(help="Choose the Rust type for a C# type.", no_args_is_help=True)
@@ -28,14 +30,19 @@ def teach(
     csharp: Annotated[str, typer.Option(metavar="TEXT", help="The C#. $x is one node, and $$$xs any number.")],
     rust: Annotated[str, typer.Option(metavar="TEXT", help="The Rust, with the same holes.")],
     kind: Annotated[PatternType, typer.Option("--type", help="What the pattern is about.")] = PatternType.IDIOM,
+    dry_run: DryRun = False,
+    no_refresh: NoRefresh = False,
     as_json: AsJson = False,
 ) -> None:
-    """Store a pattern. It applies from the next suggestion on.
+    """Store a pattern, show where it applies, and refresh the drafts that nobody has edited.
 
     Example: autoclaude teach --csharp 'Log.Info($x)' --rust 'log::info!("{}", $x)'
     """
-    pattern = workspace(context).teaching.teach(csharp, rust, kind.value)
-    print_json({"id": pattern}) if as_json else say(f"Learned pattern {pattern}.")
+    port = workspace(context, trial=dry_run)
+    pattern = port.teaching.teach(csharp, rust, kind.value)
+    impact = port.decisions.follow_lessons([pattern], refresh=not no_refresh)
+    headline = f"{'Would learn' if dry_run else 'Learned'} pattern {pattern}."
+    report({"id": pattern}, headline, impact, dry_run=dry_run, as_json=as_json)
 
 
 @types.command("list")
@@ -59,24 +66,38 @@ def set_type(
     imports: Annotated[
         list[str] | None, typer.Option("--import", metavar="PATH", help="A path to `use`. May be repeated.")
     ] = None,
+    dry_run: DryRun = False,
+    no_refresh: NoRefresh = False,
     as_json: AsJson = False,
 ) -> None:
-    """Map a C# type to a Rust type. It applies from the next suggestion on.
+    """Map a C# type to a Rust type, and refresh the drafts that nobody has edited.
 
     Example: autoclaude types set decimal Decimal --import rust_decimal::Decimal
     """
-    mapping = workspace(context).teaching.set_type(csharp, rust, imports or [])
-    print_json(mapping) if as_json else say(f"{mapping.csharp} is now {mapping.rust}.")
+    port = workspace(context, trial=dry_run)
+    mapping, impact = port.decisions.change_type(
+        csharp, lambda: port.teaching.set_type(csharp, rust, imports or []), refresh=not no_refresh
+    )
+    headline = f"{mapping.csharp} {'would be' if dry_run else 'is now'} {mapping.rust}."
+    report(asdict(mapping), headline, impact, dry_run=dry_run, as_json=as_json)
 
 
 @types.command("forget")
-def forget_type(context: typer.Context, csharp: _CSharpType, as_json: AsJson = False) -> None:
+def forget_type(
+    context: typer.Context,
+    csharp: _CSharpType,
+    dry_run: DryRun = False,
+    no_refresh: NoRefresh = False,
+    as_json: AsJson = False,
+) -> None:
     """Remove one of your mappings, so that the default applies again.
 
     Example: autoclaude types forget decimal
     """
-    workspace(context).teaching.forget_type(csharp)
-    print_json({"forgotten": csharp}) if as_json else say(f"Forgot the mapping of {csharp}.")
+    port = workspace(context, trial=dry_run)
+    _, impact = port.decisions.change_type(csharp, lambda: port.teaching.forget_type(csharp), refresh=not no_refresh)
+    headline = f"{'Would forget' if dry_run else 'Forgot'} the mapping of {csharp}."
+    report({"forgotten": csharp}, headline, impact, dry_run=dry_run, as_json=as_json)
 
 
 @conventions.command("list")
@@ -99,24 +120,35 @@ def set_convention(
     context: typer.Context,
     key: _Key,
     value: Annotated[str, typer.Argument(metavar="VALUE", help="A TOML value, or plain text.")],
+    dry_run: DryRun = False,
+    no_refresh: NoRefresh = False,
     as_json: AsJson = False,
 ) -> None:
-    """Set a convention. The file's comments and layout are kept.
+    """Set a convention, and refresh the drafts that nobody has edited. The file's comments and layout are kept.
 
     Example: autoclaude conventions set overflow wrap
     """
-    stored = workspace(context).teaching.set_convention(key, value)
-    print_json({"key": key, "value": stored}) if as_json else say(f"{key} = {_spelled(stored)}")
+    port = workspace(context, trial=dry_run)
+    stored, impact = port.decisions.change_convention(
+        key, lambda: port.teaching.set_convention(key, value), refresh=not no_refresh
+    )
+    report({"key": key, "value": stored}, f"{key} = {_spelled(stored)}", impact, dry_run=dry_run, as_json=as_json)
 
 
 @conventions.command("unset")
-def unset_convention(context: typer.Context, key: _Key, as_json: AsJson = False) -> None:
+def unset_convention(
+    context: typer.Context, key: _Key, dry_run: DryRun = False, no_refresh: NoRefresh = False, as_json: AsJson = False
+) -> None:
     """Remove a convention, so that the default applies again.
 
     Example: autoclaude conventions unset overflow
     """
-    workspace(context).teaching.unset_convention(key)
-    print_json({"unset": key}) if as_json else say(f"{key} is no longer set.")
+    port = workspace(context, trial=dry_run)
+    _, impact = port.decisions.change_convention(
+        key, lambda: port.teaching.unset_convention(key), refresh=not no_refresh
+    )
+    headline = f"{key} {'would no longer be' if dry_run else 'is no longer'} set."
+    report({"unset": key}, headline, impact, dry_run=dry_run, as_json=as_json)
 
 
 def _spelled(value: object) -> str:

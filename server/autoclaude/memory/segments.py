@@ -1,13 +1,18 @@
 """Whole members or statements, with the Rust that a person settled on."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
+
+from peewee import SQL
 
 from autoclaude.memory import values
 from autoclaude.memory.database import Database, Row
 from autoclaude.memory.models import SegmentRow
 from autoclaude.syntax.fingerprints import Fingerprint
+
+_RETIRED_BY = "retired_by"
+_IN_USE = f"iif(json_valid(details), json_extract(details, '$.{_RETIRED_BY}'), NULL) IS NULL"
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,11 @@ class Segment:
         """The same C# in the same place has one segment, which settling on other Rust replaces."""
         place = (values.file_key(self.file), self.member)
         return values.portable_id(*place, self.fingerprint.renamed, self.binding)
+
+    @property
+    def retired_by(self) -> str:
+        """The decision that it contradicts, if there is one. It is then kept, but not recalled."""
+        return str(self.details.get(_RETIRED_BY, ""))
 
 
 class Segments:
@@ -52,7 +62,15 @@ class Segments:
         """Those for the same code, up to the names of its locals, and bound the same way. The latest is first."""
         if not self._database.sql("SELECT 1 FROM segments WHERE renamed = ? LIMIT 1", (fingerprint.renamed,)):
             return []
-        return self._select(SegmentRow.renamed == fingerprint.renamed, SegmentRow.binding == binding)
+        return self._select(SegmentRow.renamed == fingerprint.renamed, SegmentRow.binding == binding, SQL(_IN_USE))
+
+    def retire(self, segment: Segment, cause: str) -> None:
+        self.save(replace(segment, details={**segment.details, _RETIRED_BY: cause}))
+
+    def restore(self, causes: Collection[str]) -> None:
+        for segment in self._select(SQL(f"NOT ({_IN_USE})")):
+            if segment.retired_by in causes:
+                self.save(replace(segment, details={k: v for k, v in segment.details.items() if k != _RETIRED_BY}))
 
     def forget(self, segment_id: str) -> bool:
         return self._database.bury(SegmentRow, segment_id)
@@ -60,7 +78,7 @@ class Segments:
     def shapes(self) -> list[tuple[Any, ...]]:
         """As `Patterns.shapes`. A person settled on each of these, so its confidence is 1."""
         return self._database.sql(
-            "SELECT uid, csharp, exact, renamed, shape, 1.0 FROM segments ORDER BY updated_at DESC"
+            f"SELECT uid, csharp, exact, renamed, shape, 1.0 FROM segments WHERE {_IN_USE} ORDER BY updated_at DESC"
         )
 
     def _select(self, *conditions: Any) -> list[Segment]:

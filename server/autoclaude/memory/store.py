@@ -8,6 +8,7 @@ from autoclaude.memory.database import Database
 from autoclaude.memory.events import Events
 from autoclaude.memory.links import Links, Pins
 from autoclaude.memory.notes import Notes
+from autoclaude.memory.optimizations import Optimizations
 from autoclaude.memory.patterns import Patterns
 from autoclaude.memory.progress import Progress
 from autoclaude.memory.provenance import Provenance
@@ -26,6 +27,7 @@ class Memory:
         self.events = Events(database)
         self.patterns = Patterns(database, self.events)
         self.provenance = Provenance(database, self.events)
+        self.optimizations = Optimizations(database, self.events)
         self.types = Types(database)
         self.segments = Segments(database)
         self.links = Links(database)
@@ -41,6 +43,10 @@ class Memory:
     def revision(self, topic: Literal["knowledge", "ledger"]) -> int:
         """Rises when any process changes patterns, types or segments ("knowledge"), or links or pins ("ledger")."""
         return int(self._database.sql("SELECT revision FROM revisions WHERE topic = ?", (topic,))[0][0])
+
+    def copy_to(self, path: Path) -> None:
+        """Writes one consistent state to a new file."""
+        self._database.sql("VACUUM INTO ?", (str(path),))
 
     def close(self) -> None:
         self._database.close()

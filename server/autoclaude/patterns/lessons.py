@@ -75,7 +75,9 @@ class LessonIndex:
             except AutoClaudeError as error:
                 # The memory also keeps pairs that serve only for fuzzy recall.
                 _log.debug("lesson %s is not applied: %s", lesson.id, error)
-        self.ranked: list[tuple[Pattern, Lesson]] = sorted(usable, key=lambda each: each[0].specificity, reverse=True)
+        self.ranked: list[tuple[Pattern, Lesson]] = sorted(
+            usable, key=lambda each: (not each[1].is_mined, each[0].specificity), reverse=True
+        )
         self.by_key: dict[str, list[int]] = defaultdict(list)
         for rank, (pattern, _) in enumerate(self.ranked):
             self.by_key[pattern.key].append(rank)

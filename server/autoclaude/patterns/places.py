@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from tree_sitter import Node as Syntax
@@ -36,7 +37,9 @@ class _Candidate:
     subject: Subject
     is_statement: bool
 
-    def matches(self, pattern: Pattern) -> bool:
+    def matches(self, pattern: Pattern, lesson: Lesson) -> bool:
+        if lesson.files is not None and self.span.path not in lesson.files:
+            return False
         return (self.is_statement or not pattern.is_statement) and match(pattern, self.subject) is not None
 
 
@@ -75,10 +78,10 @@ class Places:
         index = LessonIndex(lessons)
 
         def wins(lesson: Lesson, pattern: Pattern, candidate: _Candidate) -> bool:
-            if not candidate.matches(pattern):
+            if not candidate.matches(pattern, lesson):
                 return False
-            contenders = index.candidates(*candidate.keys)
-            return next(each for other, each in contenders if each is lesson or candidate.matches(other)) is lesson
+            ahead = takewhile(lambda contender: contender[1] is not lesson, index.candidates(*candidate.keys))
+            return not any(candidate.matches(*contender) for contender in ahead)
 
         found: dict[str, list[Span]] = {lesson_id: [] for lesson_id in wanted}
         for pattern, lesson in index.ranked:

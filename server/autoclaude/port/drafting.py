@@ -1,5 +1,6 @@
 """Gives the translator the workspace's C#, lessons, types, pins and conventions."""
 
+import copy
 import hashlib
 import json
 from collections.abc import Collection, Iterable
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from autoclaude.catalogue.lessons import TypeMapping
+from autoclaude.patterns.ranking import are_rivals, ranked
 from autoclaude.port import choices
 from autoclaude.port.codebase import Codebase
 from autoclaude.port.layout import Layout
@@ -73,7 +75,7 @@ class Drafting:
         places = self.layout.places
         unpinned = Inputs(
             units=[Unit(key, s.parsed, places[key].crate.name, places[key].module) for key, s in self.sources.items()],
-            lessons=lessons_of(memory.patterns.applying(), codebase) if memory else [],
+            lessons=lessons_of(ranked(memory, memory.patterns.applying()), codebase) if memory else [],
             mappings=[TypeMapping(t.csharp, t.rust, t.imports) for t in memory.types.overrides()] if memory else [],
             conventions=load_conventions(codebase.project.conventions_file),
         )
@@ -82,6 +84,17 @@ class Drafting:
         """Of all that the drafts depend on, apart from the pins."""
         self.inputs = replace(unpinned, pins=ledger.pins(asked, None if afresh else self.digest, force=force))
         self.translator = cache.translator(self.inputs, ledger.standings)
+
+    def preferring(self, lesson_id: str) -> "Drafting":
+        """The same request, as if one lesson had no rivals. It costs an analysis of its own."""
+        chosen = [lesson for lesson in self.inputs.lessons if lesson.id == lesson_id]
+        lessons = [lesson for lesson in self.inputs.lessons if not any(are_rivals(lesson, each) for each in chosen)]
+        other = copy.copy(self)
+        other.inputs = replace(self.inputs, lessons=lessons)
+        other.digest = _digest(other.inputs)
+        other.translator = Translator(other.inputs)
+        other.recalled, other._drafts = set(), {}
+        return other
 
     @property
     def warnings(self) -> list[str]:

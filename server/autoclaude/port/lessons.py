@@ -26,4 +26,5 @@ def lesson_of(pattern: Pattern, files: tuple[str, ...] | None = None) -> Lesson:
         imports=tuple(map(str, imports)) if isinstance(imports, list) else (),
         crate=str(signature.get("crate", "")),
         files=files,
+        is_mined=pattern.origin == "mined",
     )

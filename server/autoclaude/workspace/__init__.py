@@ -7,9 +7,11 @@ from pathlib import Path
 from autoclaude.memory.store import Memory
 from autoclaude.project.layout import Project
 from autoclaude.project.roots import Roots
+from autoclaude.workspace.decisions import Decisions
 from autoclaude.workspace.editing import Editing
 from autoclaude.workspace.porting import Porting
 from autoclaude.workspace.teaching import Teaching
+from autoclaude.workspace.trial import TrialWiring
 from autoclaude.workspace.wiring import Wiring
 
 
@@ -20,8 +22,10 @@ def version() -> str:
 class Workspace:
     """Each call sees the files and the memory as they are then. Only calls that store something create files."""
 
-    def __init__(self, folder: Path) -> None:
-        self._wiring = wiring = Wiring(folder)
+    def __init__(self, folder: Path, *, trial: bool = False) -> None:
+        """In a `trial`, lessons, types and conventions go to copies, and `decisions` writes no Rust."""
+        self._wiring = wiring = TrialWiring(folder) if trial else Wiring(folder)
+        self.decisions = Decisions(wiring)
         self.porting = Porting(wiring)
         self.teaching = Teaching(wiring)
         self.editing = Editing(wiring)

@@ -17,6 +17,9 @@ from autoclaude.project.modules import Modules
 
 
 class Wiring:
+    is_trial = False
+    """Whether what it stores is thrown away, in which case no Rust may be written either."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.files = Files()

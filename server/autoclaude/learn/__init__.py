@@ -1,0 +1,1 @@
+"""Learning from people: corrections, feedback, and an existing port."""

@@ -1,0 +1,65 @@
+"""Which C# a lesson or a type mapping reaches. It takes a binding, but neither analysis nor translation."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from autoclaude.csharp.binder import bind
+from autoclaude.patterns.places import Places, Span
+from autoclaude.port.drafting import Drafting
+from autoclaude.port.placement import MemberKey
+from autoclaude.syntax.outline import member_at
+
+_QUOTED_LENGTH = 160
+
+
+@dataclass(frozen=True)
+class Place:
+    member: str
+    file: str
+    line: int
+    csharp: str
+
+
+@dataclass(frozen=True)
+class Reach:
+    places: list[Place]
+    members: frozenset[MemberKey]
+
+
+class Finder:
+    """Keeps the bound program and its index for as long as the C# and the mapped types stay the same."""
+
+    def __init__(self) -> None:
+        self._last: tuple[object, Places] | None = None
+
+    def of_lessons(self, drafting: Drafting, ids: Sequence[str]) -> dict[str, Reach]:
+        found = self.places(drafting).of_lessons(ids, drafting.inputs.lessons)
+        return {lesson_id: _reach(drafting, spans) for lesson_id, spans in found.items()}
+
+    def of_type(self, drafting: Drafting, csharp: str) -> Reach:
+        return _reach(drafting, self.places(drafting).of_type(csharp))
+
+    def places(self, drafting: Drafting) -> Places:
+        mapped = [mapping.csharp for mapping in drafting.inputs.mappings]
+        version = list(drafting.sources.values()), mapped
+        if self._last is None or self._last[0] != version:
+            files = {key: source.parsed for key, source in drafting.sources.items()}
+            self._last = version, Places(bind(files, mapped), files)
+        return self._last[1]
+
+
+def of_members(drafting: Drafting, keys: Iterable[MemberKey]) -> Reach:
+    wanted = set(keys)
+    members = ((key, member) for key, source in drafting.sources.items() for member in source.members)
+    return _reach(drafting, [Span(key, each.start, each.end) for key, each in members if (key, each.name) in wanted])
+
+
+def _reach(drafting: Drafting, spans: Iterable[Span]) -> Reach:
+    places, members = [], set()
+    for path, start, end in spans:
+        source = drafting.sources[path]
+        if member := member_at(source.members, start):
+            csharp = source.parsed.between(start, end).partition("\n")[0].strip()[:_QUOTED_LENGTH]
+            places.append(Place(member.name, source.shown, source.parsed.line(start), csharp))
+            members.add((path, member.name))
+    return Reach(places, frozenset(members))

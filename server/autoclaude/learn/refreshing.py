@@ -1,0 +1,177 @@
+"""Carries a changed decision through the port: drafts are written again, and what people wrote is only listed."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from autoclaude.learn import reach
+from autoclaude.learn.reach import Place, Reach
+from autoclaude.port import conversion
+from autoclaude.port.conversion import Plan
+from autoclaude.port.drafting import Drafting
+from autoclaude.port.ledger import Standing
+from autoclaude.port.pieces import pieces_of
+from autoclaude.port.placement import MemberKey
+from autoclaude.port.reports import Conflict
+from autoclaude.rust.index_tokens import code, tokens
+
+Redraft = Callable[[Collection[MemberKey]], Drafting]
+"""Gives a drafting in which these members' pins are released."""
+
+# Lowering adds and removes these around a hole, so they say nothing of whether a lesson was followed.
+_INCIDENTAL = frozenset({"&", "mut", "*", "(", ")", "{", "}", ",", ";", "::", "todo", "!"})
+
+
+@dataclass(frozen=True)
+class Impact:
+    """What a decision does to the port. The field names are keys of `--json`."""
+
+    places: list[Place] = field(default_factory=list)
+    refreshed: list[str] = field(default_factory=list)
+    """The members whose unedited drafts change."""
+    edited: list[str] = field(default_factory=list)
+    """The members whose Rust is a person's and does not follow the decision. It is left alone."""
+    retired: list[str] = field(default_factory=list)
+    """The ids of the segments that are no longer recalled."""
+    files: list[str] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Refresh:
+    impact: Impact
+    plan: Plan | None = None
+    """The changes to the Rust, which have yet to be made."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    cause: str
+    """Names it on the segments that it retires, so that they return when it is taken back."""
+    reach: Reach
+    is_followed: Callable[[MemberKey, str], bool]
+    """Whether some Rust for a member that it reaches agrees with it."""
+
+
+def of_lesson(lesson_id: str, rust: str, found: Reach) -> Decision:
+    marks = _marks(rust)
+    return Decision(lesson_id, found, lambda _, written: marks <= _marks(written))
+
+
+def of_difference(cause: str, before: Drafting | None, after: Drafting) -> Decision:
+    """Compares the drafts of the members that have Rust. Without `before`, each is compared with its linked draft."""
+    changed: dict[MemberKey, tuple[str, str]] = {}
+    for key, standing in _linked(after):
+        new, linked = _drafted(after, key), "\n".join(item.draft for item in standing.link.items)
+        if _is_drafted(standing) and code(linked) == code(new):
+            continue
+        # An analysis of the old inputs is spared wherever the link already has their draft.
+        is_known = before is None or (_is_drafted(standing) and standing.link.details.get("inputs") == before.digest)
+        old = linked if is_known or before is None else _drafted(before, key)
+        if old and code(old) != code(new):
+            changed[key] = old, new
+
+    def is_followed(key: MemberKey, written: str) -> bool:
+        old, new, theirs = (_marks(text) for text in (*changed[key], written))
+        if old == new:
+            return code(written) == code(changed[key][1])
+        return new - old <= theirs and theirs.isdisjoint(old - new)
+
+    return Decision(cause, reach.of_members(after, changed), is_followed)
+
+
+def settle(drafting: Drafting, decisions: Sequence[Decision]) -> Impact:
+    """Retires the segments that contradict the decisions, and finds the hand-edited members that do."""
+    edited = [
+        key[1]
+        for key, standing in _linked(drafting)
+        if not _is_refreshable(drafting, key, standing)
+        if any(key in each.reach.members and not each.is_followed(key, _written(standing)) for each in decisions)
+    ]
+    retired = [segment for decision in decisions for segment in _retire(drafting, decision)]
+    return Impact([place for decision in decisions for place in decision.reach.places], edited=edited, retired=retired)
+
+
+def refreshable(drafting: Drafting) -> list[MemberKey]:
+    """A stale member is not among them: its reader should see what changed in the C#."""
+    return [key for key, standing in _linked(drafting) if _is_refreshable(drafting, key, standing)]
+
+
+def using(drafting: Drafting, lesson_id: str) -> set[MemberKey]:
+    return {key for key, standing in _linked(drafting) if lesson_id in standing.link.details.get("patterns", ())}
+
+
+def plan(drafting: Drafting, redraft: Redraft, reached: Collection[MemberKey], impact: Impact) -> Refresh:
+    """Drafts the reached members again. If that changes a signature, any other draft may have to follow."""
+    everything = refreshable(drafting)
+    asked = [key for key in everything if key in reached]
+    if not asked:
+        return Refresh(impact)
+    planned = conversion.plan(redraft(asked), asked)
+    if len(asked) < len(everything) and _changes_a_signature(planned):
+        planned = conversion.plan(redraft(everything), everything)
+    display = drafting.codebase.project.roots.display
+    files = [display(change.path) for change in planned.changes]
+    return Refresh(
+        replace(impact, refreshed=planned.named("written"), files=files, conflicts=planned.conflicts), planned
+    )
+
+
+def _changes_a_signature(planned: Plan) -> bool:
+    pins = planned.drafting.inputs.pins
+    drafts = (placed.draft for placed in planned.placed if placed.outcome == "written")
+    return any(pins.get(each.member.name, {}).get("signatures") != each.pin.get("signatures") for each in drafts)
+
+
+def _retire(drafting: Drafting, decision: Decision) -> Iterator[str]:
+    """A segment serves any member with the same C#, wherever it was written."""
+    memory = drafting.ledger.memory
+    if memory is None or not decision.reach.members:
+        return
+    served: Mapping[str, MemberKey] = {
+        member.fingerprint.renamed: (path, member.name)
+        for path in {path for path, _ in decision.reach.members}
+        for member in drafting.sources[path].members
+        if (path, member.name) in decision.reach.members
+    }
+    for segment in memory.segments.all():
+        key = served.get(segment.fingerprint.renamed)
+        if key and not segment.retired_by and not decision.is_followed(key, segment.rust):
+            memory.segments.retire(segment, decision.cause)
+            yield segment.id
+
+
+def _linked(drafting: Drafting) -> Iterable[tuple[MemberKey, Standing]]:
+    for path, source in drafting.sources.items():
+        for member in source.members:
+            standing = drafting.ledger.standings.get((path, member.name))
+            if standing and standing.items and standing.state(member) in ("drafted", "ported"):
+                yield (path, member.name), standing
+
+
+def _is_drafted(standing: Standing) -> bool:
+    return standing.link.origin in ("converted", "recalled", "found")
+
+
+def _is_refreshable(drafting: Drafting, key: MemberKey, standing: Standing) -> bool:
+    is_whole = standing.is_untouched and all(standing.seen) and not standing.link.mark
+    return _is_drafted(standing) and is_whole and standing.file == drafting.layout.places[key[0]].file
+
+
+def _drafted(drafting: Drafting, key: MemberKey) -> str:
+    """Cut into pieces, as a link keeps it."""
+    items = (
+        item for draft in drafting.translator.drafts(key[0]) if draft.member.name == key[1] for item in draft.items
+    )
+    return "\n".join(piece.text for item in items for piece in pieces_of(item))
+
+
+def _written(standing: Standing) -> str:
+    return "\n".join(seen.entry.text for seen in standing.seen if seen)
+
+
+def _marks(rust: str) -> set[str]:
+    """The names and operators that it has, apart from holes and from the prefixes that an import would remove."""
+    found = [token.text for token in tokens(rust) if token.kind in ("word", "mark")]
+    neighbours = zip(["", *found], found, [*found[1:], ""], strict=False)
+    return {text for before, text, after in neighbours if "$" not in (before, text) and after != "::"} - _INCIDENTAL

@@ -1,0 +1,53 @@
+"""A workspace on which a decision can be tried: it has copies of the memory and the conventions, and keeps nothing."""
+
+import shutil
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from autoclaude.memory.store import Memory
+from autoclaude.project.layout import Project
+from autoclaude.workspace.wiring import Wiring
+
+
+@dataclass(frozen=True)
+class _TrialProject(Project):
+    scratch: Path
+
+    @property
+    def exists(self) -> bool:
+        return True
+
+    @property
+    def conventions_file(self) -> Path:
+        return self.scratch / "conventions.toml"
+
+    @property
+    def database(self) -> Path:
+        return self.scratch / "memory.db"
+
+    def create(self, rust: str | Path | None = None, csharp: Sequence[str | Path] = ()) -> Project:
+        return self
+
+
+class TrialWiring(Wiring):
+    is_trial = True
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        real = Project.find(folder)
+        self._scratch = tempfile.TemporaryDirectory()
+        self._project = _TrialProject(real.root, Path(self._scratch.name))
+        if real.conventions_file.is_file():
+            shutil.copyfile(real.conventions_file, self._project.conventions_file)
+        if real.exists and real.settings.enabled and real.database.exists():
+            with Memory(real.database) as memory:
+                memory.copy_to(self._project.database)
+
+    def project(self) -> Project:
+        return self._project
+
+    def close(self) -> None:
+        super().close()
+        self._scratch.cleanup()
