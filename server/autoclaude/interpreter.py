@@ -9,6 +9,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _STACK_SLOTS = 1 << 16
+_MANY_OBJECTS = 200_000
 
 
 def heavy(function: Callable[P, R]) -> Callable[P, R]:
@@ -25,6 +26,10 @@ def heavy(function: Callable[P, R]) -> Callable[P, R]:
             return function(*args, **kwargs)
         finally:
             if was_collecting:
+                if gc.get_count()[0] > _MANY_OBJECTS:
+                    # This makes them old at once, where the collector would look through them twice to do so.
+                    gc.freeze()
+                    gc.unfreeze()
                 gc.enable()
 
     run.__code__ = run.__code__.replace(co_stacksize=_STACK_SLOTS)

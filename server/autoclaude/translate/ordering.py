@@ -6,7 +6,7 @@ from typing import Literal
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.outline import callee
-from autoclaude.csharp.facts.paths import Path
+from autoclaude.csharp.facts.paths import Path, overlapping
 from autoclaude.csharp.facts.sameness import same_place
 from autoclaude.csharp.facts.shapes import Group, Shape
 from autoclaude.rust import tree as rs
@@ -137,7 +137,7 @@ def changed_during(cx: Scope, reader: b.Node, *region: b.Node) -> bool:
     """Whether the region may change anything that the reader reads."""
     read = [access.path for access in cx.facts.sharing.accesses(reader)]
     changes = (a.path for node in region for a in cx.facts.sharing.accesses(node) if a.changes)
-    return any(change.overlaps(path) for change in changes for path in read)
+    return any(overlapping(changes, read))
 
 
 def acts(cx: Scope, node: b.Node) -> bool:
@@ -184,9 +184,7 @@ def released(cx: Scope, node: b.Expr, code: rs.Expr, since: int) -> rs.Expr:
         whole = parent if isinstance(parent, b.Expr) else whole
     if whole is node:
         return code
-    sharing = cx.facts.sharing
-    own = set(map(id, sharing.accesses(node)))
-    others = [access for access in sharing.accesses(whole) if id(access) not in own]
+    others = cx.facts.sharing.accesses(whole, without=node)
     if not any(mutable or any(a.writes and a.path.cell is cell for a in others) for cell, mutable in guards):
         return code
     del cx.guards[since:]
@@ -218,14 +216,13 @@ def replaced_during(cx: Scope, reader: b.Expr, region: b.Node) -> bool:
     """Whether the region may replace what the reader reads, rather than change something inside it."""
     read = [access.path for access in cx.facts.sharing.accesses(reader) if not isinstance(access.path.cell, Group)]
     changes = (access.path for access in cx.facts.sharing.accesses(region) if access.changes)
-    return any(change.overlaps(path) and len(change.steps) <= len(path.steps) for change in changes for path in read)
+    return any(len(change.steps) <= len(path.steps) for change, path in overlapping(changes, read))
 
 
 def borrows_what_changes(cx: Scope, source: b.Expr, body: b.Node) -> bool:
     held, later = cx.facts.sharing.accesses(source), cx.facts.sharing.accesses(body)
-    return any(
-        (first.changes or second.writes) and first.path.overlaps(second.path) for first in held for second in later
-    )
+    changed_first = overlapping((a.path for a in held if a.changes), (a.path for a in later))
+    return any(changed_first) or any(overlapping((a.path for a in held), (a.path for a in later if a.writes)))
 
 
 def touches(cx: Scope, node: b.Expr, place: b.Expr) -> bool:

@@ -37,19 +37,19 @@ class Borrows:
         """The variables of which a copy is made somewhere."""
         self.held: dict[Variable, Held] = {}
         self.paths: dict[b.Expr, Path] = {}
-        self.late_changes: set[Path] = set()
-        """What iterators and tasks change, whenever they get to run."""
+        self.late_changes = 0
+        """The far changes that iterators and tasks make, whenever they get to run."""
         self.grew = False
 
     def mode(self, parameter: Variable) -> Mode:
-        twins = self._twins(parameter)
-        written = any(twin in self.usage.written for twin in twins)
         fixed = self._fixed_mode(parameter)
         if fixed is not None:
             return fixed
+        twins = self._twins(parameter)
+        written = not self.usage.written.isdisjoint(twins)
         if parameter is self.outline.this[self.outline.owners[parameter]]:
             return "mut" if written else "ref"
-        if any(twin in self.usage.owned for twin in twins) or (written and is_value_type(parameter.type.unwrapped)):
+        if not self.usage.owned.isdisjoint(twins) or (written and is_value_type(parameter.type.unwrapped)):
             return "own" if self.flow.places.of(parameter).category != "view" else "mut"
         return "mut" if written else "ref"
 
@@ -111,6 +111,15 @@ class Borrows:
         if variable.kind != "parameter":
             return inside and variable not in self.closures.boxed
         return inside and self.mode(variable) == "own"
+
+    def is_given(self, root: object, method: Method) -> bool:
+        """It comes from the caller, who sees the change."""
+        if not isinstance(root, Variable):
+            return False
+        if self.outline.owners[root] is method:
+            constructing = method.kind == "constructor" and root is self.outline.this[method]
+            return root.kind == "parameter" and method.kind != "lambda" and not constructing
+        return root in self.outline.captures.get(method, ())
 
     def may_borrow(self, variable: Variable, value: b.Expr, path: Path, elementwise: bool) -> bool:
         shape = self.flow.places.of(variable)

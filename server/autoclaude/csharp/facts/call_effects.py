@@ -126,5 +126,5 @@ class CallEffects:
             result |= self.record.follow(
                 peer, {p: (a, q, h) for p, (_, a), q, h in zip(own, pairs, places, given, strict=False)}
             )
-        self.record.separate(lent, [a.path for a in self.record.trace.accesses[start:] if a.changes and not a.borrows])
+        self.record.separate(lent, start)
         return result, places

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.call_effects import CallEffects
@@ -20,8 +19,12 @@ class Effects:
         self.record, self.method, self.borrows, self.usage = record, record.method, record.borrows, record.usage
         self.outline, self.flow, self.closures = record.outline, record.flow, record.closures
         self.objects = record.objects
-        self.calls = CallEffects(self)
         self.results: dict[Method, Held] = defaultdict(frozenset)
+
+    @property
+    def calls(self) -> CallEffects:
+        """Not kept, since a cycle would hold on to the trace until the collector next runs."""
+        return CallEffects(self)
 
     def run(self) -> Trace:
         method = self.method
@@ -91,7 +94,7 @@ class Effects:
                 variable = self.outline.variable(node)
                 assert variable is not None
                 if variable in self.record.aliases:
-                    return replace(self.record.aliases[variable], via=self.record.aliases[variable].via | {variable})
+                    return self.record.aliases[variable]._replace(via=self.record.aliases[variable].via | {variable})
                 return Place(Path(variable))
             case b.FieldRef(None, field):
                 return Place(Path(field))
@@ -211,7 +214,7 @@ class Effects:
                 shape = self.flow.shapes[target]
                 for method in shape.group.lambdas if shape.flow else ():
                     summary = self.usage.summaries[method]
-                    self.record.elsewhere(path for path in summary.changes if not isinstance(path.root, Variable))
+                    self.record.elsewhere(summary.far)
                     held |= {item for item in summary.returns if isinstance(item, Group)}
                 return held
             case b.Await():
@@ -266,7 +269,11 @@ class Effects:
         self.statement(method.body)
         self.record.scope = outer
         summary = self.usage.summaries[method]
-        summary.changes.update(a.path for a in self.record.trace.accesses[start:] if a.changes and a.path.cell)
+        for access in self.record.trace.accesses[start:]:
+            if access.far:
+                summary.far |= self.usage.far.in_cells(access.far)
+            elif access.changes and access.path.cell:
+                summary.far |= self.usage.far.bit(access.path)
         summary.returns |= self.results[method]
         return self.results[method]
 

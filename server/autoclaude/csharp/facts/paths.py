@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
+from operator import attrgetter
+from typing import NamedTuple
 
 from autoclaude.catalogue.model import Entry
 from autoclaude.csharp.facts.flow import Flow
@@ -17,11 +19,11 @@ Groups = frozenset[Group]
 Cell = Field | Group | Variable
 """What has a `RefCell`, or the like, of its own: a shared object's field, a shared collection, a static, a capture."""
 NO_GROUPS: Groups = frozenset()
+_IS_SHARED = attrgetter("shared")
 _IN_PLACE = re.compile(r"\$this(\[[^\]]*\]|\.\w+)+")
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     """Into an object of these groups (none for a struct or a tuple), to a field or else to any element."""
 
     groups: Groups
@@ -29,17 +31,18 @@ class Step:
 
     @property
     def shared(self) -> bool:
-        return bool(self.groups) and all(group.shared for group in self.groups)
+        return bool(self.groups) and all(map(_IS_SHARED, self.groups))
 
 
-@dataclass(frozen=True)
-class Path:
+class Path(NamedTuple):
     root: Variable | Field | None
     steps: tuple[Step, ...] = ()
     fresh: bool = False
     """The root is an object that was just made."""
 
     def then(self, *steps: Step) -> Path:
+        if not self.steps:
+            return Path(self.root, steps, self.fresh)
         # Recursion would make the path endless, and a step says nothing new the second time.
         return Path(self.root, tuple(dict.fromkeys((*self.steps, *steps))), self.fresh)
 
@@ -56,7 +59,7 @@ class Path:
         if isinstance(self.root, Field):
             return self.root
         if self.root is None and self.steps and self.steps[0].shared:
-            return self.steps[0].field or next(iter(self.steps[0].groups))
+            return self.steps[0].field or min(self.steps[0].groups, key=attrgetter("label"))
         return None
 
     def overlaps(self, other: Path) -> bool:
@@ -65,6 +68,15 @@ class Path:
             return self.cell is other.cell
         pairs = takewhile(lambda pair: pair[0].field and pair[1].field, zip(self.steps, other.steps, strict=False))
         return self.root is not None and self.root is other.root and all(a.field is c.field for a, c in pairs)
+
+
+def overlapping(first: Iterable[Path], second: Iterable[Path]) -> Iterator[tuple[Path, Path]]:
+    """The pairs that overlap, of two lists of settled paths."""
+    by_start: dict[object, list[Path]] = {}
+    for path in dict.fromkeys(second):
+        by_start.setdefault(path.cell or path.root, []).append(path)
+    for path in first if by_start else ():
+        yield from ((path, other) for other in by_start.get(path.cell or path.root, ()) if path.overlaps(other))
 
 
 def gives_place(entry: Entry) -> bool:

@@ -1,8 +1,6 @@
 """Writes down one function's accesses and copies, as `effects` comes upon them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.borrows import Borrows
@@ -13,17 +11,17 @@ from autoclaude.csharp.facts.usage import NOTHING, Access, Copy, Held, Trace
 from autoclaude.csharp.symbols import Field, Method, Variable
 
 Use = Literal["read", "write", "own"]
+_NOWHERE = Path(None)
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     path: Path
     via: frozenset[Variable] = frozenset()
     held: Held = NOTHING
     """What the value at its root holds."""
 
-    def then(self, step: Step) -> "Place":
-        return replace(self, path=self.path.then(step))
+    def then(self, *steps: Step) -> "Place":
+        return Place(self.path.then(*steps), self.via, self.held)
 
 
 class Recorder:
@@ -71,18 +69,19 @@ class Recorder:
         return self.made(node, inherited | self.objects.copied(shape, self.scope), False).held
 
     def access(self, place: Place, writes: bool = False, changes: bool = False, borrows: bool = True) -> None:
-        path = place.path.settled()
-        through = place.via if path == place.path else frozenset()
+        path = place.path.settled() if place.path.steps else place.path
         self.trace.accesses.append(Access(path, borrows, writes, changes, place.via))
         if writes and borrows:
+            through = place.via if path == place.path else ()
             self.usage.written.update(through, [path.root] if isinstance(path.root, Variable) else [])
 
     def change(self, place: Place) -> None:
         self.access(place, writes=True, changes=True)
 
-    def elsewhere(self, changes: Iterable[Path]) -> None:
-        for path in list(changes):
-            self.access(Place(path), writes=True, changes=True, borrows=isinstance(path.root, Variable))
+    def elsewhere(self, far: int) -> None:
+        if far:
+            self.trace.accesses.append(Access(_NOWHERE, borrows=False, writes=True, changes=True, far=far))
+            self.trace.far |= far
 
     def identity(self, node: b.Expr) -> frozenset[Group]:
         return self.objects.identity(self.flow.shapes[node], self.scope)
@@ -137,36 +136,39 @@ class Recorder:
             self.access(self._place_of(variable))
             if variable is self.outline.this[method] and variable in self.usage.handed_out:
                 self.summary.copies.add(variable)
-        for path in list(summary.changes):
-            if not isinstance(path.root, Variable):
-                self.elsewhere([path])
-            elif path.root in given:
-                argument, place, _ = given[path.root]
-                lent = self.borrows.mode(path.root) != "own" and not self.borrows.changes_a_copy(argument)
-                if lent or any(step.groups for step in path.steps):
-                    self.access(replace(place, path=place.path.then(*path.steps)), True, True, borrows=False)
-            elif path.root in self.outline.captures.get(method, ()):
-                place = self._place_of(path.root)
-                self.change(replace(place, path=place.path.then(*path.steps)))
+        self.elsewhere(summary.far)
+        for root, steps, _ in list(summary.changes):
+            assert isinstance(root, Variable)
+            if root in given:
+                argument, place, _ = given[root]
+                inside = any(step.groups for step in steps)
+                if inside or (self.borrows.mode(root) != "own" and not self.borrows.changes_a_copy(argument)):
+                    self.access(place.then(*steps), True, True, borrows=False)
+            elif root in self.outline.captures.get(method, ()):
+                self.change(self._place_of(root).then(*steps))
         result: Held = frozenset(item for item in summary.returns if isinstance(item, Group))
         for parameter, (argument, place, held) in given.items():
-            root = place.path.root
-            if parameter in summary.copies and isinstance(root, Variable) and not place.path.steps:
-                self._note_copy(root, argument)
-            if self.borrows.mode(parameter) != "own" and isinstance(root, Variable):
-                held |= self.held.get(root, NOTHING)
+            start = place.path.root
+            if parameter in summary.copies and isinstance(start, Variable) and not place.path.steps:
+                self._note_copy(start, argument)
+            if isinstance(start, Variable) and start in self.held and self.borrows.mode(parameter) != "own":
+                held |= self.held[start]
             if parameter in summary.stores:
                 self.keep_for_good(held, summary.stores[parameter])
             if parameter in summary.returns or parameter is self.outline.this[method]:
                 result |= held
         return result
 
-    def separate(self, lent: list[tuple[b.Expr, Place, bool]], changed: Iterable[Path] = ()) -> None:
-        """Of two arguments that Rust cannot borrow together, the later or the unchanged one must be a copy."""
-        cells = {path.cell for path in changed} - {None}
+    def separate(self, lent: list[tuple[b.Expr, Place, bool]], since: int | None = None) -> None:
+        """Of two arguments that Rust cannot borrow together, the later or the unchanged one must be a copy.
+
+        The accesses from `since` on are those of the function that they are lent to.
+        """
+        inside = [a for a in self.trace.accesses[since:] if a.changes and not a.borrows] if since is not None else []
         for index, (argument, place, mutable) in enumerate(lent):
             path = place.path.settled()
-            guarded = path.cell in cells and not mutable
+            cell = None if mutable else path.cell
+            guarded = cell and any(a.path.cell is cell or self.usage.far.reach(a.far, cell) for a in inside)
             clashes = (
                 other_mutable and (not mutable or position < index) and path.overlaps(other.path.settled())
                 for position, (_, other, other_mutable) in enumerate(lent)

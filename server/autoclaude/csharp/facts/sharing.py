@@ -6,20 +6,21 @@ that passes through an object of which a copy may be alive, and puts the innermo
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache, reduce
+from operator import or_
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.blame import blaming
 from autoclaude.csharp.facts.borrows import Borrows
+from autoclaude.csharp.facts.conflicts import Conflicts
 from autoclaude.csharp.facts.construction import phases
 from autoclaude.csharp.facts.effects import Effects
 from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
 from autoclaude.csharp.facts.outline import declared_by, top_of
-from autoclaude.csharp.facts.paths import NO_GROUPS, Cell, Path
+from autoclaude.csharp.facts.paths import NO_GROUPS, Cell, Path, Step
 from autoclaude.csharp.facts.recorder import Recorder
 from autoclaude.csharp.facts.shapes import Group
-from autoclaude.csharp.facts.usage import NOTHING, Access, Copy, Held, Trace
+from autoclaude.csharp.facts.usage import Access, Copy, Trace, far_among
 from autoclaude.csharp.symbols import Method, TypeSymbol, Variable
 
 
@@ -43,6 +44,7 @@ class Sharing:
         self._dependents = cache(self._find_dependents)
         self._variables = cache(self._find_variables)
         self._extent = cache(self._find_extent)
+        self._spelled_out = lru_cache(maxsize=64)(self._spell_out)
         self._seed()
         while True:
             self._follow_functions()
@@ -52,8 +54,9 @@ class Sharing:
             if not overlaps and not self._share_what_conflicts():
                 break
             borrows.start_again()
-        changes = (a for trace in borrows.usage.traces.values() for a in trace.accesses if a.changes)
-        self.cells: set[Cell] = {a.path.cell for a in changes if a.path.cell is not None} | self.closures.boxed
+        changes = (a.path for trace in borrows.usage.traces.values() for a in trace.accesses if a.changes)
+        changed = [*changes, *self._far_changes(borrows.usage.traces)]
+        self.cells: set[Cell] = {cell for path in changed if (cell := path.cell) is not None} | self.closures.boxed
         for node in self.outline.everything():
             if isinstance(node, b.New) and borrows.flow.shapes[node].shared and phases(node.constructor)[1]:
                 # The constructor hands back an `Rc`, which the initialiser must still change.
@@ -66,21 +69,39 @@ class Sharing:
     @cached_property
     def _changed_owners(self) -> set[TypeSymbol]:
         traces = self.borrows.usage.traces
-        accesses = ((method, access) for method, trace in traces.items() for access in trace.accesses if access.writes)
-        fields = ((method, step.field) for method, access in accesses for step in access.path.steps if step.field)
-        return {
-            f.owner
-            for method, f in fields
-            if not (method.kind == "constructor" and method.owner is f.owner and not phases(method)[1])
+        early = {method for method in traces if method.kind == "constructor" and not phases(method)[1]}
+        found = {
+            step.field.owner for path in self._far_changes(traces.keys() - early) for step in path.steps if step.field
         }
+        for method, trace in traces.items():
+            paths = [
+                *(a.path for a in trace.accesses if a.writes),
+                *self._far_changes([method] if method in early else []),
+            ]
+            owners = {step.field.owner for path in paths for step in path.steps if step.field}
+            found |= owners - {method.owner} if method in early else owners
+        return found
 
-    def accesses(self, node: b.Node) -> list[Access]:
+    def _far_changes(self, methods: Iterable[Method]) -> list[Path]:
+        usage = self.borrows.usage
+        return usage.far.paths(reduce(or_, (usage.traces[method].far for method in methods), 0))
+
+    def accesses(self, node: b.Node, without: b.Node | None = None) -> list[Access]:
+        """Those that evaluating the node makes, apart from those of a part of it."""
         method = self.outline.homes.get(node)
         while method is not None and method in self.closures.inline:
             method = method.parent
         trace = self.borrows.usage.traces.get(method) if method else None
-        start, end = trace.spans.get(node, (0, 0)) if trace else (0, 0)
-        return trace.accesses[start:end] if trace else []
+        if trace is None:
+            return []
+        start, end = trace.spans.get(node, (0, 0))
+        left_out = range(*trace.spans.get(without, (0, 0))) if without else ()
+        found = [access for at, access in enumerate(trace.accesses[start:end], start) if at not in left_out]
+        far = far_among(found)
+        return [*(access for access in found if not access.far), *self._spelled_out(far)] if far else found
+
+    def _spell_out(self, far: int) -> list[Access]:
+        return [Access(path, False, True, True) for path in self.borrows.usage.far.paths(far)]
 
     def _chosen(self, ownership: str) -> set[Group]:
         choices = self.borrows.choices
@@ -122,12 +143,12 @@ class Sharing:
         while pending:
             top = next(iter(pending))
             del pending[top]
-            seen, late, size = self._seen_by_callers(top), len(borrows.late_changes), usage.size()
+            seen, late, size = self._seen_by_callers(top), borrows.late_changes, usage.size()
             borrows.grew = False
             for method in self._bodies[top]:
                 with blaming(method):
                     self._follow(method)
-            if len(borrows.late_changes) > late:
+            if borrows.late_changes != late:
                 pending.update(dict.fromkeys(self._bodies))
             if self._seen_by_callers(top) != seen:
                 pending.update(dict.fromkeys([top, *self._dependents(top)]))
@@ -154,32 +175,26 @@ class Sharing:
         summary = record.summary
         self.borrows.grew |= not self.borrows.copied.issuperset(record.first_copy)
         self.borrows.copied.update(record.first_copy)
+        far = self.borrows.usage.far
+        summary.far |= trace.far
         for index, access in enumerate(trace.accesses):
-            if access.changes:
+            if access.changes and not access.far:
                 path = self._without_exclusive(access.path, index, record)
                 trace.changes.append((index, path))
-                if self._is_given(path.root, method) or path.cell is not None:
-                    summary.changes.add(path)
-                elif any(step.groups for step in path.steps):
-                    summary.changes.add(Path(None, tuple(step for step in path.steps if step.groups)))
+                if self.borrows.is_given(path.root, method):
+                    summary.changes[path] = None
+                elif path.cell is not None:
+                    summary.far |= far.bit(path)
+                elif steps := tuple(step for step in path.steps if step.groups):
+                    summary.far |= far.bit(Path(None, steps))
         if self.closures.outlives_call(method):
-            self.borrows.late_changes.update(path for path in summary.changes if path.cell is not None)
+            self.borrows.late_changes |= far.in_cells(summary.far)
         for variable in self._variables(method):
             stretch = self._stretch(variable, trace)
             if variable in record.aliases and variable in self.borrows.usage.borrowing:
                 self._check_borrow(variable, record.aliases[variable].path, stretch, trace)
             elif held := self.borrows.held.get(variable):
                 trace.copies.append(Copy(held, method, stretch))
-
-    def _is_given(self, root: object, method: Method) -> bool:
-        """It comes from the caller, who sees the change."""
-        if not isinstance(root, Variable):
-            return False
-        owner = self.outline.owners[root]
-        if owner is method:
-            constructing = method.kind == "constructor" and root is self.outline.this[method]
-            return root.kind == "parameter" and method.kind != "lambda" and not constructing
-        return root in self.outline.captures.get(method, ())
 
     def _find_variables(self, method: Method) -> list[Variable]:
         found = [*method.parameters, *filter(None, map(declared_by, self.outline.nodes[method]))]
@@ -196,7 +211,7 @@ class Sharing:
             mine = self.borrows.is_own(root, method) and self.borrows.holds_fresh(root)
             copy = record.first_copy.get(root)
             exclusive = (constructing or mine) and (copy is None or index < self._since(copy, root, record.trace))
-        return replace(path, steps=(replace(path.steps[0], groups=NO_GROUPS), *path.steps[1:])) if exclusive else path
+        return path._replace(steps=(Step(NO_GROUPS, path.steps[0].field), *path.steps[1:])) if exclusive else path
 
     def _loops_around(self, node: b.Node, variable: Variable) -> list[b.Node]:
         """Those that run the node again and again for the same variable."""
@@ -248,7 +263,9 @@ class Sharing:
         settled, mutable = path.settled(), variable in self.borrows.usage.written
         depth = len(path.steps)
         for access in trace.accesses[stretch[0] : stretch[1]]:
-            if variable in access.via:
+            if access.far:
+                clash = self.borrows.usage.far.reach(access.far, settled.cell)
+            elif variable in access.via:
                 # A struct's own fields were changed, which in C# leaves the original alone.
                 beyond = access.path.steps[depth:] if access.path.root is path.root else None
                 is_view = self.places.of(variable).category == "view"
@@ -268,61 +285,13 @@ class Sharing:
         return isinstance(parents[0], b.TuplePattern) and parents[0] is parents[1]
 
     def _share_what_conflicts(self) -> bool:
-        usage = self.borrows.usage
-        lasting: dict[Group, str] = {}
-        changers = {
-            a.path.steps[-1]: m
-            for m, t in usage.traces.items()
-            for a in t.accesses
-            if a.changes and a.borrows and a.path.steps
-        }
-        anywhere: list[tuple[Path, Method]] = []
-        found: dict[Group, str] = {}
-        for method, trace in usage.traces.items():
-            open_ended = not any(self.outline.calls[peer] for peer in self.hierarchy.peers(method)) and not method.role
-            copies = [
-                (c.held, f"stored in {c.field}" if c.field else f"kept by {_name(method)}")
-                for c in trace.copies
-                if c.stretch is None
-            ]
-            if open_ended and method.kind != "constructor":
-                copies.append((frozenset(usage.summaries[method].returns), f"returned by {_name(method)}"))
-            lasting.update((item, where) for held, where in copies for item in held if isinstance(item, Group))
-            anywhere += [(p, method) for _, p in trace.changes if open_ended or not self._is_given(p.root, method)]
-            for copy in trace.copies:
-                if copy.stretch is not None and any(isinstance(item, Group) for item in copy.held):
-                    during = (path for index, path in trace.changes if copy.stretch[0] <= index < copy.stretch[1])
-                    self._collect(during, copy.held, f"held under two names and changed in {_name(method)}", found)
-            self._collect_kept(method, trace, found)
-        for path, method in anywhere:
-            for where in sorted({lasting[group] for step in path.steps for group in step.groups if group in lasting}):
-                reason = f"{where} and changed in {_name(changers.get(path.steps[-1], method))}"
-                self._collect([path], frozenset(lasting), reason, found)
+        found = Conflicts(self.borrows, self._classes).found
         # A shared class often makes it needless to share the collections inside it.
         chosen = {group: why for group, why in found.items() if group not in self._values}
         self.conflicts.update((group, why) for group, why in found.items() if group in self._values)
         for group in [group for group in chosen if group in self._classes] or chosen:
             group.shared = chosen[group]
         return bool(chosen)
-
-    def _collect_kept(self, method: Method, trace: Trace, found: dict[Group, str]) -> None:
-        """What a closure, an iterator or a task took with it can only be changed behind an `Rc`."""
-        kept = set(self.outline.captures[method]) if method in self.closures.escaping else set()
-        kept.update(self.closures.kept_by(method) if self.closures.outlives_call(method) else ())
-        for _, path in trace.changes:
-            if path.root in kept and path.root not in self.closures.boxed:
-                held = NOTHING.union(*(step.groups for step in path.steps))
-                self._collect([path], held, f"kept and changed by {_name(method)}", found)
-
-    def _collect(self, changes: Iterable[Path], held: Held, reason: str, found: dict[Group, str]) -> None:
-        for path in changes:
-            steps = [step for step in path.steps if step.groups and not step.shared]
-            first = next((index for index, step in enumerate(steps) if not step.groups.isdisjoint(held)), None)
-            if first is not None:
-                classes = [step for step in steps[first:] if step.groups & self._classes]
-                for group in (classes or steps)[-1].groups:
-                    if not group.shared:
-                        found.setdefault(group, reason)
 
 
 def _is_unnamed_call(node: b.Node) -> bool:
@@ -331,8 +300,3 @@ def _is_unnamed_call(node: b.Node) -> bool:
     if isinstance(node, b.Placeholder):
         return node.value.type.symbol is not None
     return isinstance(node, b.Invoke) or (isinstance(node, b.Intrinsic) and node.name == "dispose")
-
-
-def _name(method: Method) -> str:
-    top = top_of(method)
-    return f"{top.owner.name}.{top.name}" if top.kind != "constructor" else f"the constructor of {top.owner.name}"

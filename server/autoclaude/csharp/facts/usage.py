@@ -1,10 +1,12 @@
 """What is known so far of how values are used. The effects of each function add to it until nothing changes."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.far_changes import FarChanges
 from autoclaude.csharp.facts.paths import Path
 from autoclaude.csharp.facts.shapes import Group
 from autoclaude.csharp.symbols import Method, Variable
@@ -15,8 +17,7 @@ Held = frozenset[Group | Variable]
 NOTHING: Held = frozenset()
 
 
-@dataclass(frozen=True)
-class Access:
+class Access(NamedTuple):
     path: Path
     """Settled."""
     borrows: bool = True
@@ -26,13 +27,24 @@ class Access:
     """It changes an object, unlike a move or the mere `&mut` for a call."""
     via: frozenset[Variable] = frozenset()
     """The borrowing locals that it goes through."""
+    far: int = 0
+    """If not 0, it has no path of its own, and stands for these far changes."""
+
+
+def far_among(accesses: Iterable[Access]) -> int:
+    mask = 0
+    for access in accesses:
+        mask |= access.far
+    return mask
 
 
 @dataclass
 class Summary:
     """What a caller needs to know of a function."""
 
-    changes: set[Path] = field(default_factory=set)
+    changes: dict[Path, None] = field(default_factory=dict)
+    """Through its parameters and captures, in the order in which they were found."""
+    far: int = 0
     returns: set[Group | Variable] = field(default_factory=set)
     stores: dict[Variable, str] = field(default_factory=dict)
     """The parameters that it keeps, and in which field if that is known."""
@@ -42,11 +54,11 @@ class Summary:
     """It may return an object that it did not just make."""
 
     def size(self) -> int:
-        return len(self.changes) + len(self.returns) + len(self.stores) + len(self.copies) + self.stale
+        parts = (self.changes, self.returns, self.stores, self.copies)
+        return sum(map(len, parts)) + self.far.bit_count() + self.stale
 
 
-@dataclass(frozen=True)
-class Copy:
+class Copy(NamedTuple):
     """Copies that exist during a stretch of a function's accesses or, with no stretch, for good."""
 
     held: Held
@@ -64,6 +76,8 @@ class Trace:
     copies: list[Copy] = field(default_factory=list)
     changes: list[tuple[int, Path]] = field(default_factory=list)
     """With the objects left out that nothing else can refer to."""
+    far: int = 0
+    """The far changes of the functions that it calls."""
     spans: dict[b.Node, tuple[int, int]] = field(default_factory=dict)
     overlaps: set[Variable | b.Expr] = field(default_factory=set)
     """The locals and arguments that turned out to be impossible to borrow."""
@@ -72,6 +86,7 @@ class Trace:
 @dataclass
 class Usage:
     summaries: dict[Method, Summary] = field(default_factory=lambda: defaultdict(Summary))
+    far: FarChanges = field(default_factory=FarChanges)
     traces: dict[Method, Trace] = field(default_factory=dict)
     owned: set[Variable] = field(default_factory=set)
     """The parameters that are taken by value."""
