@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+SNIPPET = "<snippet>"
+"""The path of C# that stands in no file."""
+
 
 @dataclass(frozen=True)
 class Lesson:
@@ -20,6 +23,11 @@ class Lesson:
     """The only files of the workspace in which it applies."""
     is_mined: bool = False
     """It was inferred from an existing port, and gives way to any lesson that a person gave."""
+    changes: tuple[str, ...] = ()
+    """The holes that its Rust changes, besides those where that is plain to see."""
+
+    def applies_in(self, path: str) -> bool:
+        return self.files is None or path == SNIPPET or path in self.files
 
 
 @dataclass(frozen=True)

@@ -208,6 +208,17 @@ class Taught(Expr):
     holes: dict[str, list[Expr]]
     lesson: str
     rust: str
+    required: Mapping[str, str] = field(default_factory=dict)
+    """The name of the type that each typed hole requires; `?` where it takes null too."""
+    changed: frozenset[str] = frozenset()
+    """The holes that its Rust changes."""
+    may_fail: bool = False
+    imports: tuple[str, ...] = ()
+    crate: str = ""
+
+    @property
+    def changed_values(self) -> list[Expr]:
+        return [value for name, values in self.holes.items() if name in self.changed for value in values]
 
 
 @dataclass(eq=False)

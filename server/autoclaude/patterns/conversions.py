@@ -5,10 +5,12 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder.catalog import library_index
 from autoclaude.csharp.binder.shapes import ancestry
 from autoclaude.csharp.symbols import Method
-from autoclaude.csharp.types import Type
+from autoclaude.csharp.types import INT, UNKNOWN, Type
 from autoclaude.patterns.forms import canonical, syntax_of
 from autoclaude.syntax.parsing import Parsed
 
+UNTYPED = "var"
+"""As the type of a hole, it takes only values whose type is not known."""
 # These only present a value as another type. A lesson's Rust is written for the value itself.
 _PRESENTATIONS = ("wrap", "upcast", "enumerate", "view", "stand_in")
 
@@ -83,6 +85,11 @@ def hole_value(parsed: Parsed, node: b.Expr, wanted: TypeName | None) -> b.Expr 
     layers = layers_of(parsed, node)
     if wanted is None:
         return next(each for each in layers if each is layers[-1] or not _only_presents(each))
+    if wanted.name == "int" and isinstance(literal := layers[-1], b.Literal) and literal.type.is_float:
+        # The binder has made it a number of the type that its context wants.
+        digits = parsed.between(literal.start, literal.end)
+        if digits.isascii() and digits.isdigit() and len(digits) < 10:
+            return b.Literal(int(digits), digits, type=INT, start=literal.start, end=literal.end)
     # Anything can be made text, and that does not make it a string.
     values = (each for each in reversed(layers) if each is layers[-1] or not isinstance(each, b.Format | b.Collection))
     return next((each for each in values if is_of_type(each.type, wanted)), None)
@@ -97,7 +104,20 @@ def _only_presents(node: b.Expr) -> bool:
     return isinstance(node, b.Collection)
 
 
+def spelled(type_: Type) -> str:
+    """As the type of a hole is written. Empty if it cannot be."""
+    arguments = [spelled(each) or "_" for each in type_.arguments]
+    if type_ == UNKNOWN or type_.kind in ("void", "null", "tuple", "delegate", "parameter"):
+        return ""
+    if type_.kind in ("array", "nullable"):
+        return arguments[0] + type_.name
+    name = type_.name.partition("<")[0].rpartition(".")[2]
+    return f"{name}<{', '.join(arguments)}>" if arguments else name
+
+
 def is_of_type(actual: Type, wanted: TypeName) -> bool:
+    if wanted.name == UNTYPED:
+        return actual == UNKNOWN
     if canonical(wanted.name) == "object":
         return True
     if wanted.name == "IEnumerable" and (element := library_index().element(actual)) is not None:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from tree_sitter import Node as Syntax
 
-from autoclaude.catalogue.lessons import Lesson
+from autoclaude.catalogue.lessons import SNIPPET, Lesson
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.symbols import Program
 from autoclaude.csharp.types import VOID
@@ -21,6 +21,8 @@ from autoclaude.patterns.forms import essence, key_of, syntax_of
 from autoclaude.patterns.matcher import match
 from autoclaude.patterns.pattern import Pattern
 from autoclaude.patterns.subjects import Site, Subject, is_stand_in
+from autoclaude.patterns.templates import changed_holes, may_fail
+from autoclaude.rust.templates import parse_template
 from autoclaude.syntax.parsing import Parsed
 
 _log = logging.getLogger(__name__)
@@ -49,7 +51,7 @@ def apply_lessons(program: Program, lessons: Sequence[Lesson], files: Mapping[st
     index = LessonIndex(lessons)
     if not index.by_key:
         return
-    rewrite(program, {path: Rewriter(index, parsed) for path, parsed in files.items()})
+    rewrite(program, {path: Rewriter(index, parsed, path) for path, parsed in files.items()})
 
 
 def rewrite(program: Program, rewriters: Mapping[str, "Rewriter"]) -> None:
@@ -88,8 +90,9 @@ class LessonIndex:
 
 
 class Rewriter:
-    def __init__(self, index: LessonIndex, parsed: Parsed) -> None:
+    def __init__(self, index: LessonIndex, parsed: Parsed, path: str = SNIPPET) -> None:
         self._index = index
+        self._path = path
         self._parsed = parsed
         self._written: set[b.Expr] = set()
 
@@ -138,11 +141,22 @@ class Rewriter:
         subject = None
         for pattern, lesson in self._index.candidates(*keys):
             subject = subject or Subject(Site(self._parsed, nodes), syntax, value)
-            if (is_statement or not pattern.is_statement) and (holes := match(pattern, subject)) is not None:
+            may_apply = lesson.applies_in(self._path) and (is_statement or not pattern.is_statement)
+            if may_apply and (holes := match(pattern, subject)) is not None:
                 filled = {name: [self.expression(each, syntax) for each in values] for name, values in holes.items()}
                 start, end = syntax.byte_range if syntax else (nodes[0].start, nodes[0].end)
                 return b.Taught(
-                    filled, lesson.id, lesson.rust, type=value.type if value else VOID, start=start, end=end
+                    filled,
+                    lesson.id,
+                    lesson.rust,
+                    required={name: hole.type.name for name, hole in pattern.holes.items() if hole.type},
+                    changed=changed_holes(lesson.rust).union(lesson.changes),
+                    may_fail=may_fail(parse_template(lesson.rust)),
+                    imports=lesson.imports,
+                    crate=lesson.crate,
+                    type=value.type if value else VOID,
+                    start=start,
+                    end=end,
                 )
         return None
 

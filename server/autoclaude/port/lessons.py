@@ -17,14 +17,18 @@ def lessons_of(patterns: Iterable[Pattern], codebase: Codebase) -> list[Lesson]:
 
 def lesson_of(pattern: Pattern, files: tuple[str, ...] | None = None) -> Lesson:
     signature = pattern.signature
-    imports = signature.get("imports")
     return Lesson(
         pattern.id,
         pattern.csharp,
         pattern.rust,
         result=str(signature.get("result", "")),
-        imports=tuple(map(str, imports)) if isinstance(imports, list) else (),
+        imports=_texts(signature.get("imports")),
         crate=str(signature.get("crate", "")),
         files=files,
         is_mined=pattern.origin == "mined",
+        changes=_texts(signature.get("changes")),
     )
+
+
+def _texts(stored: object) -> tuple[str, ...]:
+    return tuple(map(str, stored)) if isinstance(stored, list) else ()

@@ -64,6 +64,8 @@ def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
     if value.code.source is None and not build.is_deref(value.code):
         value = value.but(code=replace(value.code, source=rs.Source(node.start, node.end)))
     cx.lowered[node] = [value.code]
+    if cx.observer:
+        cx.observer(node, value)
     return value
 
 
@@ -145,8 +147,10 @@ def or_gap(cx: Scope, node: b.Node, make: Callable[[], rs.Expr]) -> rs.Expr:
         _log.debug("cannot lower %s", type(node).__name__, exc_info=True)
         construct = "internal error"
     del cx.prelude[start:], cx.current[frames:]
-    gap = cx.report.gap(construct, node.start, node.end)
+    gap = replace(cx.report.gap(construct, node.start, node.end), source=rs.Source(node.start, node.end))
     cx.lowered[node] = [gap]
+    if cx.observer:
+        cx.observer(node, None)
     return gap
 
 

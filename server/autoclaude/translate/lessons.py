@@ -1,26 +1,44 @@
 """Fills the Rust of a lesson that matched."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
+from autoclaude.catalogue.lessons import SNIPPET
 from autoclaude.csharp import bound as b
+from autoclaude.patterns.templates import BORROWS_TEXT, COUNTS
 from autoclaude.rust import tree as rs
+from autoclaude.rust.formats import FORMAT_POSITION
 from autoclaude.rust.templates import parse_template
 from autoclaude.rust.walk import rebuild, walk
-from autoclaude.translate import build, coercion, expressions, formats, lambdas, operators, ordering
+from autoclaude.translate import build, coercion, errors, expressions, formats, lambdas, operators, ordering, sequences
 from autoclaude.translate.scope import Scope
-from autoclaude.translate.values import Value, made
+from autoclaude.translate.values import Value, behind, made
 
 
 def taught(cx: Scope, node: b.Taught) -> Value:
     cx.report.patterns[node.lesson] = None
-    template = parse_template(node.rust)
+    cx.report.uses.update(_seen_from(cx, node, path) for path in node.imports)
+    template = parse_template(_seen_from(cx, node, node.rust))
     counts = Counter(part.name for part in walk(template) if isinstance(part, rs.Hole))
     _keep_order(cx, node, counts)
     code = _Substitution(cx, node, counts).fill(template)
     assert isinstance(code, rs.Expr)
-    return made(replace(code, source=rs.Source(node.start, node.end, node.lesson)), cx.shape(node))
+    return _result(cx, node, replace(code, source=rs.Source(node.start, node.end, node.lesson)))
+
+
+def _seen_from(cx: Scope, node: b.Taught, rust: str) -> str:
+    """Another crate knows the one where the lesson was learned by its name."""
+    is_away = node.crate and node.crate != cx.report.unit.crate and cx.report.unit.path != SNIPPET
+    return re.sub(r"\bcrate::", f"{node.crate}::", rust) if is_away and node.crate.isidentifier() else rust
+
+
+def _result(cx: Scope, node: b.Taught, code: rs.Expr) -> Value:
+    shape, last = cx.shape(node), code.name if isinstance(code, rs.MethodCall) else ""
+    if not shape.optional and node.type.kind == "string" and (last in BORROWS_TEXT or isinstance(code, rs.Lit)):
+        return behind(code, shape, unsized=True)
+    return made(code, shape).but(integer="usize" if last in COUNTS and node.type.is_integer else "")
 
 
 def _keep_order(cx: Scope, node: b.Taught, counts: Counter[str]) -> None:
@@ -41,25 +59,62 @@ class _Substitution:
     cx: Scope
     node: b.Taught
     counts: Counter[str]
+    in_closure: bool = False
 
     def fill(self, part: rs.Node) -> rs.Node:
         cx, node = self.cx, self.node
         match part:
             case rs.Hole(name):
-                return _argument(cx, node.holes[name][0], self.counts[name] == 1)
+                return _argument(cx, node.holes[name][0], self.counts[name] == 1, node.required.get(name))
             case rs.Unary("&" | "&mut" as operator, rs.Hole(name)):
-                return build.ref(_place(cx, node.holes[name][0], operator == "&mut"), operator == "&mut")
+                return build.ref(self._place(name, operator == "&mut"), operator == "&mut")
+            case rs.Cast(rs.Hole(name), rust) if node.holes[name][0].type.is_integer and rust[0] in "iu":
+                hole = node.holes[name][0]
+                return expressions.or_gap(cx, hole, lambda: coercion.cast(expressions.operand(cx, hole), rust))
+            case rs.MethodCall(rs.Hole(name), "into_iter") if node.required.get(name) == "IEnumerable":
+                hole = node.holes[name][0]
+                return expressions.or_gap(cx, hole, lambda: sequences.owned_items(cx, expressions.lower(cx, hole)))
             case rs.MethodCall(rs.Hole(name)) | rs.Index(rs.Hole(name)) | rs.Field(rs.Hole(name)):
-                mutable = isinstance(part, rs.MethodCall) and (node.type.kind == "void" or _is_statement(cx, node))
-                receiver = build.undereferenced(_place(cx, node.holes[name][0], mutable))
+                mutable = name in node.changed or (isinstance(part, rs.MethodCall) and self._may_change(name))
+                receiver = build.undereferenced(self._place(name, mutable))
                 rest = self._fill_children(replace(part, receiver=build.UNIT))
                 assert isinstance(rest, rs.MethodCall | rs.Index | rs.Field)
                 return replace(rest, receiver=receiver)
-            case rs.Macro(name, (rs.Hole(hole, False),)) if _is_template(name, node.holes[hole][0]):
+            case rs.Assign(rs.Hole(name), value, operator):
+                filled = self._fill_children(rs.Assign(build.UNIT, value, operator))
+                assert isinstance(filled, rs.Assign)
+                return replace(filled, target=self._place(name, mutable=True))
+            case rs.Macro(name, (*before, rs.Hole(hole, False))) if _is_template(part, node.holes[hole][0]):
                 text = node.holes[hole][0]
                 parts = text.parts if isinstance(text, b.Format) else [b.Placeholder(text)]
-                return rs.Macro(name, tuple(formats.arguments(cx, parts)))
+                filled = self._fill_children(rs.Macro(name, tuple(before)))
+                assert isinstance(filled, rs.Macro)
+                return rs.Macro(name, (*filled.arguments, *formats.arguments(cx, parts)))
+            case rs.Try(result) if not self.in_closure:
+                filled = self.fill(result)
+                assert isinstance(filled, rs.Expr)
+                return errors.propagate(cx, filled, node)
+            case rs.Closure():
+                return replace(self, in_closure=True)._fill_children(part)
         return self._fill_children(part)
+
+    def _may_change(self, name: str) -> bool:
+        """A method that is called for its effect is taken to change a receiver that can be changed."""
+        is_effect = self.node.type.kind == "void" or _is_statement(self.cx, self.node)
+        return is_effect and self.node.holes[name][0].type.kind not in ("primitive", "string")
+
+    def _place(self, name: str, mutable: bool) -> rs.Expr:
+        cx, hole = self.cx, self.node.holes[name][0]
+
+        def make() -> rs.Expr:
+            value = expressions.lower(cx, hole, mutable and not cx.types.is_handle(cx.shape(hole)))
+            if self.node.required.get(name) == "?":
+                return value.code if value.optional else build.call("Some", coercion.own(cx, value))
+            if value.form == "iterator" and self.node.required.get(name):
+                return coercion.own(cx, value)
+            return coercion.definite(operators.plain(coercion.inside(cx, value, mutable)))
+
+        return expressions.or_gap(cx, hole, make)
 
     def _fill_children(self, part: rs.Node) -> rs.Node:
         """A hole for many arguments is spread last, since it changes the number of children."""
@@ -81,31 +136,30 @@ def _is_statement(cx: Scope, node: b.Taught) -> bool:
     return isinstance(cx.outline.parents.get(node), b.Evaluate)
 
 
-def _is_template(macro: str, hole: b.Expr) -> bool:
-    """The macro wants a format string there, which only a literal can be."""
-    return macro.rpartition("::")[2] in _FORMATTING and hole.type.kind == "string"
+def _is_template(macro: rs.Macro, hole: b.Expr) -> bool:
+    """The macro wants a format string as its last argument, which only a literal can be."""
+    name = macro.name.rpartition("::")[2]
+    position = 0 if name in _FORMATTING else FORMAT_POSITION.get(name)
+    return position == len(macro.arguments) - 1 and hole.type.kind == "string"
 
 
-_FORMATTING = ("print", "println", "eprint", "eprintln", "format", "panic", "trace", "debug", "info", "warn", "error")
+_FORMATTING = ("trace", "debug", "info", "warn", "error", "anyhow", "bail")
 
 
-def _place(cx: Scope, hole: b.Expr, mutable: bool) -> rs.Expr:
-    def make() -> rs.Expr:
-        changes = mutable and not cx.types.is_handle(cx.shape(hole))
-        return coercion.definite(operators.plain(coercion.inside(cx, expressions.lower(cx, hole, changes), mutable)))
-
-    return expressions.or_gap(cx, hole, make)
-
-
-def _argument(cx: Scope, hole: b.Expr, once: bool) -> rs.Expr:
+def _argument(cx: Scope, hole: b.Expr, once: bool, required: str | None = None) -> rs.Expr:
     """As a person would pass it: a string literal stays a `&str`, and a lambda is a plain closure."""
     if isinstance(hole, b.Lambda):
         return expressions.or_gap(cx, hole, lambda: lambdas.closure(cx, hole, typed=False))
     if isinstance(hole, b.ByRef):
-        return build.ref(_place(cx, hole.target, mutable=True), mutable=True)
+        return expressions.lent(cx, hole.target, mutable=True, exact=True)
 
     def make() -> rs.Expr:
-        value = operators.plain(expressions.lower(cx, hole))
+        value = expressions.lower(cx, hole)
+        if required == "?" and not value.optional:
+            return build.call("Some", coercion.own(cx, value))
+        if required not in (None, "?"):
+            value = coercion.present(cx, value)
+        value = operators.plain(value)
         if value.unsized and not value.optional:
             return build.ref(value.code)
         return coercion.own(cx, value if once else value.but(movable=False))

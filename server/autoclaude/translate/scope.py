@@ -86,6 +86,8 @@ class Scope:
         self.siblings: list[rs.Function] | None = None
         """Takes the local functions that stand beside the member rather than inside it."""
         self.lowered: dict[b.Node, list[rs.Node]] = {}
+        self.observer: Callable[[b.Node, Value | None], None] | None = None
+        """Is shown each expression's value, and each gap."""
         self._marks: list[Mark] = []
         self.literal_types = Mark("")
         """Wanted if Rust must know a number's type before it would settle on its default."""

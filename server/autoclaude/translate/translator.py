@@ -4,10 +4,12 @@ import hashlib
 import logging
 import re
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from autoclaude.catalogue.lessons import SNIPPET
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder import bind
 from autoclaude.csharp.facts import Facts
@@ -19,6 +21,7 @@ from autoclaude.csharp.unit_tests import add_test_functions
 from autoclaude.errors import AutoClaudeError
 from autoclaude.interpreter import heavy
 from autoclaude.patterns.lessons import apply_lessons
+from autoclaude.patterns.results import TaughtResults
 from autoclaude.rust import tree as rs
 from autoclaude.rust.finish import Finished, Piece, finish
 from autoclaude.syntax.outline import Member, member_at, members
@@ -27,12 +30,12 @@ from autoclaude.translate import explanations, fragments, pins
 from autoclaude.translate.contract import Draft, Inputs, Item, MemberDraft, Origin, Unit
 from autoclaude.translate.members import lower_declaration, scope_for
 from autoclaude.translate.names import Names
+from autoclaude.translate.observing import Observation, Span, observe
 from autoclaude.translate.report import Part, Report, Unsupported
 from autoclaude.translate.rust_types import PRIMITIVES, Types
 
 _log = logging.getLogger(__name__)
 _NUMBER = re.compile(r"[iuf](8|16|32|64|128|size)")
-_SNIPPET = "<snippet>"
 
 
 @dataclass
@@ -53,7 +56,8 @@ class Translator:
 
     def _bind(self) -> Program:
         files = {path: unit.parsed for path, unit in self._units.items()}
-        program = bind(files, [mapping.csharp for mapping in self._inputs.mappings])
+        results = TaughtResults(self._inputs.lessons, files) if self._inputs.lessons else None
+        program = bind(files, [mapping.csharp for mapping in self._inputs.mappings], results)
         apply_lessons(program, self._inputs.lessons, files)
         add_test_functions(program)
         return program
@@ -160,6 +164,13 @@ class Translator:
             pin=pin,
         )
 
+    def observations(self, path: str, member: str) -> dict[Span, Observation]:
+        found: dict[Span, Observation] = {}
+        for declaration in self._declarations[path, member]:
+            with suppress(Unsupported, *FAULTS):
+                found |= observe(scope_for(self._types(Report(self._units[path])), declaration), declaration)
+        return found
+
     def selection(self, path: str, start: int, end: int) -> Draft:
         """Rust for the statements, or else the expression, between the offsets."""
         unit = self._units[path]
@@ -176,14 +187,14 @@ class Translator:
     def snippet(self, text: str) -> Draft:
         """Rust for C# that stands in no file. It can use what the workspace declares."""
         snippet = parse_snippet(text)
-        unit = Unit(_SNIPPET, snippet.parsed, next((each.crate for each in self._units.values()), "port"), ("snippet",))
+        unit = Unit(SNIPPET, snippet.parsed, next((each.crate for each in self._units.values()), "port"), ("snippet",))
         if snippet.parsed.errors and snippet.kind in ("statements", "expression"):
             return fragments.gap(Report(unit), "syntax error", snippet.start, snippet.end)
         translator = Translator(replace(self._inputs, units=[*self._inputs.units, unit]))
         statements = snippet.kind == "file" and all(member.kind == "statements" for member in members(snippet.parsed))
         if snippet.kind in ("statements", "expression") or statements:
-            return translator.selection(_SNIPPET, snippet.start, snippet.end)
-        drafts = [draft for draft in translator.drafts(_SNIPPET) if draft.member.start >= snippet.start]
+            return translator.selection(SNIPPET, snippet.start, snippet.end)
+        drafts = [draft for draft in translator.drafts(SNIPPET) if draft.member.start >= snippet.start]
         return fragments.joined(drafts, with_containers=snippet.kind == "file")
 
 

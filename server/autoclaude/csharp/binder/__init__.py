@@ -16,7 +16,7 @@ from autoclaude.csharp.binder import (
     typenames,
 )
 from autoclaude.csharp.binder.catalog import library_index
-from autoclaude.csharp.binder.registry import Registry
+from autoclaude.csharp.binder.registry import Registry, TaughtResult
 from autoclaude.csharp.binder.shapes import ancestry
 from autoclaude.csharp.symbols import Program
 from autoclaude.syntax.limits import MAX_DEPTH
@@ -25,14 +25,14 @@ from autoclaude.syntax.parsing import Parsed
 _FRAMES_PER_LEVEL = 12
 
 
-def bind(files: Mapping[str, Parsed], mapped: Collection[str] = ()) -> Program:
+def bind(files: Mapping[str, Parsed], mapped: Collection[str] = (), taught: TaughtResult | None = None) -> Program:
     """Never raises: what cannot be bound is an `Unknown`. `mapped` names the types that the user mapped to Rust."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * _FRAMES_PER_LEVEL))
-    registry = Registry(library_index(), mapped)
+    registry = Registry(library_index(), mapped, taught)
     program = _bind(registry, files)
     if not registry.has_collection_mismatch or not (classes := held_collections.agreed_classes(registry)):
         return program
-    registry = Registry(library_index(), mapped)
+    registry = Registry(library_index(), mapped, taught)
     registry.collection_classes = classes
     return _bind(registry, files)
 

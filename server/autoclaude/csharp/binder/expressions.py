@@ -24,6 +24,7 @@ from autoclaude.csharp.binder import (
     matching,
     queries,
     ranges,
+    taught,
     throwing,
 )
 from autoclaude.csharp.binder.building import as_statements, at, default_of, gap, integer, is_null
@@ -44,7 +45,7 @@ def operand(cx: Context, node: Node) -> Expr:
     """It may still be `Pending`."""
     binder = _binders().get(node.type)
     made = binder(cx, node) if binder else gap(node.type.removesuffix("_expression").replace("_", " "))
-    return at(node, made)
+    return taught.with_result(cx, node, at(node, made))
 
 
 def value(cx: Context, node: Node) -> Expr:

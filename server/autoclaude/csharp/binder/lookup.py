@@ -19,6 +19,7 @@ from autoclaude.csharp.binder import (
     lambdas,
     overloads,
     relations,
+    taught,
     typenames,
 )
 from autoclaude.csharp.binder.building import at, read
@@ -159,6 +160,9 @@ def _access(cx: Context, node: Node, called: bool) -> Meaning:
     if special := intrinsics.by_syntax(cx, written, name):
         return special
     left = meaning(cx, written)
+    if isinstance(left, Dotted | Group) and cx.registry.taught_result:
+        known = taught.with_result(cx, written, at(written, as_operand(cx, left)))
+        left = known if isinstance(known, Unknown) and known.type != UNKNOWN else left
     if written.type == "identifier" and not isinstance(left, Type | Dotted):
         left = _type_of_same_name(cx, cx.name(written), left, name) or left
     return member(cx, left, name, types, called, through_base=written.type == "base")

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from tree_sitter import Node
 
+from autoclaude.catalogue.model import TypeName
 from autoclaude.csharp.binder.catalog import LibraryIndex
+from autoclaude.csharp.bound import Expr
 from autoclaude.csharp.symbols import Declaration, Field, Method, TypeParameter, TypeSymbol, Variable
 from autoclaude.csharp.types import Type
 from autoclaude.syntax.outline import Member
@@ -124,8 +126,13 @@ class Extension:
     """The type that a static member of an extension block extends."""
 
 
+TaughtResult = Callable[[Parsed, Node, Expr], tuple[bool, TypeName | None]]
+"""Whether a lesson translates some unknown code, and the type that the lesson gives it."""
+
+
 class Registry:
-    def __init__(self, index: LibraryIndex, mapped: Collection[str]) -> None:
+    def __init__(self, index: LibraryIndex, mapped: Collection[str], taught_result: TaughtResult | None = None) -> None:
+        self.taught_result = taught_result
         self.library = index
         self.mapped = frozenset(name.partition("<")[0].strip() for name in mapped)
         self.globals = Level("", None)

@@ -12,7 +12,7 @@ from autoclaude.csharp.symbols import Field, Method, TypeSymbol, Variable
 
 Origin = Variable | Field | None
 """None is something that has no name here, such as the console."""
-_CHANGERS = (b.LibraryCall, b.Assign, b.ByRef)
+_CHANGERS = (b.LibraryCall, b.Taught, b.Assign, b.ByRef)
 
 
 class Changes:
@@ -106,6 +106,8 @@ def changed_places(node: b.Node) -> list[b.Expr]:
     """Those that the node itself stores in or mutates."""
     if isinstance(node, b.LibraryCall):
         return [node.holes[name] for name in node.entry.mutates if name in node.holes]
+    if isinstance(node, b.Taught):
+        return node.changed_values
     return targets(node.target) if isinstance(node, (b.Assign, b.ByRef)) else []
 
 

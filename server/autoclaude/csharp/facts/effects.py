@@ -205,8 +205,12 @@ class Effects:
             case b.Intrinsic("dispose", [target]):
                 return self.calls.implicit_call(target, "dispose")
             case b.Format() | b.Binary() | b.Intrinsic() | b.Unknown() | b.Taught():
+                changed = node.changed_values if isinstance(node, b.Taught) else []
                 for child in b.children(node):
-                    self.operand(child, "own" if node.type.kind == "delegate" else "read")
+                    if isinstance(child, b.Expr) and child in changed:
+                        self.record.change(self.place(child).then(Step(self.record.identity(child))))
+                    else:
+                        self.operand(child, "own" if node.type.kind == "delegate" else "read")
                 return NOTHING
             case b.Invoke(target, arguments):
                 self.value(target, "read")

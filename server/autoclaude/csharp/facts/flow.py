@@ -234,6 +234,8 @@ class Flow:
                     self.defaults.leave(shape)
                 elif isinstance(node, b.Intrinsic) and node.name == "inner_exception":
                     nulls.explicit(shape)
+                elif isinstance(node, b.Taught) and node.type.annotated:
+                    nulls.explicit(shape)
 
     def _default_of_parameter(self, node: b.Default, shape: Shape) -> None:
         self.defaults.leave(shape)

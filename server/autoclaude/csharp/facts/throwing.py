@@ -181,6 +181,8 @@ class Throwing:
         found: Thrown = set(self._failures(node)) if node in self.failing else set()
         if isinstance(node, b.Throw):
             found.add(self._thrown_by(node))
+        elif isinstance(node, b.Taught) and node.may_fail:
+            found.add("Exception")
         for method in self._runs(node):
             awaited = isinstance(node, b.Await) or isinstance(self.outline.parents.get(node), b.Await)
             if method not in self.closures.started or awaited:
@@ -194,7 +196,11 @@ class Throwing:
         return catch.variable.type.name if catch else "Exception"
 
     def _spread_throws(self) -> None:
-        sources = [n for n in self.outline.everything() if isinstance(n, b.Throw) or n in self.failing or self._runs(n)]
+        sources = [
+            n
+            for n in self.outline.everything()
+            if isinstance(n, (b.Throw, b.Taught)) or n in self.failing or self._runs(n)
+        ]
         changed = True
         while changed:
             changed = False
