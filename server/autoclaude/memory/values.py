@@ -23,8 +23,17 @@ def unique_id() -> str:
 
 
 def now() -> str:
+    return spelled(datetime.now(UTC))
+
+
+def spelled(time: datetime) -> str:
     """UTC in the spelling of SQLite's CURRENT_TIMESTAMP, with a fraction so that writes can be ordered."""
-    return datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S.%f")
+    return time.strftime("%Y-%m-%d %H:%M:%S.%f")
+
+
+def moment(text: str) -> datetime:
+    time = datetime.fromisoformat(text)
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
 
 
 def file_key(path: str) -> str:

@@ -8,11 +8,13 @@ from autoclaude.memory.migrations import (
     m001_core_tables,
     m002_ledger_and_identity,
     m003_notes_and_sharing,
+    m004_queue_and_note_index,
 )
 
 STEPS = (
     m001_core_tables.up,
     m002_ledger_and_identity.up,
     m003_notes_and_sharing.up,
+    m004_queue_and_note_index.up,
 )
 FORMAT = len(STEPS)
