@@ -70,8 +70,11 @@ class Repairing:
 
     def _mend(self, errors: Sequence[Diagnostic]) -> bool:
         by_file: dict[Path, list[tuple[Cut, Diagnostic]]] = defaultdict(list)
-        for error in errors:
-            for path, cut in self._cuts_for(error):
+        wanted = [(path, cut, error) for error in errors for path, cut in self._cuts_for(error)]
+        # An error in a declaration causes others, which may go with it. Removing an item breaks all that uses it.
+        is_mending = any(cut.kind in ("type", "name", "default") for _, cut, _ in wanted)
+        for path, cut, error in wanted:
+            if not (is_mending and cut.kind == "item"):
                 by_file[path].append((cut, error))
         changes = []
         for path, found in by_file.items():
