@@ -162,6 +162,7 @@ class Translator:
             needs=tuple(needs),
             binding=_binding(own),
             pin=pin,
+            local_types=report.local_types,
         )
 
     def observations(self, path: str, member: str) -> dict[Span, Observation]:
