@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from autoclaude.csharp.binder import bind
+from autoclaude.interpreter import heavy
 from autoclaude.patterns.places import Places, Span
+from autoclaude.patterns.results import TaughtResults
 from autoclaude.port.drafting import Drafting
 from autoclaude.port.placement import MemberKey
 from autoclaude.syntax.outline import member_at
@@ -27,11 +29,12 @@ class Reach:
 
 
 class Finder:
-    """Keeps the bound program and its index for as long as the C# and the mapped types stay the same."""
+    """Keeps the bound program and its index for as long as the C#, the lessons and the types stay the same."""
 
     def __init__(self) -> None:
         self._last: tuple[object, Places] | None = None
 
+    @heavy
     def of_lessons(self, drafting: Drafting, ids: Sequence[str]) -> dict[str, Reach]:
         found = self.places(drafting).of_lessons(ids, drafting.inputs.lessons)
         return {lesson_id: _reach(drafting, spans) for lesson_id, spans in found.items()}
@@ -39,12 +42,14 @@ class Finder:
     def of_type(self, drafting: Drafting, csharp: str) -> Reach:
         return _reach(drafting, self.places(drafting).of_type(csharp))
 
+    @heavy
     def places(self, drafting: Drafting) -> Places:
         mapped = [mapping.csharp for mapping in drafting.inputs.mappings]
-        version = list(drafting.sources.values()), mapped
+        lessons = drafting.inputs.lessons
+        version = list(drafting.sources.values()), mapped, set(lessons)
         if self._last is None or self._last[0] != version:
             files = {key: source.parsed for key, source in drafting.sources.items()}
-            self._last = version, Places(bind(files, mapped), files)
+            self._last = version, Places(bind(files, mapped, TaughtResults(lessons, files) if lessons else None), files)
         return self._last[1]
 
 

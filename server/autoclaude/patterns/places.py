@@ -38,7 +38,7 @@ class _Candidate:
     is_statement: bool
 
     def matches(self, pattern: Pattern, lesson: Lesson) -> bool:
-        if lesson.files is not None and self.span.path not in lesson.files:
+        if not lesson.applies_in(self.span.path):
             return False
         return (self.is_statement or not pattern.is_statement) and match(pattern, self.subject) is not None
 
@@ -47,8 +47,7 @@ class _Surveyor(Rewriter):
     """Goes where the rewriter goes, so that the two cannot disagree, but replaces nothing."""
 
     def __init__(self, path: str, parsed: Parsed, found: dict[str, list[_Candidate]]) -> None:
-        super().__init__(LessonIndex(()), parsed)
-        self._path = path
+        super().__init__(LessonIndex(()), parsed, path)
         self._found = found
 
     def teach(self, nodes: Sequence[b.Node], syntax: Syntax | None, value: b.Expr | None, is_statement: bool) -> None:

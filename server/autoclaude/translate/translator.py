@@ -165,6 +165,10 @@ class Translator:
             local_types=report.local_types,
         )
 
+    def declarations(self, path: str, member: str) -> list[Declaration]:
+        """What a member declares, bound and with the lessons in place."""
+        return self._declarations[path, member]
+
     def observations(self, path: str, member: str) -> dict[Span, Observation]:
         found: dict[Span, Observation] = {}
         for declaration in self._declarations[path, member]:

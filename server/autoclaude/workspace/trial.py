@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -37,8 +38,8 @@ class TrialWiring(Wiring):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         real = Project.find(folder)
-        self._scratch = tempfile.TemporaryDirectory()
-        self._project = _TrialProject(real.root, Path(self._scratch.name))
+        self._project = _TrialProject(real.root, Path(tempfile.mkdtemp()))
+        weakref.finalize(self, shutil.rmtree, self._project.scratch, ignore_errors=True)
         if real.conventions_file.is_file():
             shutil.copyfile(real.conventions_file, self._project.conventions_file)
         if real.exists and real.settings.enabled and real.database.exists():
@@ -47,7 +48,3 @@ class TrialWiring(Wiring):
 
     def project(self) -> Project:
         return self._project
-
-    def close(self) -> None:
-        super().close()
-        self._scratch.cleanup()

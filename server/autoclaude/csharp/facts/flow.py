@@ -232,9 +232,9 @@ class Flow:
                     self._default_of_parameter(node, shape)
                 elif isinstance(node, b.Default):
                     self.defaults.leave(shape)
-                elif isinstance(node, b.Intrinsic) and node.name == "inner_exception":
-                    nulls.explicit(shape)
-                elif isinstance(node, b.Taught) and node.type.annotated:
+                elif (isinstance(node, b.Intrinsic) and node.name == "inner_exception") or (
+                    isinstance(node, b.Taught) and node.type.annotated
+                ):
                     nulls.explicit(shape)
 
     def _default_of_parameter(self, node: b.Default, shape: Shape) -> None:
