@@ -1,15 +1,28 @@
 """Keeps CPython's own housekeeping out of the way of work that builds and walks large trees."""
 
 import gc
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
 P = ParamSpec("P")
 R = TypeVar("R")
+K = TypeVar("K", bound=Hashable)
 
 _STACK_SLOTS = 1 << 16
 _MANY_OBJECTS = 200_000
+
+
+class Memo(dict[K, R]):
+    """A function's results. Unlike `functools.cache`, it can forget one of them, and can be pickled."""
+
+    def __init__(self, work: Callable[[K], R]) -> None:
+        super().__init__()
+        self._work = work
+
+    def __missing__(self, key: K) -> R:
+        self[key] = result = self._work(key)
+        return result
 
 
 def heavy(function: Callable[P, R]) -> Callable[P, R]:

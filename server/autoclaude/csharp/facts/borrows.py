@@ -1,7 +1,5 @@
 """The rules for what is moved, what is borrowed, and how each parameter is passed."""
 
-from functools import cache
-
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.closures import Closures
@@ -13,6 +11,7 @@ from autoclaude.csharp.facts.shapes import is_value_type
 from autoclaude.csharp.facts.traits import Traits
 from autoclaude.csharp.facts.usage import Held, Mode, Usage
 from autoclaude.csharp.symbols import Method, Variable
+from autoclaude.interpreter import Memo
 
 
 class Borrows:
@@ -24,28 +23,35 @@ class Borrows:
         early = (step for method in self.outline.tops if method.kind == "constructor" for step in phases(method)[0])
         self.unborn = {node for step in early for node in b.walk(step) if isinstance(node, b.This)}
         """Each `this` whose fields are still only variables of its constructor."""
-        self.is_fluent = cache(self._is_fluent)
-        self._twins = cache(self._find_twins)
-        self._fixed_mode = cache(self._find_fixed_mode)
+        self._fluent = Memo(self._is_fluent)
+        self._twins = Memo(self._find_twins)
+        self._fixed_mode = Memo(self._find_fixed_mode)
         self.usage = Usage()
-        self.start_again()
-
-    def start_again(self) -> None:
-        """Forgets what rests on which objects are shared, or on which locals borrow."""
-        self.usage = Usage(unborrowable=self.usage.unborrowable)
         self.copied: set[Variable] = set()
         """The variables of which a copy is made somewhere."""
         self.held: dict[Variable, Held] = {}
-        self.paths: dict[b.Expr, Path] = {}
+        self.paths: dict[b.Node, Path] = {}
         self.late_changes = 0
         """The far changes that iterators and tasks make, whenever they get to run."""
         self.grew = False
 
+    def forget(self, functions: list[Method], variables: list[Variable]) -> None:
+        """All that following one member found, which rests on what is shared and on which locals borrow."""
+        usage = self.usage
+        for found in (usage.owned, usage.written, usage.borrowing, usage.handed_out, self.copied):
+            found.difference_update(variables)
+        for variable in variables:
+            self.held.pop(variable, None)
+        for method in functions:
+            if usage.summaries.pop(method, None):
+                for node in self.outline.nodes[method]:
+                    self.paths.pop(node, None)
+
     def mode(self, parameter: Variable) -> Mode:
-        fixed = self._fixed_mode(parameter)
+        fixed = self._fixed_mode[parameter]
         if fixed is not None:
             return fixed
-        twins = self._twins(parameter)
+        twins = self._twins[parameter]
         written = not self.usage.written.isdisjoint(twins)
         if parameter is self.outline.this[self.outline.owners[parameter]]:
             return "mut" if written else "ref"
@@ -55,7 +61,7 @@ class Borrows:
 
     def _find_fixed_mode(self, parameter: Variable) -> Mode | None:
         method, shape = self.outline.owners[parameter], self.flow.places.of(parameter)
-        twins = self._twins(parameter)
+        twins = self._twins[parameter]
         if parameter.modifier in ("ref", "out"):
             return "mut"
         if parameter not in method.parameters or shape.category == "view":
@@ -103,7 +109,7 @@ class Borrows:
         return node in self.last_reads
 
     def is_changed_through(self, view: Variable) -> bool:
-        return any(twin in self.usage.written for twin in self._twins(view)) and view.type.written != "ReadOnlySpan"
+        return any(twin in self.usage.written for twin in self._twins[view]) and view.type.written != "ReadOnlySpan"
 
     def is_own(self, variable: Variable, method: Method) -> bool:
         """Its value ends with the function, unless it is moved on."""
@@ -152,6 +158,9 @@ class Borrows:
         if shape.category == "sequence" and (shape.group.lazy or not isinstance(source, b.Local | b.FieldRef)):
             return None
         return source if shape.library is not None and shape.library.item_refs else None
+
+    def is_fluent(self, method: Method) -> bool:
+        return self._fluent[method]
 
     def _is_fluent(self, method: Method) -> bool:
         """It returns its own receiver, and so can return a borrow."""

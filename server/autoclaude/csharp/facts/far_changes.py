@@ -13,17 +13,15 @@ from autoclaude.csharp.facts.shapes import Group
 
 
 class FarChanges:
-    """Of one round of the analysis, in which it is fixed what is shared."""
-
     def __init__(self) -> None:
-        self._numbering = Numbering[Path]()
+        self._numbering = Numbering[tuple[Path, Cell | None]]()
         self._in_cell: dict[Cell | None, int] = defaultdict(int)
         self._through: dict[Group, int] = defaultdict(int)
 
     def bit(self, path: Path) -> int:
-        """Of a settled path that starts at no variable."""
+        """Of a settled path that starts at no variable. It is another change once its object is shared."""
         known = len(self._numbering.items)
-        bit = self._numbering.bit(path)
+        bit = self._numbering.bit((path, path.cell))
         if len(self._numbering.items) > known:
             self._in_cell[path.cell] |= bit
             for group in (group for step in path.steps for group in step.groups):
@@ -31,7 +29,7 @@ class FarChanges:
         return bit
 
     def paths(self, mask: int) -> list[Path]:
-        return self._numbering.among(mask)
+        return [path for path, _ in self._numbering.among(mask)]
 
     def in_cells(self, mask: int) -> int:
         return mask & ~self._in_cell[None]

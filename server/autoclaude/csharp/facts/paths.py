@@ -89,6 +89,8 @@ class Objects:
 
     def __init__(self, flow: Flow) -> None:
         self.places, self.hierarchy = flow.places, flow.hierarchy
+        self.looked_at: set[Group] = set()
+        """Gathers the groups of which it mattered whether they are shared."""
         self._reach: dict[TypeSymbol, Groups] = {}
         self._instances: dict[tuple[object, str], list[Shape]] = {}
 
@@ -113,7 +115,8 @@ class Objects:
         elif shape.type.kind == "tuple" or shape.category in ("sequence", "immutable", "view"):
             parts = list(shape.arguments)
         else:
-            return frozenset(group for group in self.identity(shape, scope) if not group.shared)
+            self.looked_at.update(groups := self.identity(shape, scope))
+            return frozenset(group for group in groups if not group.shared)
         return NO_GROUPS.union(*(self.copied(part, scope) for part in parts))
 
     def contents(self, shape: Shape, scope: Method) -> Groups:

@@ -19,6 +19,7 @@ Thrown = set[str]
 """Exception types by name."""
 # Rust's traits for these cannot return an error.
 _INFALLIBLE_ROLES = ("main", "test", "to_string", "equals", "hash_code", "compare_to", "get_enumerator")
+_RUNNERS = (b.Call, b.New, b.Invoke, b.Intrinsic, b.Await, b.LibraryCall, b.ForEach)
 
 
 class Throwing:
@@ -30,12 +31,14 @@ class Throwing:
             if self.hierarchy.styles[symbol] == "exception" and class_chain(symbol)[0].base is not None:
                 self._bases[symbol.name] = symbol.base.name if symbol.base else None
         self._initializers = set(self.outline.initializers.values())
-        self._callees = {n: found for n in self.outline.everything() if (found := self._find_callees(n))}
         self._late = [m for m in self.outline.nodes if m.is_iterator or m in closures.inside_queries]
+        runners = (node for node in self.outline.everything() if isinstance(node, _RUNNERS))
+        self._running = {node: methods for node in runners if (methods := self._find_runs(node))}
         self.caught: dict[Method, Thrown] = defaultdict(set)
         """What some caller would catch."""
         self._spread_catches()
-        self.failing = {node for node in self.outline.everything() if self._is_caught(node, self._failures(node))}
+        watched = (nodes for method, nodes in self.outline.nodes.items() if self._is_watched(method))
+        self.failing = {node for nodes in watched for node in nodes if self._is_caught(node, self._failures(node))}
         """The library calls and operators whose failure is an error value."""
         self.thrown: dict[Method, Thrown] = defaultdict(set)
         self._spread_throws()
@@ -73,6 +76,10 @@ class Throwing:
                 thrown = {name for name in thrown if not any(self.is_a(name, catch) for catch in total)}
         return thrown
 
+    def _is_watched(self, method: Method) -> bool:
+        """Some `catch` may be active in some part of it."""
+        return bool(self.caught[method]) or any(isinstance(node, b.Catch) for node in self.outline.nodes[method])
+
     def is_caught(self, node: b.Node) -> bool:
         """Some `catch` may be active when it runs."""
         return bool(self._catches_around(node))
@@ -91,6 +98,9 @@ class Throwing:
         return []
 
     def _runs(self, node: b.Node) -> list[Method]:
+        return self._running.get(node, [])
+
+    def _find_runs(self, node: b.Node) -> list[Method]:
         """The functions that evaluating the node itself may run. A query runs where its result is asked for."""
         shapes = self.flow.shapes
         if isinstance(node, b.LibraryCall) and shapes[node].category != "sequence":
@@ -100,7 +110,7 @@ class Throwing:
         if isinstance(node, b.LibraryCall) and node not in self.closures.deferred:
             parent = self.outline.parents.get(node)
             return [] if isinstance(parent, b.LibraryCall | b.ForEach | b.Convert) else self._query_code(node)
-        return self._callees.get(node, [])
+        return self._find_callees(node)
 
     def _query_code(self, node: b.Expr) -> list[Method]:
         shape = self.flow.shapes[node]
@@ -135,15 +145,18 @@ class Throwing:
     def _spread_catches(self) -> None:
         if not any(isinstance(node, b.Catch) for node in self.outline.everything()):
             return
-        runs = [(node, methods) for node in self.outline.everything() if (methods := self._runs(node))]
-        changed = True
-        while changed:
-            changed = False
-            for node, methods in runs:
-                catches = self._catches_around(node)
+        runs: dict[Method, dict[Method, None]] = defaultdict(dict)
+        for node, methods in self._running.items():
+            runs[self.outline.homes[node]].update(dict.fromkeys(methods))
+            if catches := self._catches_around(node):
                 for method in methods:
-                    changed |= not catches <= self.caught[method]
                     self.caught[method] |= catches
+        pending = [method for method in runs if self.caught[method]]
+        for caller in pending:
+            for method in runs[caller]:
+                if not self.caught[caller] <= self.caught[method]:
+                    self.caught[method] |= self.caught[caller]
+                    pending.append(method)
 
     def _failures(self, node: b.Node) -> list[str]:
         """What .NET itself may throw there."""
@@ -196,18 +209,21 @@ class Throwing:
         return catch.variable.type.name if catch else "Exception"
 
     def _spread_throws(self) -> None:
-        sources = [
-            n
-            for n in self.outline.everything()
-            if isinstance(n, (b.Throw, b.Taught)) or n in self.failing or self._runs(n)
-        ]
-        changed = True
-        while changed:
-            changed = False
-            for node in sources:
+        sites: dict[Method, list[b.Node]] = defaultdict(list)
+        for node, methods in self._running.items():
+            for method in methods:
+                sites[method].append(node)
+        pending = {
+            n: None for n in self.outline.everything() if isinstance(n, (b.Throw, b.Taught)) or n in self.failing
+        }
+        while pending:
+            grown: dict[Method, None] = {}
+            for node in pending:
                 thrown, method = self._uncaught(node), self.outline.homes[node]
-                changed |= not thrown <= self.thrown[method]
-                self.thrown[method] |= thrown
+                if not thrown <= self.thrown[method]:
+                    self.thrown[method] |= thrown
+                    grown[method] = None
+            pending = {site: None for method in grown for site in sites[method]}
 
     def _choose_results(self) -> None:
         for method in self.outline.nodes:

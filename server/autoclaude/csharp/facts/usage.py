@@ -98,5 +98,8 @@ class Usage:
     handed_out: set[Variable] = field(default_factory=set)
     """Each `this` that is used as a value."""
 
+    def spelled_out(self, far: int) -> list[Access]:
+        return [Access(path, borrows=False, writes=True, changes=True) for path in self.far.paths(far)]
+
     def size(self) -> int:
         return len(self.owned) + len(self.written) + len(self.handed_out)
