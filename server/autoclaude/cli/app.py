@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli import impact, porting, teaching
+from autoclaude.cli import impact, porting, status, teaching, tracking
 from autoclaude.cli.context import folder
 from autoclaude.cli.output import AsJson, complain, print_json, say
 from autoclaude.errors import AutoClaudeError
@@ -64,7 +64,11 @@ def init(
 
 app.command()(porting.suggest)
 app.command()(porting.convert)
-app.command()(porting.status)
+app.command()(status.status)
+app.command("next")(tracking.next_)
+app.command()(tracking.mark)
+app.command()(tracking.link)
+app.command()(tracking.unlink)
 app.command()(teaching.teach)
 app.command()(impact.refresh)
 app.add_typer(teaching.types, name="types")

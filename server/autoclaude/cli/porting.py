@@ -5,13 +5,12 @@ from collections import Counter
 from typing import Annotated
 
 import typer
-from rich.progress_bar import ProgressBar
 from rich.syntax import Syntax
 
 from autoclaude.cli.checking import print_errors
 from autoclaude.cli.context import resolved, workspace
 from autoclaude.cli.output import AsJson, console, counted, plain, print_json, print_table, progress_bar, say, warn
-from autoclaude.port.reports import Conflict, Conversion, MemberProgress, ModuleProgress, Suggestion
+from autoclaude.port.reports import Conflict, Conversion, Suggestion
 from autoclaude.port.selection import Lines
 
 _LOCATION = re.compile(r"(?P<file>.+?)(?::(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?)?", re.DOTALL)
@@ -54,7 +53,7 @@ def _spelled(conflict: Conflict) -> str:
     return f"{conflict.file}:{conflict.line}: {conflict.member}: {conflict.text}"
 
 
-def _print_conflicts(conflicts: list[Conflict]) -> None:
+def print_conflicts(conflicts: list[Conflict]) -> None:
     heading = "Accepted signatures that no longer suit the C# (convert these members and their callers again):"
     _print_some(heading, [_spelled(conflict) for conflict in conflicts])
 
@@ -149,7 +148,7 @@ def _print_conversion(result: Conversion, skeleton: bool) -> None:
         rows = [(construct, count, first[construct]) for construct, count in counts.most_common(_ROWS_SHOWN)]
         print_table(("Construct", "Count", "First at"), rows)
         _print_rest(len(counts))
-    _print_conflicts(result.conflicts)
+    print_conflicts(result.conflicts)
 
 
 def _print_some(heading: str, lines: list[str]) -> None:
@@ -163,47 +162,3 @@ def _print_some(heading: str, lines: list[str]) -> None:
 def _print_rest(total: int) -> None:
     if total > _ROWS_SHOWN:
         say(f"  and {total - _ROWS_SHOWN:,} more; --json lists them all.", "dim")
-
-
-def status(
-    context: typer.Context,
-    members: Annotated[bool, typer.Option("--members", help="Also list every member with its state.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Show how much is ported, from the files as they are now.
-
-    Example: autoclaude status --members
-    """
-    with progress_bar("Reading") as on_progress:
-        progress = workspace(context).porting.status(on_progress)
-    if as_json:
-        return print_json(progress if members else progress.summary())
-    warn(progress.warnings)
-    if not progress.modules:
-        return say("There is no C# here. `autoclaude init --csharp DIR` says where it is.")
-    headers = ("Module", "Progress", "Ported", "Drafted", "Stale", "Files", "Tests")
-    print_table(headers, map(_module_row, progress.modules))
-    if members:
-        say()
-        print_table(("Member", "State", "C#", "Rust"), map(_member_row, progress.members))
-    return _print_conflicts(progress.conflicts)
-
-
-def _member_row(member: MemberProgress) -> tuple[str, str, str, str]:
-    rust = " ".join(filter(None, (member.rust_file, member.rust_item)))
-    tests = f" (run by {', '.join(member.rust_tests)})" if member.rust_tests else ""
-    return member.name, member.state, f"{member.file}:{member.line}", rust + tests
-
-
-def _module_row(module: ModuleProgress) -> tuple[str, ProgressBar, str, int, int, str, int]:
-    wanted = module.members_total - module.members_skipped
-    share = f" ({module.members_ported * 100 // wanted}%)" if wanted else ""
-    return (
-        module.name,
-        ProgressBar(total=max(wanted, 1), completed=module.members_ported, width=16),
-        f"{module.members_ported}/{wanted}{share}",
-        module.members_drafted,
-        module.members_stale,
-        f"{module.files_converted}/{module.files_total}",
-        module.tests_total,
-    )

@@ -9,6 +9,7 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.memory import values
 from autoclaude.memory.database import Database
 from autoclaude.memory.models import LinkItemRow, LinkMemberRow, LinkRow, PinRow
+from autoclaude.memory.observations import Observations
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Link:
 class Links:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.observations = Observations(database)
 
     def save(self, link: Link) -> Link:
         """Adds or replaces a link. A member has one link, so it leaves any other, which goes if that empties it."""

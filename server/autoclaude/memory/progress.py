@@ -9,6 +9,7 @@ from peewee import fn
 from autoclaude.memory import values
 from autoclaude.memory.database import Database, Row
 from autoclaude.memory.models import ArchiveRow, HistoryRow, ProjectRow
+from autoclaude.memory.observations import Timeline
 
 STATUSES = ("pending", "in_progress", "completed", "failed")
 _TOTALS = {"files_converted": "files_total", "tests_passing": "tests_total"}
@@ -59,6 +60,7 @@ class ConversionStats:
 class Progress:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.timeline = Timeline(database)
 
     def update(self, project_path: str, module: str, updates: Mapping[str, Any]) -> ProjectProgress:
         """Creates the row if need be. A total is raised to hold what is reported as done."""

@@ -62,6 +62,12 @@ class Codebase:
     def key(self, file: Path) -> str:
         return self.project.roots.key(file) or self.project.roots.display(file)
 
+    def has_file(self, key: str) -> bool:
+        try:
+            return self.files.exists(self.project.roots.path(key))
+        except AutoClaudeError:
+            return False
+
     def source(self, file: Path) -> Source:
         shown = self.project.roots.display(file)
         module = self.found.owner(file) or loose_module(file.parent, [file], self.project.settings)

@@ -13,15 +13,17 @@ from autoclaude.port.reports import Conflict
 from autoclaude.project.files import inside, read_json_object, write_json
 from autoclaude.translate.contract import MemberDraft, Note
 
+UNCHECKED = "The accepted signatures were not checked against the changes. `autoclaude status --conflicts` does that."
 _CACHE = "cache/conflicts.json"
+_QUICK_BYTES = 100_000
 
 
 def is_conflict(note: Note) -> bool:
     return note.text.startswith("Conflicts with its pin")
 
 
-def in_workspace(drafting: Drafting) -> list[Conflict]:
-    """Finding them takes a whole analysis, so the answer is kept until an input changes."""
+def in_workspace(drafting: Drafting, *, at_any_cost: bool) -> list[Conflict] | None:
+    """Finding them takes a whole analysis, so the answer is kept until an input changes. None if it would be slow."""
     suspects = _suspects(drafting)
     if not suspects:
         return []
@@ -31,6 +33,8 @@ def in_workspace(drafting: Drafting) -> list[Conflict]:
     with suppress(AutoClaudeError, LookupError, TypeError):
         if cache and (kept := read_json_object(cache))["digest"] == digest:
             return [Conflict(**conflict) for conflict in kept["conflicts"]]
+    if not at_any_cost and sum(len(source.parsed.source) for source in drafting.sources.values()) > _QUICK_BYTES:
+        return None
     found = _of(drafting, _drafts(drafting, suspects))
     with suppress(AutoClaudeError):
         if cache:

@@ -47,8 +47,7 @@ def plan(
     files, entry_point = drafting.codebase.files, drafting.translator.entry_point
     recorded = drafting.ledger.recorded()
     placement = Placement(drafting.layout, files, drafting.drafts, entry_point, recorded, drafting.files_of_type)
-    skipped = {key for key, standing in drafting.ledger.standings.items() if standing.link.mark == "skipped"}
-    wanted = set(asked) - skipped
+    wanted = set(asked) - drafting.ledger.left_alone()
     paths = list(dict.fromkeys(path for path, _ in asked))
     milliseconds = {}
     for done, path in enumerate(paths):

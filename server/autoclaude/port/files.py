@@ -75,6 +75,10 @@ class Files:
     def open_paths(self) -> Iterable[Path]:
         return self._buffers.keys()
 
+    def has_unsaved_text(self) -> bool:
+        saved = Files()
+        return any(normalised(text) != normalised(saved.read(path) or "") for path, text in self._buffers.items())
+
     def exists(self, path: Path) -> bool:
         return bool(self.buffer(path)) or path.is_file()
 

@@ -40,6 +40,14 @@ class Earlier:
 
     items: Sequence[Written] = ()
     uses: Collection[str] = ()
+    file: Path | None = None
+    """Where its chief item is now, if that is there."""
+    address: Address | None = None
+    has_edits: bool = False
+    """Whether a person changed, renamed or moved it."""
+    is_theirs: bool = False
+    """Whether a person wrote it, in a shape of their own."""
+    has_gap: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,8 @@ class Placed:
     drafts: tuple[str, ...]
     """The text of each item."""
     module: tuple[str, ...]
+    is_copy: bool = False
+    """Whether the member's own Rust is in another folder, and stays there."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +92,7 @@ class Placement:
     ) -> None:
         self._files_of_type = files_of_type
         self._layout = layout
+        self._files = files
         self._editor = CrateEditor(layout, files)
         self._drafts = drafts
         self._entry_point = entry_point
@@ -115,9 +126,14 @@ class Placement:
 
     def _place(self, draft: MemberDraft, *, asked: bool, stub: bool, force: bool = False) -> Placed:
         key, place = (draft.path, draft.member.name), self._layout.places[draft.path]
+        earlier = self._recorded.get(key, Earlier())
+        is_copy = bool(earlier.file and not earlier.file.is_relative_to(self._layout.root))
+        if earlier.file and not (force or is_copy) and self._stays(draft, earlier, may_move=asked and not stub):
+            left: Outcome = "kept" if asked and earlier.has_edits else "unchanged"
+            self.placed[key] = Placed(draft, left, earlier.file, (), asked, False, False, earlier.has_gap, (), ())
+            return self.placed[key]
         self._editor.file(place)
         parts = list(self._parts(draft, stub))
-        earlier = self._recorded.get(key, Earlier())
         recorded = {(item.file, item.address): item.digest for item in earlier.items}
         found = [self._existing(part, recorded) for part in parts]
         edited = any(old and not self._is_draft(old, part, recorded) for part, old in zip(parts, found, strict=True))
@@ -140,7 +156,7 @@ class Placement:
             if not _is_shared(part.piece.address):
                 self._claimed.add((part.place.file, part.piece.address))
         if may_replace:
-            self._remove_obsolete(place, parts, recorded)
+            self._remove_obsolete(parts, recorded)
             self._retire_uses(draft, earlier.uses, [old.entry.text for old in found if old])
         for target in {part.place for part in changed}:
             texts = [text for part in changed if part.place == target for text in _texts(part.piece)]
@@ -157,9 +173,19 @@ class Placement:
         is_current = may_replace or not is_there
         has_gap = any(old and old.entry.has_gap for old in found)
         drafts = tuple(part.piece.text for part in parts)
-        placed = Placed(draft, outcome, place.file, items, asked, is_current, stub, has_gap, drafts, place.module)
+        module = place.module
+        placed = Placed(draft, outcome, place.file, items, asked, is_current, stub, has_gap, drafts, module, is_copy)
         self.placed[key] = placed
         return placed
+
+    def _stays(self, draft: MemberDraft, earlier: Earlier, *, may_move: bool) -> bool:
+        """Rust that is not where the draft would go must not get a twin there."""
+        if earlier.is_theirs:
+            return True
+        if earlier.address is None or (may_move and not earlier.has_edits):
+            return False
+        places = ((part.place.file, part.piece.address) for part in self._parts(draft, stub=False))
+        return (earlier.file, earlier.address) not in places
 
     def _parts(self, draft: MemberDraft, stub: bool) -> Iterator[_Part]:
         for item in draft.items:
@@ -201,11 +227,12 @@ class Placement:
         drafts = (*part.drafted, recorded.get((part.place.file, old.address)), _CARGO_NEW_MAIN)
         return not old.entry.digests_without(part.others_fields).isdisjoint(drafts)
 
-    def _remove_obsolete(self, place: Place, parts: list[_Part], recorded: Mapping[tuple[Path, Address], str]) -> None:
-        file = self._editor.file(place)
+    def _remove_obsolete(self, parts: list[_Part], recorded: Mapping[tuple[Path, Address], str]) -> None:
         current = {(part.place.file, part.piece.address) for part in parts} | self._claimed
         for (path, address), drafted in reversed(list(recorded.items())):
-            if path == place.file and (path, address) not in current:
+            crate = next((crate for crate in self._layout.crates.values() if path.is_relative_to(crate.source)), None)
+            if crate and (path, address) not in current and self._files.exists(path):
+                file = self._editor.file(Place(crate, (), path))
                 for old in file.find(address)[:1]:
                     if old.entry.digest == drafted and not (old.entry.is_scope and old.entry.children):
                         pieces.remove(file, old)

@@ -4,11 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
+from autoclaude.memory.observations import Tally
 from autoclaude.memory.store import Memory
 from autoclaude.port.codebase import Codebase, Source
-from autoclaude.port.ledger import Ledger, Standing
-from autoclaude.port.reports import MemberProgress, ModuleProgress, Progress
+from autoclaude.port.ledger import Ledger, Standing, drift, verdicts
+from autoclaude.port.ledger.standing import DOUBTFUL
+from autoclaude.port.placement import MemberKey
+from autoclaude.port.reports import MemberProgress, ModuleProgress, Progress, RustPlace
 from autoclaude.project.modules import Module
 from autoclaude.syntax.outline import Member
 
@@ -18,40 +23,58 @@ OnProgress = Callable[[int, int], None]
 _TEST_ATTRIBUTE = re.compile(
     r"[\[,.]\s*(Fact|Theory|Test|TestCase|TestCaseSource|(Data)?TestMethod)(Attribute)?\s*[](,]"
 )
+_COLUMNS = ("files_total", "files_converted", "tests_total", "tests_passing")
 _DONE = ("ported", "skipped")
 
 
 def survey(codebase: Codebase, ledger: Ledger, on_progress: OnProgress | None = None) -> Progress:
+    """Also stores what it found, apart from what only an editor's unsaved text shows."""
+    total = sum(len(module.files) for module in codebase.modules)
+    if on_progress:
+        for done, file in enumerate(file for module in codebase.modules for file in module.files):
+            codebase.readable([file])
+            on_progress(done + 1, total)
+    passing = verdicts.passing_tests(ledger)
+    display = cache(codebase.project.roots.display)
     modules, members = [], []
-    total, done = sum(len(module.files) for module in codebase.modules), 0
     for module in codebase.modules:
-        by_file = {}
-        for file in module.files:
-            for source in codebase.readable([file]):
-                by_file[source] = [_member(codebase, ledger, module, source, member) for member in source.members]
-                members += by_file[source]
-            done += 1
-            if on_progress:
-                on_progress(done, total)
-        modules.append(_module(codebase, module, by_file))
-    if memory := ledger.memory:
-        pairs = zip(codebase.modules, modules, strict=True)
-        with memory.transaction():
-            modules = [_roll_up(memory, codebase.key(module.folder), progress) for module, progress in pairs]
-    return Progress(modules, members, codebase.warnings)
+        by_file = {
+            source: [_member(ledger, display, module, source, member) for member in source.members]
+            for source in codebase.readable(module.files)
+        }
+        members += [member for found in by_file.values() for member in found]
+        modules.append(_module(codebase, module, by_file, passing))
+    stale = [member for member in members if member.state == "stale"]
+    progress = Progress(modules, members, codebase.warnings, stale=stale, orphans=list(drift.orphans(ledger)))
+    if ledger.memory:
+        _store(ledger.memory, ledger, progress)
+    return progress
 
 
-def _member(codebase: Codebase, ledger: Ledger, module: Module, source: Source, member: Member) -> MemberProgress:
-    standing = ledger.standings.get((source.key, member.name))
-    state = standing.state(member) if standing else "pending"
-    rust_file = rust_item = None
-    if standing and standing.is_present:
-        file = standing.items[0].file if standing.items else standing.file
-        rust_file = codebase.project.roots.display(file) if file else None
-        rust_item = standing.items[0].address.path if standing.items else None
-    tests = tuple(_rust_tests(standing)) if standing else ()
-    where = source.shown, member.line
-    return MemberProgress(member.name, module.name, *where, state, rust_file, rust_item, _is_test(member), tests)
+def _member(
+    ledger: Ledger, display: Callable[[Path], str], module: Module, source: Source, member: Member
+) -> MemberProgress:
+    pending = MemberProgress(
+        member.name, module.name, source.shown, member.line, "pending", None, None, _is_test(member), ()
+    )
+    if not (standing := ledger.standing((source.key, member.name))):
+        return pending
+    state, main = standing.state(member), standing.main
+    there = dict.fromkeys(filter(None, (main, *standing.seen))) if standing.is_present else ()
+    file = main.file if main else standing.file if standing.is_present else None
+    return replace(
+        pending,
+        state=state,
+        rust_file=display(file) if file else None,
+        rust_item=main.address.path or None if main else None,
+        rust_tests=tuple(_rust_tests(standing)),
+        rust_line=main.line if main else None,
+        rust_items=tuple(RustPlace(display(seen.file), seen.line, *seen.address) for seen in there),
+        reason=standing.link.reason,
+        error=standing.error,
+        is_doubtful=standing.link.state == DOUBTFUL,
+        diff=drift.diff(standing, member) if state == "stale" else None,
+    )
 
 
 def _rust_tests(standing: Standing) -> Iterator[str]:
@@ -60,12 +83,15 @@ def _rust_tests(standing: Standing) -> Iterator[str]:
             yield "::".join((*standing.link.details.get("module", ()), item.address.path))
 
 
-def _module(codebase: Codebase, module: Module, by_file: dict[Source, list[MemberProgress]]) -> ModuleProgress:
+def _module(
+    codebase: Codebase, module: Module, by_file: dict[Source, list[MemberProgress]], passing: set[MemberKey]
+) -> ModuleProgress:
     states = Counter(member.state for members in by_file.values() for member in members)
     # A file without members, such as one of global usings, has nothing to port. One that cannot be read has.
     files_total = len(module.files) - sum(not members for members in by_file.values())
     converted = sum(bool(members) and all(member.state in _DONE for member in members) for members in by_file.values())
     is_started = states.total() > states["pending"]
+    tests = {(source.key, m.name): m.state for source, members in by_file.items() for m in members if m.is_test}
     return ModuleProgress(
         name=module.name,
         status="pending" if not is_started else "completed" if converted == files_total else "in_progress",
@@ -78,8 +104,9 @@ def _module(codebase: Codebase, module: Module, by_file: dict[Source, list[Membe
         members_drafted=states["drafted"],
         members_stale=states["stale"],
         members_skipped=states["skipped"],
-        tests_total=sum(member.is_test for members in by_file.values() for member in members),
-        tests_passing=0,
+        tests_total=len(tests),
+        tests_passing=sum(key in passing and state in ("ported", "drafted") for key, state in tests.items()),
+        references=module.references,
     )
 
 
@@ -88,12 +115,15 @@ def _is_test(member: Member) -> bool:
     return member.kind == "method" and any(_TEST_ATTRIBUTE.search(member.parsed.text(node)) for node in attributes)
 
 
-def _roll_up(memory: Memory, folder: str, module: ModuleProgress) -> ModuleProgress:
-    """Only a run of the tests knows how many pass, so that figure comes from the row."""
-    updates = {
-        "conversion_status": module.status,
-        "files_total": module.files_total,
-        "files_converted": module.files_converted,
-        "tests_total": module.tests_total,
-    }
-    return replace(module, tests_passing=memory.progress.update(folder, module.name, updates).tests_passing)
+def _store(memory: Memory, ledger: Ledger, progress: Progress) -> None:
+    codebase = ledger.codebase
+    states = Counter(member.state for member in progress.members)
+    with memory.transaction():
+        for module, sums in zip(codebase.modules, progress.modules, strict=True):
+            updates = {name: getattr(sums, name) for name in _COLUMNS} | {"conversion_status": sums.status}
+            memory.progress.update(codebase.key(module.folder), module.name, updates)
+        if not codebase.files.has_unsaved_text():
+            ledger.settle()
+            memory.progress.timeline.add(
+                Tally(states.total(), *(states[s] for s in ("ported", "drafted", "stale", "skipped")))
+            )

@@ -83,6 +83,14 @@ class MappedType:
 
 
 @dataclass(frozen=True)
+class RustPlace:
+    file: str
+    line: int
+    kind: str
+    path: str
+
+
+@dataclass(frozen=True)
 class MemberProgress:
     name: str
     module: str
@@ -94,6 +102,28 @@ class MemberProgress:
     is_test: bool
     rust_tests: tuple[str, ...]
     """The `#[test]` functions that run it, as `cargo test` names them."""
+    rust_line: int | None = None
+    rust_items: tuple[RustPlace, ...] = ()
+    """All that are linked and there, the chief one first."""
+    reason: str = ""
+    """Why a person marked it."""
+    error: str | None = None
+    """Why its Rust is known not to compile."""
+    is_doubtful: bool = False
+    """Whether its link waits to be confirmed."""
+    diff: str | None = None
+    """Of a stale member: its C# as it was ported and as it is now, as a unified diff."""
+
+
+@dataclass(frozen=True)
+class Orphan:
+    """Rust whose C# member was removed."""
+
+    name: str
+    file: str
+    rust_file: str
+    rust_item: str
+    rust_line: int
 
 
 @dataclass(frozen=True)
@@ -111,6 +141,7 @@ class ModuleProgress:
     members_skipped: int
     tests_total: int
     tests_passing: int
+    references: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -119,6 +150,8 @@ class Progress:
     members: list[MemberProgress]
     warnings: list[str]
     conflicts: list[Conflict] = field(default_factory=list)
+    stale: list[MemberProgress] = field(default_factory=list)
+    orphans: list[Orphan] = field(default_factory=list)
 
     def summary(self) -> dict[str, Any]:
         """As JSON, without the members."""

@@ -11,6 +11,7 @@ from autoclaude.workspace.decisions import Decisions
 from autoclaude.workspace.editing import Editing
 from autoclaude.workspace.porting import Porting
 from autoclaude.workspace.teaching import Teaching
+from autoclaude.workspace.tracking import Tracking
 from autoclaude.workspace.trial import TrialWiring
 from autoclaude.workspace.wiring import Wiring
 
@@ -28,6 +29,7 @@ class Workspace:
         self.decisions = Decisions(wiring)
         self.porting = Porting(wiring)
         self.teaching = Teaching(wiring)
+        self.tracking = Tracking(wiring)
         self.editing = Editing(wiring)
 
     @staticmethod

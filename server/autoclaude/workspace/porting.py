@@ -77,17 +77,19 @@ class Porting:
         report = conversion.report(plan, *conversion.copy_data(plan, force=force))
         return replace(report, errors=[shown(error, codebase.project.roots) for error in repairing.remaining])
 
-    def status(self, on_progress: OnProgress | None = None, *, analyse: bool = True) -> Progress:
-        """Without `analyse` it is quick, and the conflicts are those that were found last."""
+    def status(self, on_progress: OnProgress | None = None, *, analyse: bool | None = True) -> Progress:
+        """Conflicts take an analysis. With False they are those found last; None analyses only a small workspace."""
         codebase = self._wiring.codebase()
         self._wiring.modules = codebase.found
         ledger = self._wiring.ledger(codebase)
         progress = survey(codebase, ledger, on_progress)
-        if analyse:
+        if analyse is not False:
             self._conflicts, self._unchecked = [], []
             try:
                 if ledger.standings:
-                    self._conflicts = conflicts.in_workspace(self._wiring.drafting(codebase, (), ledger=ledger))
+                    drafting = self._wiring.drafting(codebase, (), ledger=ledger)
+                    found = conflicts.in_workspace(drafting, at_any_cost=bool(analyse))
+                    self._conflicts, self._unchecked = found or [], [conflicts.UNCHECKED] if found is None else []
             except AutoClaudeError as error:
                 self._unchecked = [f"The pins were not checked. {error}"]
         return replace(progress, conflicts=self._conflicts, warnings=[*progress.warnings, *self._unchecked])

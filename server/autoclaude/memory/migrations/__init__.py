@@ -9,6 +9,7 @@ from autoclaude.memory.migrations import (
     m002_ledger_and_identity,
     m003_notes_and_sharing,
     m004_queue_and_note_index,
+    m005_observations,
 )
 
 STEPS = (
@@ -16,5 +17,6 @@ STEPS = (
     m002_ledger_and_identity.up,
     m003_notes_and_sharing.up,
     m004_queue_and_note_index.up,
+    m005_observations.up,
 )
 FORMAT = len(STEPS)
