@@ -4,12 +4,14 @@ import math
 import os
 import threading
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
 from autoclaude.errors import AutoClaudeError
+from autoclaude.keeping import care
+from autoclaude.keeping.upkeep import Upkeep
 from autoclaude.memory.patterns import Pattern
 from autoclaude.memory.progress import ConversionStats, ProjectProgress
 from autoclaude.memory.store import Memory
@@ -45,8 +47,10 @@ class MemoryManager:
 
     def __init__(self, workspace_path: str | os.PathLike[str]) -> None:
         self._workspace = Path(workspace_path).absolute()
+        self._project = Project(self._workspace)
         self._lock = threading.Lock()
         self._opened: tuple[Memory, Recall] | None = None
+        self._upkeep = Upkeep()
 
     def initialize(self) -> None:
         """Creates `.autoclaude/` and opens the memory. Every other method does so too, if need be."""
@@ -54,9 +58,12 @@ class MemoryManager:
 
     def close(self) -> None:
         with self._lock:
-            if self._opened:
-                self._opened[0].close()
-            self._opened = None
+            opened, self._opened = self._opened, None
+            if opened:
+                with opened[0] as memory:
+                    if memory.path and memory.path.exists():
+                        self._upkeep.back_up(self._project, memory)
+                self._warn(self._upkeep.report().warnings)
 
     def __enter__(self) -> Self:
         self.initialize()
@@ -105,10 +112,8 @@ class MemoryManager:
         """Deletes old agent memory that is unimportant and rarely used, and archives old completed history."""
         if type(days_to_keep) not in (int, float) or not 0 <= days_to_keep < math.inf:
             raise AutoClaudeError(f"days_to_keep must be a number, 0 or more, but is {days_to_keep!r}.")
-        memory, days = self._memory, min(days_to_keep, 1e9)
-        with memory.transaction():
-            memory.notes.prune(days)
-            memory.progress.archive(days)
+        memory = self._memory
+        care.prune(self._project, memory, days_to_keep)
 
     def get_conversion_stats(self) -> ConversionStats:
         return self._memory.progress.stats()
@@ -123,11 +128,21 @@ class MemoryManager:
                 project = (
                     Project.at(self._workspace) if self._workspace.exists() else Project(self._workspace.resolve())
                 )
-                for warning in project.settings.warnings:
-                    warnings.warn(warning, stacklevel=3)
+                self._project = project
+                self._warn(project.settings.warnings)
                 memory = Memory(project.create().database if project.settings.enabled else None)
                 self._opened = memory, Recall(memory)
+                if memory.path:
+                    self._upkeep.opened(project, memory)
+            if self._opened[0].path:
+                self._upkeep.when_due(self._project, self._opened[0])
+                self._warn(self._upkeep.report().warnings)
             return self._opened
+
+    @staticmethod
+    def _warn(messages: Iterable[str]) -> None:
+        for message in messages:
+            warnings.warn(message, stacklevel=4)
 
 
 def _is_lesson(csharp: str, rust: str) -> bool:

@@ -60,11 +60,11 @@ def test_a_file_that_is_upgraded_while_open_takes_no_more_writes(memory, path):
         memory.types.set("A", "B")
 
 
-def test_a_file_that_is_no_database_is_refused_untouched(path):
+def test_a_file_that_is_no_database_is_set_aside_untouched(path):
     path.write_text("my notes " * 100)
-    with pytest.raises(AutoClaudeError, match="Move the file away"):
+    with pytest.raises(AutoClaudeError, match="set aside"):
         Memory(path)
-    assert path.read_text() == "my notes " * 100
+    assert [file.read_text() for file in path.parent.iterdir()] == ["my notes " * 100]
 
 
 def test_a_file_of_autoclaudes_opens_in_place(path):

@@ -21,6 +21,9 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # A pipe has no width, and a wrapped path or name could not be searched for.
 _PIPE_WIDTH = 10_000
 
+warned: set[str] = set()
+"""What this command has warned of already."""
+
 
 def console(*, stderr: bool = False) -> Console:
     result = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
@@ -44,7 +47,9 @@ def complain(label: str, style: str, message: str) -> None:
 
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
-        complain("warning", "bold yellow", warning)
+        if warning not in warned:
+            warned.add(warning)
+            complain("warning", "bold yellow", warning)
 
 
 def print_json(value: object) -> None:

@@ -12,21 +12,12 @@ from typing import Any
 from peewee import BaseQuery, Model, OperationalError, PeeweeException, SqliteDatabase
 
 from autoclaude.errors import AutoClaudeError
-from autoclaude.memory import migrations
+from autoclaude.memory import failures, migrations
+from autoclaude.memory.backups import Backups
 from autoclaude.memory.models import TombstoneRow
 from autoclaude.memory.values import now
 
 Row = dict[str, Any]
-
-_PATIENCE = 60  # seconds to wait for another writer
-_REMEDIES = {
-    "locked": "Another program is holding it. Close that program, and try again.",
-    "not a database": "Move the file away to start a new memory, or put a backup in its place.",
-    "malformed": "The file is damaged. Move it away to start a new memory, or put a backup in its place.",
-    "full": "Free some space, and try again.",
-    "constraint": "Nothing was stored. Correct the value.",
-    "no such": "Its tables are not those of a memory. Move the file away to start a new one.",
-}
 
 
 class Database:
@@ -35,10 +26,12 @@ class Database:
     def __init__(self, path: Path | None) -> None:
         self.path = path
         self.author = _login()
+        self.is_new = False
+        """Whether opening it made it."""
         self._lock = threading.RLock()
-        self._sqlite = SqliteDatabase(
-            str(path or ":memory:"), thread_safe=False, autoconnect=False, check_same_thread=False, timeout=_PATIENCE
-        )
+        self._depth = 0
+        self._file: tuple[int, int] | None = None
+        self._sqlite = SqliteDatabase(None, thread_safe=False, autoconnect=False)
         try:
             with self._guarded():
                 self._open()
@@ -48,6 +41,7 @@ class Database:
 
     def close(self) -> None:
         with self._lock:
+            self._file = None
             self._sqlite.close()
 
     @contextmanager
@@ -56,6 +50,24 @@ class Database:
         with self._guarded(), self._sqlite.atomic("IMMEDIATE"):
             self._format()  # a newer release may have migrated the file since it was opened
             yield
+
+    @property
+    def in_transaction(self) -> bool:
+        with self._lock:
+            return bool(self._sqlite.in_transaction())
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        """A transaction that is always undone, so that a dry run is the real thing."""
+        with self._guarded(), self._sqlite.atomic("IMMEDIATE") as transaction:
+            yield
+            transaction.rollback()
+
+    @contextmanager
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        """For what only SQLite's own interface offers."""
+        with self._guarded():
+            yield self._sqlite.connection()
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -99,34 +111,64 @@ class Database:
                 )
             return deleted
 
+    def size(self) -> int:
+        """The bytes in use."""
+        used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count"
+        return int(self.sql(f"{used}, pragma_page_size")[0][0])
+
+    def compact(self, limit: float) -> None:
+        """Gives free pages back to the disk, if they are many or put the file over a limit."""
+        [(size,)] = self.sql("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        if size > min(limit, self.size() * 1.25):
+            self.sql("VACUUM")
+            self.sql("PRAGMA wal_checkpoint(PASSIVE)")
+
     def _open(self) -> None:
         if self.path:
             with suppress(OSError):  # connecting reports it
                 self.path.parent.mkdir(parents=True, exist_ok=True)
-        self._sqlite.connect()
-        is_current = self._format() == migrations.FORMAT
-        self._use_wal()
+        self._connect(str(self.path or ":memory:"))
+        try:
+            is_current = self._format() == migrations.FORMAT
+            self._use_wal()
+        except OperationalError as error:
+            if not (failures.is_unwritable(error) and self._open_to_read()):
+                raise
+            return
         self._sqlite.pragma("synchronous", "FULL")
         if not is_current:
-            # Foreign keys are still off, so a step that rebuilds a table cannot cascade.
-            with self.transaction():
-                for step in migrations.STEPS[self._format() :]:
-                    step(self._sqlite)
-                self._sqlite.pragma("user_version", migrations.FORMAT)
+            self._migrate()
         self._sqlite.pragma("foreign_keys", 1)
 
+    def _connect(self, name: str, *, uri: bool = False) -> None:
+        self._sqlite.init(name, check_same_thread=False, timeout=failures.PATIENCE, uri=uri)
+        self._sqlite.connect()
+        self._file = self._file_at_path()
+
+    def _open_to_read(self) -> bool:
+        """In a read-only folder SQLite cannot make the log's files. With no log, the file alone is the memory."""
+        if not (self.path and self._file) or Path(f"{self.path}-wal").exists():
+            return False
+        self._connect(f"{self.path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)
+        return self._format() == migrations.FORMAT
+
+    def _migrate(self) -> None:
+        # Foreign keys are still off, so a step that rebuilds a table cannot cascade.
+        with self.transaction():
+            steps = migrations.STEPS[self._format() :]
+            self.is_new = not self._sqlite.get_tables()
+            if steps and self.path and not self.is_new:
+                Backups(self.path).make("migration")
+            for step in steps:
+                step(self._sqlite)
+            self._sqlite.pragma("user_version", migrations.FORMAT)
+
     def _format(self) -> int:
-        found: int = self._sqlite.pragma("user_version")
-        if not 0 <= found <= migrations.FORMAT:
-            raise AutoClaudeError(
-                f"{self.path} has format {found}, from a newer release; this one reads up to {migrations.FORMAT}. "
-                "It was left untouched. Upgrade autoclaude-memory."
-            )
-        return found
+        return check_format(self.path, self._sqlite.pragma("user_version"))
 
     def _use_wal(self) -> None:
         # SQLite does not wait for the lock that changing the journal needs.
-        deadline = time.monotonic() + _PATIENCE
+        deadline = time.monotonic() + failures.PATIENCE
         while True:
             try:
                 self._sqlite.pragma("journal_mode", "WAL")
@@ -139,14 +181,52 @@ class Database:
     @contextmanager
     def _guarded(self) -> Iterator[None]:
         with self._lock:
+            self._depth += 1
             try:
+                # Writes to a file that was set aside or replaced would be lost.
+                if self._depth == 1 and self._file and self._file != self._file_at_path():
+                    self._open()
                 yield
             except UnicodeEncodeError:
                 raise AutoClaudeError("The text is not valid Unicode, and was not stored. Give it as UTF-8.") from None
-            except (PeeweeException, sqlite3.Error) as error:
-                remedies = (remedy for sign, remedy in _REMEDIES.items() if sign in str(error))
-                remedy = next(remedies, "Check that the file and its folder can be written.")
-                raise AutoClaudeError(f"Cannot use the memory {self.path}: {error}. {remedy}") from error
+            except (PeeweeException, sqlite3.Error, UnicodeDecodeError) as error:
+                if failures.is_damage(error) and self._depth == 1:
+                    raise self._set_aside(error) from error
+                if failures.is_damage(error) or isinstance(error, UnicodeDecodeError):
+                    raise
+                raise failures.explained(self.path, error) from error
+            finally:
+                self._depth -= 1
+
+    def _file_at_path(self) -> tuple[int, int] | None:
+        with suppress(OSError):
+            if self.path:
+                status = self.path.stat()
+                return status.st_dev, status.st_ino
+        return None
+
+    def _set_aside(self, error: BaseException) -> AutoClaudeError:
+        assert self.path
+        self._sqlite.close()
+        backups, fate = Backups(self.path), "Another process has set it aside."
+        try:
+            if self._file == self._file_at_path():
+                fate = f"It was set aside as {backups.set_aside().name}."
+        except OSError as refusal:
+            fate = f"It could not be set aside: {refusal.strerror}. Close any editor that has it open."
+        remedy = "There is no good backup, so the next write starts a new memory. `autoclaude sync` brings the team's."
+        if backup := backups.rescue():
+            remedy = f"The last good backup is from {backup.made_at:%Y-%m-%d %H:%M} UTC: run `autoclaude db restore`."
+        return failures.DamagedMemory(f"The memory {self.path} is damaged: {failures.cause(error)}. {fate} {remedy}")
+
+
+def check_format(path: Path | None, found: int) -> int:
+    if not 0 <= found <= migrations.FORMAT:
+        raise AutoClaudeError(
+            f"{path} has format {found}, from a newer release; this one reads up to {migrations.FORMAT}. "
+            "It was left untouched. Upgrade autoclaude-memory."
+        )
+    return found
 
 
 def _login() -> str:

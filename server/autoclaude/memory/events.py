@@ -50,8 +50,13 @@ class Events:
         columns = vars(event) | {"author": event.author or self._database.author, "details": dict(event.details)}
         with self._database.transaction():
             self._database.run(EventRow.insert(columns).on_conflict(conflict_target=[EventRow.uid], action="NOTHING"))
-            tally = self.tally(event.subject)
-            [(latest,)] = self._database.sql("SELECT max(happened_at) FROM events WHERE subject = ?", (event.subject,))
+            self.recount(event.subject)
+
+    def recount(self, subject: str) -> None:
+        """Makes a pattern's stored counts those of its events."""
+        with self._database.transaction():
+            tally = self.tally(subject)
+            [(latest,)] = self._database.sql("SELECT max(happened_at) FROM events WHERE subject = ?", (subject,))
             counts = PatternRow.update(
                 usage_count=tally.uses,
                 success_count=tally.successes,
@@ -59,7 +64,7 @@ class Events:
                 confidence=max(tally.confidence, LOWEST_CONFIDENCE),
                 last_used=latest,
             )
-            self._database.run(counts.where(PatternRow.uid == event.subject))
+            self._database.run(counts.where(PatternRow.uid == subject))
 
     def feedback(self, subject: str, kind: str, *, success: bool, reason: str = "") -> None:
         """One use that went well or badly. `kind` says how it is known, such as "accepted" or "undone"."""

@@ -2,15 +2,13 @@
 
 from typing import Any
 
-from peewee import Value, fn
+from peewee import Value
 
 from autoclaude.memory import values
 from autoclaude.memory.database import Database
 from autoclaude.memory.models import NoteRow
 
 LONGEST_VALUE = 100_000
-_UNIMPORTANT = 0.3
-_RARELY = 5
 DEFAULT_NAMESPACE = "default"
 
 
@@ -48,18 +46,6 @@ class Notes:
             self._touch(agent_id, key, {})
             row = self._database.row(NoteRow.select(NoteRow.memory_value).where(_is(agent_id, key)))
         return row["memory_value"] if row else None
-
-    def prune(self, days: float) -> int:
-        """Deletes the unimportant, rarely used notes last used longer ago than that, and says how many."""
-        idle = fn.julianday("now") - fn.julianday(NoteRow.last_accessed) > days
-        query = NoteRow.select().where(NoteRow.importance < _UNIMPORTANT, NoteRow.access_count < _RARELY, idle)
-        with self._database.transaction():
-            rows = self._database.rows(query)
-            for row in rows:
-                uid = values.portable_id(row["agent_id"], row["memory_key"])
-                self._database.run(NoteRow.update(uid=uid).where(NoteRow.id == row["id"]))  # AutoClaude's have none
-                self._database.bury(NoteRow, uid)
-        return len(rows)
 
     def _touch(self, agent_id: str, key: str, columns: dict[str, Any]) -> bool:
         access = {"access_count": NoteRow.access_count + 1, "last_accessed": values.now()}

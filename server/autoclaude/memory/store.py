@@ -4,16 +4,22 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Literal, Self
 
+from autoclaude.memory.conventions import Conventions
 from autoclaude.memory.database import Database
 from autoclaude.memory.events import Events
 from autoclaude.memory.links import Links, Pins
+from autoclaude.memory.merging import Merging
 from autoclaude.memory.notes import Notes
 from autoclaude.memory.optimizations import Optimizations
 from autoclaude.memory.patterns import Patterns
 from autoclaude.memory.progress import Progress
+from autoclaude.memory.properties import Properties
 from autoclaude.memory.provenance import Provenance
+from autoclaude.memory.pruning import Pruning
+from autoclaude.memory.recovery import Recovery
 from autoclaude.memory.segments import Segments
 from autoclaude.memory.sessions import Sessions
+from autoclaude.memory.sharing import Sharing
 from autoclaude.memory.types import Types
 
 
@@ -35,6 +41,26 @@ class Memory:
         self.progress = Progress(database)
         self.sessions = Sessions(database)
         self.notes = Notes(database)
+        self.conventions = Conventions(database)
+        self.properties = Properties(database)
+        self.pruning = Pruning(database, self.progress)
+        self.recovery = Recovery(database)
+        self.merging = Merging(database, self.events, self.patterns, self.types)
+        self.sharing = Sharing(database, self.events, self.types, self.optimizations)
+        self.author = database.author
+        self.is_new = database.is_new
+
+    @property
+    def in_transaction(self) -> bool:
+        return self._database.in_transaction
+
+    def size(self) -> int:
+        """The bytes in use."""
+        return self._database.size()
+
+    def rehearsal(self) -> AbstractContextManager[None]:
+        """A transaction that is always undone."""
+        return self._database.rehearsal()
 
     def transaction(self) -> AbstractContextManager[None]:
         """Makes several writes one, which is also much faster."""

@@ -8,6 +8,7 @@ from autoclaude.memory import values
 from autoclaude.memory.database import Database, Row
 from autoclaude.memory.migrations.m001_core_tables import SEEDS
 from autoclaude.memory.models import TypeRow
+from autoclaude.memory.seeds import is_seed
 
 _COMMA_OUTSIDE_BRACES = re.compile(r",(?![^{]*\})")
 
@@ -26,6 +27,7 @@ class Types:
 
     def all(self) -> list[StoredType]:
         """One for each C# type, though AutoClaude's files repeat their rows."""
+        self.adopt_foreign_rows()
         found: dict[str, StoredType] = {}
         for row in self._rows():
             found.setdefault(_identity(_qualified(row)), _stored(row))
@@ -51,14 +53,28 @@ class Types:
 
     def forget(self, csharp: str) -> bool:
         """Whether a user had set the type. Its default, if it has one, comes back."""
-        identity = _identity(csharp)
         with self._database.transaction():
-            if not self._database.bury(TypeRow, values.portable_id(identity)):
-                return False
-            for seed, rust, imported, complexity in SEEDS:
-                if _identity(seed) == identity:
-                    self._database.run(TypeRow.insert(_columns(seed, rust, imported), conversion_complexity=complexity))
-            return True
+            self.adopt_foreign_rows()
+            if forgotten := self._database.bury(TypeRow, values.portable_id(_identity(csharp))):
+                self.restore_defaults()
+            return forgotten
+
+    def restore_defaults(self) -> None:
+        """Seeds again each type whose row went with a mapping that had replaced it."""
+        present = {_identity(_qualified(row)) for row in self._rows()}
+        for seed, rust, imported, complexity in SEEDS:
+            if _identity(seed) not in present:
+                self._database.run(TypeRow.insert(_columns(seed, rust, imported), conversion_complexity=complexity))
+
+    def adopt_foreign_rows(self) -> None:
+        """Makes overrides of the rows that a person added through AutoClaude."""
+        rows = self._rows()
+        taken = {row["uid"] for row in rows}
+        for row in reversed(rows):
+            uid = values.portable_id(_identity(_qualified(row)))
+            if row["uid"] is None and uid not in taken and not is_seed(row["csharp_type"], row["rust_type"]):
+                taken.add(uid)
+                self._database.run(TypeRow.update(uid=uid, origin="imported").where(TypeRow.id == row["id"]))
 
     def _rows(self) -> list[Row]:
         return self._database.rows(TypeRow.select().order_by(TypeRow.uid.is_null(), TypeRow.id))

@@ -1,7 +1,10 @@
 """The port's choices, in `conventions.toml`. The translator gives the keys their meaning."""
 
+import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence
+from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +14,32 @@ from tomlkit.exceptions import TOMLKitError
 from autoclaude.errors import AutoClaudeError
 from autoclaude.project.files import read, write_atomically
 
+_CONFLICT = re.compile(r"^(<{7}|={7}|>{7})", re.MULTILINE)
 
-def load_conventions(path: Path) -> dict[str, Any]:
-    """Empty if there is no file."""
+
+def load_conventions(path: Path, text: str | None = None) -> dict[str, Any]:
+    """Empty if there is no file. A text stands in for the file's."""
+    if text is None:
+        text = read(path) if path.exists() else ""
     try:
-        return tomllib.loads(read(path)) if path.exists() else {}
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise AutoClaudeError(f"{path}: {error}. Correct the TOML there.") from None
+        if marker := _CONFLICT.search(text):
+            number = text.count("\n", 0, marker.start()) + 1
+            raise AutoClaudeError(
+                f"{path}, line {number}: this is a conflict marker from git. Keep the conventions that you want."
+            ) from None
+        remedy = "If a merge set it twice, delete one line." if "overwrite" in str(error) else "Correct the TOML there."
+        raise AutoClaudeError(f"{path}: {error}. {remedy}") from None
+
+
+def settings_by_line(lines: Sequence[str]) -> dict[int, tuple[str, Any]]:
+    """The key and value of each line, above the first table, that is one whole convention."""
+    found = {}
+    for number, line in enumerate(takewhile(lambda line: not line.lstrip().startswith("["), lines)):
+        with suppress(ValueError, RecursionError):
+            [found[number]] = flatten(tomllib.loads(line))
+    return found
 
 
 def flatten(conventions: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -48,6 +70,8 @@ def set_convention(path: Path, key: str, value: Any, check: Callable[[dict[str, 
     """
     *tables, name = _parts(key)
     document = _document(path)
+    if not isinstance(value, Mapping):
+        document = _with_own_line(document, [*tables, name])
     table: MutableMapping[str, Any] = document
     for index, part in enumerate(tables):
         if part not in table:
@@ -77,6 +101,21 @@ def unset_convention(path: Path, key: str) -> bool:
         return False
     _save(path, document)
     return True
+
+
+def _with_own_line(document: tomlkit.TOMLDocument, parts: list[str]) -> tomlkit.TOMLDocument:
+    """A new convention gets a line that means the same wherever a merge puts it, unless it belongs under a heading."""
+    lines = tomlkit.dumps(document).removesuffix("\n").split("\n") if document.body else []
+    key, settings = ".".join(tomlkit.key(part).as_string() for part in parts), settings_by_line(lines)
+    place = max((number + 1 for number, (other, _) in settings.items() if other < key), default=None)
+    if place is None:
+        place = next((number for number, line in enumerate(lines) if not line.lstrip().startswith("#")), len(lines))
+    text = "".join(f"{line}\n" for line in (*lines[:place], f"{key} = 0", *lines[place:]))
+    with suppress(ValueError, TOMLKitError):
+        before, after = dict(flatten(document.unwrap())), dict(flatten(tomllib.loads(text)))
+        if key not in before and after == before | {key: 0}:
+            return tomlkit.parse(text)
+    return document
 
 
 def _remove(table: Any, parts: list[str]) -> bool:
@@ -110,7 +149,10 @@ def _document(path: Path) -> tomlkit.TOMLDocument:
         raise AutoClaudeError(f"{path}: {error}. Correct the TOML there.") from None
 
 
-def _save(path: Path, document: tomlkit.TOMLDocument) -> None:
-    text = tomlkit.dumps(document)
+def with_line_ends_of(path: Path, text: str) -> str:
     had_crlf = path.exists() and b"\r\n" in path.read_bytes()
-    write_atomically(path, text.replace("\n", "\r\n") if had_crlf else text)
+    return text.replace("\n", "\r\n") if had_crlf else text
+
+
+def _save(path: Path, document: tomlkit.TOMLDocument) -> None:
+    write_atomically(path, with_line_ends_of(path, tomlkit.dumps(document)))

@@ -5,13 +5,15 @@ import os
 import re
 import shutil
 import uuid
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from autoclaude.errors import AutoClaudeError
-from autoclaude.syntax.decoding import read_text
+from autoclaude.syntax.decoding import decode, read_text
 from autoclaude.syntax.limits import RefusedSource
 
+_LARGEST = 2**31
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
 _STRING_OR_LAST_COMMA = re.compile(rf"{_STRING}|,(?=\s*[}}\]])")
@@ -23,12 +25,32 @@ def read(path: Path) -> str:
     except RefusedSource as error:
         raise AutoClaudeError(f"{path}: {error}") from None
     except OSError as error:
-        raise AutoClaudeError(f"Cannot read {path}: {error.strerror}. Check that it is a file you may read.") from None
+        raise _unreadable(path, error) from None
+
+
+def read_large(path: Path) -> str:
+    """For what holds a memory rather than code, and so may be past the limit for a source file."""
+    try:
+        if path.stat().st_size > _LARGEST:
+            raise AutoClaudeError(f"{path} is over {_LARGEST // 2**30} GiB, which is the limit. Split it.")
+        return decode(path.read_bytes(), any_size=True)
+    except RefusedSource:
+        raise AutoClaudeError(f"{path} is neither text nor an SQLite database. Check that it is whole.") from None
+    except OSError as error:
+        raise _unreadable(path, error) from None
+
+
+def _unreadable(path: Path, error: OSError) -> AutoClaudeError:
+    return AutoClaudeError(f"Cannot read {path}: {error.strerror}. Check that it is a file you may read.")
 
 
 def read_json_object(path: Path) -> dict[str, Any]:
+    return parse_json_object(path, read(path))
+
+
+def parse_json_object(path: Path, text: str) -> dict[str, Any]:
     """Reads JSON as editors allow it, with comments and trailing commas. An empty file is an empty object."""
-    text = _STRING_OR_LAST_COMMA.sub(_blank_unless_string, _STRING_OR_COMMENT.sub(_blank_unless_string, read(path)))
+    text = _STRING_OR_LAST_COMMA.sub(_blank_unless_string, _STRING_OR_COMMENT.sub(_blank_unless_string, text))
     try:
         value = json.loads(text) if text.strip() else {}
     except json.JSONDecodeError as error:
@@ -50,19 +72,27 @@ def write_json(path: Path, value: object) -> None:
 
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Leaves either the old file or the whole new one. A symbolic link is replaced, never followed."""
-    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    write_together({path: content})
+
+
+def write_together(contents: Mapping[Path, str | bytes]) -> None:
+    """Stages every file before it replaces any, so that a full disk or a read-only folder changes none."""
+    staged = {path: path.with_name(f".{uuid.uuid4().hex}.partial") for path in contents}
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with partial.open("xb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
-                file.flush()
-                os.fsync(file.fileno())
-            if path.exists():
-                shutil.copymode(path, partial)
-            partial.replace(path)
+            for path, content in contents.items():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with staged[path].open("xb") as file:
+                    file.write(content.encode() if isinstance(content, str) else content)
+                    file.flush()
+                    os.fsync(file.fileno())
+                if path.exists():
+                    shutil.copymode(path, staged[path])
+            for path, partial in staged.items():
+                partial.replace(path)
         finally:
-            partial.unlink(missing_ok=True)
+            for partial in filter(os.path.lexists, staged.values()):
+                partial.unlink()
     except OSError as error:
         raise AutoClaudeError(
             f"Cannot write {path}: {error.strerror}. Check the folder's permissions and the free space."

@@ -7,13 +7,15 @@ from functools import cached_property
 from pathlib import Path
 
 from autoclaude.errors import AutoClaudeError
-from autoclaude.project.files import inside, read_json_object, real, write_atomically, write_json
+from autoclaude.project.files import inside, read, read_json_object, real, write_json, write_together
 from autoclaude.project.locations import locate, remember
 from autoclaude.project.roots import Roots, find_roots
 from autoclaude.project.settings import Outside, Settings, default_document, load_settings
 
 FOLDER = ".autoclaude"
-_IGNORED = ("*.db", "*.db-*", "*.db.*", "backups/", "cache/")
+_IGNORED = ("*.db", "*.db-*", "*.db.*", "backups/", "cache/", "*.partial")
+# A clone's own branches share its files, and everyone shares the conventions. `sync` sorts out what both sides leave.
+_ATTRIBUTES = ("team/**/*.jsonl merge=union text eol=lf", "conventions.toml merge=union")
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,10 @@ class Project:
     def conventions_file(self) -> Path:
         return self.folder / "conventions.toml"
 
+    @property
+    def team_folder(self) -> Path:
+        return self.folder / "team"
+
     @cached_property
     def settings(self) -> Settings:
         return load_settings(self.settings_file)
@@ -65,12 +71,34 @@ class Project:
         """Kept inside `.autoclaude/`, since an empty file of the user's would pass for a new database."""
         name = self.settings.database
         path = inside(self.folder, name)
-        if path is None or path.is_dir() or path in (self.settings_file, self.conventions_file):
+        others = (self.settings_file, self.conventions_file, self.folder / ".gitignore", self.folder / ".gitattributes")
+        if path is None or path.is_dir() or path in others or path.is_relative_to(self.team_folder):
             raise AutoClaudeError(
                 f'{self.settings_file}: "memory.database" must be a file of its own inside {FOLDER}/, '
                 f'but {name} is not. Set it to a plain name such as "memory.db".'
             )
         return path
+
+    def require_memory(self) -> None:
+        if not self.settings.enabled:
+            raise AutoClaudeError(f'The memory is turned off. Set "memory.enabled" to true in {self.settings_file}.')
+
+    def shown(self, path: Path) -> str:
+        """Relative to the workspace, if it is inside."""
+        return (path.relative_to(self.root) if path.is_relative_to(self.root) else path).as_posix()
+
+    def git_files(self) -> dict[Path, str]:
+        """What git's files in `.autoclaude/` should become, if they are missing or lack a line that matters."""
+        database = self.database.relative_to(self.folder).as_posix()
+        own = () if database.endswith(".db") else (f"/{database}*",)
+        texts = {}
+        for name, at_first, always in ((".gitignore", _IGNORED, own), (".gitattributes", (), _ATTRIBUTES)):
+            file = self.folder / name
+            present = read(file).splitlines() if file.exists() else []
+            wanted = always if file.exists() else (*at_first, *always)
+            if missing := [line for line in wanted if line not in present]:
+                texts[file] = "".join(f"{line}\n" for line in (*present, *missing))
+        return texts
 
     def create(self, rust: str | Path | None = None, csharp: Sequence[str | Path] = ()) -> "Project":
         """Adds whatever is missing from `.autoclaude/`, and returns the workspace as it then is.
@@ -80,7 +108,7 @@ class Project:
         """
         is_new = not self.settings_file.exists()
         document = default_document() if is_new else read_json_object(self.settings_file)
-        ignored = [*_IGNORED, f"/{self.database.relative_to(self.folder).as_posix()}*"]
+        git_files = self.git_files()
         before = document.get("roots", {})
         roots = dict(before)
         if csharp:
@@ -96,8 +124,7 @@ class Project:
                 raise AutoClaudeError(f"A C# root has the same name as {rust}. Name this one: `--rust NAME={rust}`.")
         if is_new or roots != before:
             write_json(self.settings_file, document | ({"roots": roots} if roots else {}))
-        if not (self.folder / ".gitignore").exists():
-            write_atomically(self.folder / ".gitignore", "".join(f"{line}\n" for line in ignored))
+        write_together(git_files)
         return Project(self.root)
 
     def _root(self, argument: str, known: Sequence[str | Outside], *, must_exist: bool) -> str | Outside:

@@ -36,9 +36,10 @@ def read_text(path: Path) -> str:
         return decode(file.read(MAX_BYTES + 1))
 
 
-def decode(data: bytes | str) -> str:
+def decode(data: bytes | str, *, any_size: bool = False) -> str:
     """Text with no byte order mark and LF line ends, which always encodes as UTF-8."""
-    check_size(len(data))
+    if not any_size:
+        check_size(len(data))
     text = _characters(data) if isinstance(data, bytes) else _SURROGATE.sub("\ufffd", data)
     if _is_binary(text):
         raise RefusedSource("this is a binary file, not text. Save it as UTF-8, or leave it out of the project.")

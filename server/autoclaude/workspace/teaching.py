@@ -34,16 +34,26 @@ class Teaching:
             raise AutoClaudeError(f"You have not mapped `{csharp}`. `autoclaude types list` shows your mappings.")
 
     def conventions(self) -> dict[str, Any]:
+        self._wiring.memory()  # its upkeep mends the file after a merge
         return dict(conventions.flatten(conventions.load_conventions(self._wiring.project().conventions_file)))
 
     def set_convention(self, key: str, text: str) -> Any:
         project, value = self._wiring.project(), conventions.parse_value(text)
         file = project.conventions_file
+        self._wiring.memory()
         before = conventions.load_conventions(file)
         conventions.set_convention(file, key, value, lambda after: choices.check_change(before, after, key))
         project.create()
+        self._note_conventions()
         return value
 
     def unset_convention(self, key: str) -> None:
+        self._wiring.memory()
         if not conventions.unset_convention(self._wiring.project().conventions_file, key):
             raise AutoClaudeError(f"{key} is not set. `autoclaude conventions list` shows what is.")
+        self._note_conventions()
+
+    def _note_conventions(self) -> None:
+        """So that a value which was set again is not taken for one that a merge left behind."""
+        if memory := self._wiring.memory():
+            memory.conventions.note(self.conventions())

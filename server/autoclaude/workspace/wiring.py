@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from autoclaude.errors import AutoClaudeError
+from autoclaude.keeping.team_files import TeamFiles
+from autoclaude.keeping.upkeep import Upkeep
 from autoclaude.memory.store import Memory
 from autoclaude.patterns.recall import Recall
 from autoclaude.port.codebase import Codebase, ParseCache
@@ -11,7 +12,7 @@ from autoclaude.port.drafting import Drafting, TranslatorCache
 from autoclaude.port.files import Files
 from autoclaude.port.ledger import Ledger, RustCache
 from autoclaude.port.placement import MemberKey
-from autoclaude.project.files import real
+from autoclaude.project.files import real, write_together
 from autoclaude.project.layout import Project
 from autoclaude.project.modules import Modules
 
@@ -27,6 +28,8 @@ class Wiring:
         self.modules: Modules | None = None
         self._indexed: RustCache = {}
         self._translators = TranslatorCache()
+        self.upkeep = Upkeep()
+        self._is_kept = False
         self._open: tuple[Memory, Recall] | None = None
 
     def close(self) -> None:
@@ -60,22 +63,36 @@ class Wiring:
     def recall(self) -> Recall | None:
         return self._open[1] if self.memory() and self._open else None
 
-    def memory(self) -> Memory | None:
+    def memory(self, *, upkeep: bool = True) -> Memory | None:
+        """None if there is none yet. A fresh clone's is made from the team's files."""
         project = self.project()
-        if project.exists and project.settings.enabled and project.database.exists():
-            return self._opened(project.database)
+        if project.exists and project.settings.enabled:
+            if project.database.exists():
+                return self._opened(project, upkeep)
+            if not self.is_trial and TeamFiles(project).exist():
+                self.close()
+                return self._opened(project, upkeep)
         self.close()
         return None
 
-    def writable_memory(self) -> Memory:
+    def writable_memory(self, *, upkeep: bool = True) -> Memory:
         project = self.project()
-        if not project.settings.enabled:
-            raise AutoClaudeError(f'The memory is turned off. Set "memory.enabled" to true in {project.settings_file}.')
-        return self.memory() or self._opened(project.create().database)
+        project.require_memory()
+        if project.exists:
+            write_together(project.git_files())
+        return self.memory(upkeep=upkeep) or self._opened(project.create(), upkeep)
 
-    def _opened(self, database: Path) -> Memory:
-        if self._open is None or self._open[0].path != database:
+    def kept_memory(self) -> Memory | None:
+        """The memory, if it is open and upkeep has been looking after it."""
+        return self._open[0] if self._open and self._is_kept and self.project().database.exists() else None
+
+    def _opened(self, project: Project, upkeep: bool) -> Memory:
+        if self._open is None or self._open[0].path != project.database:
             self.close()
-            memory = Memory(database)
+            memory = Memory(project.database)
             self._open = memory, Recall(memory)
+            self.upkeep.opened(project, memory)
+        if upkeep and not self.is_trial:
+            self._is_kept = True
+            self.upkeep.when_due(project, self._open[0])
         return self._open[0]
