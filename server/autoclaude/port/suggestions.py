@@ -10,6 +10,7 @@ from autoclaude.port import pieces
 from autoclaude.port.codebase import Source
 from autoclaude.port.drafting import Drafting
 from autoclaude.port.reports import Suggestion
+from autoclaude.port.reputation import with_feedback
 from autoclaude.port.segments import EDITED, recall, rust_of
 from autoclaude.port.selection import is_inside_body, members_in
 from autoclaude.rust.index import index
@@ -27,6 +28,15 @@ _REFERENCES = 3
 
 
 def for_span(drafting: Drafting, fuzzy: Recall | None, source: Source, start: int, end: int) -> list[Suggestion]:
+    found = _for_span(drafting, fuzzy, source, start, end)
+    return with_feedback(drafting, found, lambda other: _for_span(other, None, source, start, end))
+
+
+def for_code(drafting: Drafting, fuzzy: Recall | None, csharp: str) -> list[Suggestion]:
+    return with_feedback(drafting, _for_code(drafting, fuzzy, csharp), lambda other: _for_code(other, None, csharp))
+
+
+def _for_span(drafting: Drafting, fuzzy: Recall | None, source: Source, start: int, end: int) -> list[Suggestion]:
     members = members_in(source, start, end)
     if not members:
         return []
@@ -46,7 +56,7 @@ def for_span(drafting: Drafting, fuzzy: Recall | None, source: Source, start: in
     return _ranked(found, fuzzy, draft.member.text, draft.member.fingerprint)
 
 
-def for_code(drafting: Drafting, fuzzy: Recall | None, csharp: str) -> list[Suggestion]:
+def _for_code(drafting: Drafting, fuzzy: Recall | None, csharp: str) -> list[Suggestion]:
     return _ranked([_translation(drafting, drafting.translator.snippet(csharp), csharp)], fuzzy, csharp, None)
 
 
