@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli import impact, porting, status, teaching, tracking
+from autoclaude.cli import gaps, impact, patterns, porting, status, teaching, tracking
 from autoclaude.cli.context import folder
 from autoclaude.cli.output import AsJson, complain, print_json, say
 from autoclaude.errors import AutoClaudeError
@@ -71,6 +71,8 @@ app.command()(tracking.link)
 app.command()(tracking.unlink)
 app.command()(teaching.teach)
 app.command()(impact.refresh)
+app.command()(gaps.gaps)
+app.add_typer(patterns.patterns, name="patterns")
 app.add_typer(teaching.types, name="types")
 app.add_typer(teaching.conventions, name="conventions")
 

@@ -18,6 +18,7 @@ from autoclaude.port.placement import MemberKey, Outcome, Placed, Placement, Wri
 from autoclaude.port.progress import OnProgress
 from autoclaude.port.reports import Conflict, Conversion
 from autoclaude.port.segments import remember_accepted
+from autoclaude.port.usage import record_use
 from autoclaude.rust.index import Address, index
 
 
@@ -102,6 +103,7 @@ def record(done: Plan, memory: Memory, *, accepted: bool) -> None:
                 written[placed.draft.path].append(placed)
                 if accepted and not is_recalled:
                     remember_accepted(memory, placed.draft)
+        record_use(memory, [placed.draft for members in written.values() for placed in members], accepted=accepted)
         codebase = done.drafting.codebase
         for path, members in written.items():
             if module := codebase.found.owner(done.drafting.sources[path].file):

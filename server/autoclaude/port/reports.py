@@ -33,6 +33,10 @@ class Suggestion:
     """For a fuzzy match: the remembered C# that `rust` ports."""
     differences: tuple[str, ...] = ()
     """For a fuzzy match: its lines (`-`) and the selection's (`+`) where they differ."""
+    prefers: str | None = None
+    """For an alternative: the lesson that it uses in place of a rival."""
+    rejections: tuple[str, ...] = ()
+    """Why people turned down this Rust or its patterns before, the latest first."""
 
 
 @dataclass(frozen=True)

@@ -84,8 +84,8 @@ def _generalised(old: Node, new: Node) -> Rewrite | None:
     names: dict[tuple[str, ...], str] = {}
     for node in _outermost(old, in_new - {_code(old)}):
         if len(names) < len(ascii_lowercase):
-            names.setdefault(_code(node), f"${ascii_lowercase[len(names)]}")
-    sides = [[(node, names[_code(node)]) for node in _outermost(side, set(names))] for side in (old, new)]
+            names.setdefault(_code(_bare(node)), f"${ascii_lowercase[len(names)]}")
+    sides = [[(node, names[_code(_bare(node))]) for node in _outermost(side, set(names))] for side in (old, new)]
     before, after = (
         " ".join(_spliced(side.text or b"", side.start_byte, holes).split()).replace(" .", ".")
         for side, holes in zip((old, new), sides, strict=True)
@@ -101,7 +101,7 @@ def _generalised(old: Node, new: Node) -> Rewrite | None:
 
 
 def _outermost(node: Node, wanted: set[tuple[str, ...]]) -> Iterator[Node]:
-    if _is_value(node) and _code(node) in wanted:
+    if _is_value(node) and _code(_bare(node)) in wanted:
         yield node
     else:
         for child in _parts(node):
@@ -110,7 +110,7 @@ def _outermost(node: Node, wanted: set[tuple[str, ...]]) -> Iterator[Node]:
 
 def _matches(pattern: Node, node: Node, holes: dict[str, Node]) -> bool:
     if _is_hole(pattern):
-        return _is_value(node) and _code(holes.setdefault(_text(pattern), node)) == _code(node)
+        return _is_value(node) and _code(holes.setdefault(_text(pattern), _bare(node))) == _code(_bare(node))
     if pattern.type != node.type:
         return False
     wanted, found = (_significant(each) for each in (pattern, node))
@@ -155,6 +155,12 @@ def _is_value(node: Node) -> bool:
             not parent.type.endswith(("_identifier", "_pattern", "_parameters", "_item")) or parent.type == "const_item"
         )
     return node.type.endswith(("_expression", "_literal")) or node.type in ("macro_invocation", "scoped_identifier")
+
+
+def _bare(node: Node) -> Node:
+    while node.type == "parenthesized_expression" and _parts(node):
+        node = _parts(node)[0]
+    return node
 
 
 def _is_hole(node: Node) -> bool:

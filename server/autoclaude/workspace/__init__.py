@@ -9,6 +9,7 @@ from autoclaude.project.layout import Project
 from autoclaude.project.roots import Roots
 from autoclaude.workspace.decisions import Decisions
 from autoclaude.workspace.editing import Editing
+from autoclaude.workspace.feedback import Feedback
 from autoclaude.workspace.porting import Porting
 from autoclaude.workspace.teaching import Teaching
 from autoclaude.workspace.tracking import Tracking
@@ -27,6 +28,7 @@ class Workspace:
         """In a `trial`, lessons, types and conventions go to copies, and `decisions` writes no Rust."""
         self._wiring = wiring = TrialWiring(folder) if trial else Wiring(folder)
         self.decisions = Decisions(wiring)
+        self.feedback = Feedback(wiring)
         self.porting = Porting(wiring)
         self.teaching = Teaching(wiring)
         self.tracking = Tracking(wiring)
