@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -110,6 +111,9 @@ class Database:
                     TombstoneRow.insert(kind=kind, uid=uid, author=self.author, deleted_at=now()).on_conflict_replace()
                 )
             return deleted
+
+    def clock(self) -> datetime:
+        return datetime.now(UTC)
 
     def size(self) -> int:
         """The bytes in use."""

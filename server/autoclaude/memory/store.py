@@ -9,6 +9,7 @@ from autoclaude.memory.database import Database
 from autoclaude.memory.events import Events
 from autoclaude.memory.links import Links, Pins
 from autoclaude.memory.merging import Merging
+from autoclaude.memory.note_index import NoteIndex
 from autoclaude.memory.notes import Notes
 from autoclaude.memory.optimizations import Optimizations
 from autoclaude.memory.patterns import Patterns
@@ -20,6 +21,7 @@ from autoclaude.memory.recovery import Recovery
 from autoclaude.memory.segments import Segments
 from autoclaude.memory.sessions import Sessions
 from autoclaude.memory.sharing import Sharing
+from autoclaude.memory.tasks import Tasks
 from autoclaude.memory.types import Types
 
 
@@ -41,6 +43,8 @@ class Memory:
         self.progress = Progress(database)
         self.sessions = Sessions(database)
         self.notes = Notes(database)
+        self.note_index = NoteIndex(database)
+        self.tasks = Tasks(database)
         self.conventions = Conventions(database)
         self.properties = Properties(database)
         self.pruning = Pruning(database, self.progress)

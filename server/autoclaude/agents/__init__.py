@@ -1,0 +1,1 @@
+"""What coding agents share: notes, briefs, a task queue, profiles and reports."""
