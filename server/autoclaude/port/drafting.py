@@ -109,6 +109,10 @@ class Drafting:
             self.recalled.update((path, draft.member.name) for plain, draft in pairs if draft is not plain)
         return self._drafts[path]
 
+    def translated(self, path: str) -> list[MemberDraft]:
+        """The translator's own drafts. A file that is gone has none."""
+        return self.translator.drafts(path) if path in self.sources else []
+
     def files_of_type(self, name: str) -> list[str]:
         """A partial type has several."""
         return self._files_by_type.get(name, [])
@@ -126,7 +130,7 @@ class Drafting:
         standing = self.ledger.standings.get((draft.path, draft.member.name))
         is_edited = standing and standing.file == self.layout.places[draft.path].file and not standing.is_untouched
         memory = self.ledger.memory
-        return with_recalled(memory, draft) if memory and not (self._force or is_edited) else draft
+        return with_recalled(memory, draft, self.translated) if memory and not (self._force or is_edited) else draft
 
     def shown(self, remarks: Iterable[_Remark]) -> list[_Remark]:
         """Gaps or notes, with paths as output shows them."""

@@ -1,5 +1,6 @@
 """Remembers the Rust that a person accepted or settled on, and recalls it for the same C#."""
 
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from autoclaude.memory.segments import Segment
@@ -8,11 +9,16 @@ from autoclaude.port.carrying import local_name, with_comments, with_locals
 from autoclaude.port.codebase import Codebase
 from autoclaude.port.imports import bound_name, imported
 from autoclaude.port.ledger import Ledger, Standing
+from autoclaude.port.placement import MemberKey
 from autoclaude.rust.index_tokens import code, words
 from autoclaude.syntax.outline import Member
 from autoclaude.translate.contract import MemberDraft
 
-ACCEPTED, EDITED = "accepted", "edited"
+ACCEPTED, EDITED, MINED = "accepted", "edited", "mined"
+_PRECEDENCE = {EDITED: 0, MINED: 1}
+
+Drafts = Callable[[str], Sequence[MemberDraft]]
+"""The translator's own, for a file."""
 
 
 @dataclass(frozen=True)
@@ -50,12 +56,35 @@ def remember_edits(codebase: Codebase, ledger: Ledger) -> None:
                     continue
                 binding = str(standing.link.details.get("binding", ""))
                 old = known.get(Segment("", "", member.fingerprint, binding, source.key, member.name).id)
-                if not standing.is_untouched:
+                if standing.link.origin == "adopted":
+                    # Only what was mined is kept up to date. The rest may differ from its C# for no known reason.
+                    new = old and _settled(ledger, standing, source.key, member, binding)
+                    if old and new and old.rust != new.rust:
+                        memory.segments.save(replace(new, origin=MINED))
+                elif not standing.is_untouched:
                     new = _settled(ledger, standing, source.key, member, binding)
                     if new and (old is None or (old.rust, old.origin) != (new.rust, EDITED)):
                         memory.segments.save(new)
                 elif old and old.origin == EDITED and standing.is_present and standing.link.origin != "recalled":
                     memory.segments.forget(old.id)
+
+
+def remember_mined(ledger: Ledger, faithful: Iterable[MemberKey], examined: Collection[MemberKey]) -> int:
+    """Makes the faithful pairs the only mined segments of the examined members, and counts them."""
+    if (memory := ledger.memory) is None:
+        return 0
+    known = {segment.id: segment for segment in memory.segments.all()}
+    kept = set()
+    with memory.transaction():
+        for key in faithful:
+            if (found := ledger.member(key)) and (new := _settled(ledger, ledger.standings[key], key[0], found[1], "")):
+                kept.add(new.id)
+                if new.id not in known or known[new.id].rust != new.rust:
+                    memory.segments.save(replace(new, origin=MINED))
+        for old in known.values():
+            if old.origin == MINED and old.id not in kept and (old.file, old.member) in examined:
+                memory.segments.forget(old.id)
+    return len(kept)
 
 
 def _settled(ledger: Ledger, standing: Standing, path: str, member: Member, binding: str) -> Segment | None:
@@ -81,12 +110,14 @@ def _comments(member: Member) -> list[str]:
     return [" ".join(member.parsed.between(*span).split()) for span in inside]
 
 
-def recall(memory: Memory, draft: MemberDraft) -> list[Recalled]:
-    """What a person edited comes before what was only accepted."""
+def recall(memory: Memory, draft: MemberDraft, drafts: Drafts) -> list[Recalled]:
+    """What a person edited comes first, then what they ported by hand, and then what was only accepted."""
     member = draft.member
     segments = memory.segments.matching(member.fingerprint, draft.binding) if member.has_body else []
+    unbound = memory.segments.matching(member.fingerprint, "") if member.has_body else []
+    segments += [segment for segment in unbound if _is_bound_alike(segment, draft, drafts)]
     found = []
-    for segment in sorted(segments, key=lambda segment: segment.origin != EDITED):
+    for segment in sorted(segments, key=lambda segment: _PRECEDENCE.get(segment.origin, len(_PRECEDENCE))):
         pairs = zip(segment.fingerprint.locals, member.fingerprint.locals, strict=True)
         rust = with_locals(segment.rust, {local_name(old): local_name(new) for old, new in pairs})
         if rust is not None:
@@ -95,14 +126,20 @@ def recall(memory: Memory, draft: MemberDraft) -> list[Recalled]:
     return found
 
 
-def with_recalled(memory: Memory, draft: MemberDraft) -> MemberDraft:
+def _is_bound_alike(segment: Segment, draft: MemberDraft, drafts: Drafts) -> bool:
+    """Rust that was never drafted has no binding on record, so its member is bound when it is first of use."""
+    wanted = (segment.member, draft.member.fingerprint.renamed, draft.binding)
+    return any((own.member.name, own.member.fingerprint.renamed, own.binding) == wanted for own in drafts(segment.file))
+
+
+def with_recalled(memory: Memory, draft: MemberDraft, drafts: Drafts) -> MemberDraft:
     """The draft with a person's body in it. Its callers are drafted against its signature, so that must be the same."""
     if len(draft.items) != 1 or not draft.items[0].stub:
         return draft
     [item] = draft.items
     signature = code(draft.items[0].stub)[: -len(code("todo!() }"))]
-    for recalled in recall(memory, draft):
-        if recalled.segment.origin == EDITED and code(recalled.rust)[: len(signature)] == signature:
+    for recalled in recall(memory, draft, drafts):
+        if recalled.segment.origin != ACCEPTED and code(recalled.rust)[: len(signature)] == signature:
             named = words(recalled.rust)
             dropped = words(item.text) - named
             uses = {*recalled.imports, *(path for path in draft.uses if bound_name(path) not in dropped)}

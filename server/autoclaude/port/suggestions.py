@@ -11,7 +11,7 @@ from autoclaude.port.codebase import Source
 from autoclaude.port.drafting import Drafting
 from autoclaude.port.reports import Suggestion
 from autoclaude.port.reputation import with_feedback
-from autoclaude.port.segments import EDITED, recall, rust_of
+from autoclaude.port.segments import ACCEPTED, recall, rust_of
 from autoclaude.port.selection import is_inside_body, members_in
 from autoclaude.rust.index import index
 from autoclaude.rust.index_tokens import code
@@ -73,11 +73,11 @@ def _ranked(
 
 def _exact(drafting: Drafting, draft: MemberDraft, translation: Suggestion) -> Iterator[Suggestion]:
     memory = drafting.ledger.memory
-    for recalled in recall(memory, draft) if memory else ():
+    for recalled in recall(memory, draft, drafting.translated) if memory else ():
         segment = recalled.segment
         where = f"{segment.member} in {segment.file}"
         exact = Suggestion(recalled.rust, "exact", _EXACT, "", patterns=(segment.id,), imports=recalled.imports)
-        if segment.origin == EDITED:
+        if segment.origin != ACCEPTED:
             yield replace(exact, explanation=f"Written by hand for the same C#: {where}.")
         elif code(recalled.rust) == code(translation.rust):
             explanation = f"Accepted for the same C#: {where}."
