@@ -33,8 +33,8 @@ SCORE = ("teach", "--csharp", "Vendor.Score($x)", "--rust", "vendor::score($x)")
 
 
 class Port:
-    def __init__(self, folder):
-        self.folder = write_files(folder, {"Shop.cs": SHOP})
+    def __init__(self, folder, code=SHOP):
+        self.folder = write_files(folder, {"Shop.cs": code})
         self.file, self.rust = folder / "Shop.cs", folder / "rust/src/shop.rs"
         self("init")
         self.workspace = Workspace(folder)
@@ -231,3 +231,12 @@ def test_search_shows_how_it_was_ported_before(port):
 def test_bad_requests_are_refused_with_the_reason(port, arguments, message):
     with pytest.raises(AutoClaudeError, match=message):
         port("patterns", *arguments)
+
+
+def test_callers_follow_a_lesson_that_changes_a_signature(tmp_path):
+    code = "public class Bag { int n; public void Put() { Vendor.Bump(ref n); } public void Fill() { Put(); } }"
+    port = Port(tmp_path, code)
+    port("convert")
+    taught = port("teach", "--csharp", "Vendor.Bump(ref $x)", "--rust", "vendor::bump(&mut $x)?")
+    assert (taught["refreshed"], taught["conflicts"]) == (["Bag.Put()", "Bag.Fill()"], [])
+    assert "self.put()?" in port.rust.read_text()

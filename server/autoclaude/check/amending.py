@@ -45,7 +45,7 @@ def _with_gaps(placed: Placed, region: Region, repairs: list[Repair]) -> Placed:
         start, end = region.csharp(repair.cut)
         csharp = " ".join(parsed.between(start, end).split())
         gaps.append(Gap(draft.path, parsed.line(start), f"{CONSTRUCT}: {repair.error}", csharp))
-    return replace(placed, draft=replace(draft, gaps=(*draft.gaps, *gaps)))
+    return replace(placed, draft=replace(draft, gaps=(*draft.gaps, *gaps)), is_repaired=True)
 
 
 def _with_text(placed: Placed, path: Path, address: Address, entry: Entry, digest: str) -> Placed:

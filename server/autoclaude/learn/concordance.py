@@ -11,6 +11,8 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.memory.store import Memory
 from autoclaude.patterns.recall import Recall
 from autoclaude.port.ledger import Ledger, Standing
+from autoclaude.syntax.outline import members
+from autoclaude.syntax.parsing import parse
 
 _WORD = re.compile(r"\$+\w+|\w+")
 _SIMILAR = 3
@@ -89,11 +91,22 @@ def _members(ledger: Ledger, wanted: _Query, display: Callable[[Path], str]) -> 
     standings = sorted(ledger.standings.items(), key=lambda pair: _is_draft(pair[1]))
     for (path, name), standing in standings:
         entries = [seen.entry for seen in standing.seen if seen and not seen.is_stub]
-        csharp = next((each.csharp for each in standing.link.members if each.name == name), "")
+        csharp = standing.linked.csharp
         rust = "\n\n".join(entry.unindented for entry in entries)
         if entries and standing.file and wanted.fit(csharp, rust, name):
+            csharp = csharp if entries[0].kind == "fn" else _without_members(csharp)
             lines = wanted.lines(csharp), _counterparts(standing, csharp, wanted) or wanted.lines(rust)
             yield Hit("member", standing.link.id, csharp, rust, name, path, display(standing.file), *lines)
+
+
+def _without_members(csharp: str) -> str:
+    """A type's text holds its methods, which are members in their own right."""
+    source = (parsed := parse(csharp)).source
+    outline = members(parsed)
+    for member in sorted(outline[1:] if outline and outline[0].kind == "type" else (), key=lambda each: -each.start):
+        if member.kind != "type":
+            source = source[: member.start].rstrip() + source[member.end :]
+    return source.decode(errors="replace")
 
 
 def _is_draft(standing: Standing) -> bool:

@@ -13,12 +13,14 @@ from autoclaude.port.pieces import pieces_of
 from autoclaude.port.placement import MemberKey
 from autoclaude.port.reports import Conflict
 from autoclaude.rust.index_tokens import code, tokens
+from autoclaude.translate.contract import MemberDraft
 
 Redraft = Callable[[Collection[MemberKey]], Drafting]
 """Gives a drafting in which these members' pins are released."""
 
 # Lowering adds and removes these around a hole, so they say nothing of whether a lesson was followed.
 _INCIDENTAL = frozenset({"&", "mut", "*", "(", ")", "{", "}", ",", ";", "::", "todo", "!"})
+_REPAIRS_UNDONE = "Some refreshed drafts had been repaired in order to compile. Run `autoclaude convert --check` again."
 
 
 @dataclass(frozen=True)
@@ -62,12 +64,14 @@ def of_difference(cause: str, before: Drafting | None, after: Drafting) -> Decis
     """Compares the drafts of the members that have Rust. Without `before`, each is compared with its linked draft."""
     changed: dict[MemberKey, tuple[str, str]] = {}
     for key, standing in _linked(after):
-        new, linked = _drafted(after, key), "\n".join(item.draft for item in standing.link.items)
-        if _is_drafted(standing) and code(linked) == code(new):
+        draft = _draft(after, key)
+        new, old = _text(draft), "\n".join(item.draft for item in standing.link.items)
+        if standing.is_ours and code(old) == code(new):
             continue
-        # An analysis of the old inputs is spared wherever the link already has their draft.
-        is_known = before is None or (_is_drafted(standing) and standing.link.details.get("inputs") == before.digest)
-        old = linked if is_known or before is None else _drafted(before, key)
+        if before:
+            old = _text(_draft(before, key))
+        elif _is_repaired(standing) and list(draft.patterns) == standing.link.details.get("patterns"):
+            continue
         if old and code(old) != code(new):
             changed[key] = old, new
 
@@ -102,25 +106,30 @@ def using(drafting: Drafting, lesson_id: str) -> set[MemberKey]:
 
 
 def plan(drafting: Drafting, redraft: Redraft, reached: Collection[MemberKey], impact: Impact) -> Refresh:
-    """Drafts the reached members again. If that changes a signature, any other draft may have to follow."""
+    """Drafts the reached members again. If that changes a signature, the drafts that rely on it follow."""
     everything = refreshable(drafting)
     asked = [key for key in everything if key in reached]
     if not asked:
         return Refresh(impact)
-    planned = conversion.plan(redraft(asked), asked)
-    if len(asked) < len(everything) and _changes_a_signature(planned):
-        planned = conversion.plan(redraft(everything), everything)
-    display = drafting.codebase.project.roots.display
-    files = [display(change.path) for change in planned.changes]
+    current = redraft(asked)
+    if len(asked) < len(everything) and any(_has_new_signature(current, key) for key in asked):
+        current = redraft(everything)
+        changed = {key for key in everything if _has_new_signature(current, key)}
+        asked = [
+            key for key in everything if key in reached or not changed.isdisjoint({key, *_draft(current, key).needs})
+        ]
+    planned = conversion.plan(current, asked)
+    refreshed = planned.named("written")
+    files = [drafting.codebase.project.roots.display(change.path) for change in planned.changes]
+    undone = any(_is_repaired(drafting.ledger.standings[key]) for key in asked if key[1] in refreshed)
+    warnings = [_REPAIRS_UNDONE] if undone else []
     return Refresh(
-        replace(impact, refreshed=planned.named("written"), files=files, conflicts=planned.conflicts), planned
+        replace(impact, refreshed=refreshed, files=files, conflicts=planned.conflicts, warnings=warnings), planned
     )
 
 
-def _changes_a_signature(planned: Plan) -> bool:
-    pins = planned.drafting.inputs.pins
-    drafts = (placed.draft for placed in planned.placed if placed.outcome == "written")
-    return any(pins.get(each.member.name, {}).get("signatures") != each.pin.get("signatures") for each in drafts)
+def _has_new_signature(drafting: Drafting, key: MemberKey) -> bool:
+    return drafting.inputs.pins.get(key[1], {}).get("signatures") != _draft(drafting, key).pin.get("signatures")
 
 
 def _retire(drafting: Drafting, decision: Decision) -> Iterator[str]:
@@ -149,21 +158,23 @@ def _linked(drafting: Drafting) -> Iterable[tuple[MemberKey, Standing]]:
                 yield (path, member.name), standing
 
 
-def _is_drafted(standing: Standing) -> bool:
-    return standing.link.origin in ("converted", "recalled", "found")
+def _is_repaired(standing: Standing) -> bool:
+    """`convert --check` turned a part of it into a gap, so it is not what the translator gives."""
+    return bool(standing.link.details.get("repaired"))
 
 
 def _is_refreshable(drafting: Drafting, key: MemberKey, standing: Standing) -> bool:
     is_whole = standing.is_untouched and all(standing.seen) and not standing.link.mark
-    return _is_drafted(standing) and is_whole and standing.file == drafting.layout.places[key[0]].file
+    return is_whole and standing.file == drafting.layout.places[key[0]].file
 
 
-def _drafted(drafting: Drafting, key: MemberKey) -> str:
+def _draft(drafting: Drafting, key: MemberKey) -> MemberDraft:
+    return next(draft for draft in drafting.translator.drafts(key[0]) if draft.member.name == key[1])
+
+
+def _text(draft: MemberDraft) -> str:
     """Cut into pieces, as a link keeps it."""
-    items = (
-        item for draft in drafting.translator.drafts(key[0]) if draft.member.name == key[1] for item in draft.items
-    )
-    return "\n".join(piece.text for item in items for piece in pieces_of(item))
+    return "\n".join(piece.text for item in draft.items for piece in pieces_of(item))
 
 
 def _written(standing: Standing) -> str:

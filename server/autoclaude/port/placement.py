@@ -68,6 +68,8 @@ class Placed:
     module: tuple[str, ...]
     is_copy: bool = False
     """Whether the member's own Rust is in another folder, and stays there."""
+    is_repaired: bool = False
+    """Whether a part of the draft became a gap because it did not compile."""
 
 
 @dataclass(frozen=True)

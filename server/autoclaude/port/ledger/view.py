@@ -107,6 +107,7 @@ class Ledger:
         details: dict[str, object] = {"file": home, "binding": draft.binding, "patterns": list(draft.patterns)}
         details |= {"inputs": inputs, "module": list(placed.module)}
         details["uses"] = sorted(draft.uses) if placed.is_current else []
+        details |= {"repaired": True} if placed.is_repaired else {}
         state = "pending" if placed.outcome == "stubbed" else "drafted" if draft.gaps else "ported"
         origin = "recalled" if recalled else "converted" if placed.is_current else "found"
         link = Link(
