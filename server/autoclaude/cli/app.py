@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli import gaps, impact, patterns, porting, status, teaching, tracking
+from autoclaude.cli import gaps, impact, learning, patterns, porting, status, teaching, tracking
 from autoclaude.cli.context import folder
 from autoclaude.cli.output import AsJson, complain, print_json, say
 from autoclaude.errors import AutoClaudeError
@@ -69,7 +69,10 @@ app.command("next")(tracking.next_)
 app.command()(tracking.mark)
 app.command()(tracking.link)
 app.command()(tracking.unlink)
-app.command()(teaching.teach)
+app.command()(learning.teach)
+app.command()(learning.learn)
+patterns.patterns.command()(learning.confirm)
+patterns.patterns.command()(learning.verify)
 app.command()(impact.refresh)
 app.command()(gaps.gaps)
 app.add_typer(patterns.patterns, name="patterns")

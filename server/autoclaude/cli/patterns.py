@@ -160,7 +160,7 @@ def forget(
     """
     port = workspace(context, trial=dry_run)
     listed = port.feedback.forget(pattern_id)
-    if listed.kind == "name" and not no_refresh:
+    if listed.kind in ("name", "type") and not no_refresh:
         impact = port.decisions.follow_all()
     else:
         impact = port.decisions.follow_lessons([listed.id], refresh=not no_refresh)

@@ -1,8 +1,7 @@
-"""`teach`, `types` and `conventions`."""
+"""`types` and `conventions`."""
 
 import json
 from dataclasses import asdict
-from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -16,33 +15,6 @@ conventions = typer.Typer(help="Read and change the port's choices in convention
 
 _CSharpType = Annotated[str, typer.Argument(metavar="CSHARP", help="A C# type, such as decimal or Queue<T>.")]
 _Key = Annotated[str, typer.Argument(metavar="KEY", help="A dotted key, as in TOML.")]
-
-
-class PatternType(StrEnum):
-    TYPE = "type"
-    SYNTAX = "syntax"
-    IDIOM = "idiom"
-    API = "api"
-
-
-def teach(
-    context: typer.Context,
-    csharp: Annotated[str, typer.Option(metavar="TEXT", help="The C#. $x is one node, and $$$xs any number.")],
-    rust: Annotated[str, typer.Option(metavar="TEXT", help="The Rust, with the same holes.")],
-    kind: Annotated[PatternType, typer.Option("--type", help="What the pattern is about.")] = PatternType.IDIOM,
-    dry_run: DryRun = False,
-    no_refresh: NoRefresh = False,
-    as_json: AsJson = False,
-) -> None:
-    """Store a pattern, show where it applies, and refresh the drafts that nobody has edited.
-
-    Example: autoclaude teach --csharp 'Log.Info($x)' --rust 'log::info!("{}", $x)'
-    """
-    port = workspace(context, trial=dry_run)
-    pattern = port.teaching.teach(csharp, rust, kind.value)
-    impact = port.decisions.follow_lessons([pattern], refresh=not no_refresh)
-    headline = f"{'Would learn' if dry_run else 'Learned'} pattern {pattern}."
-    report({"id": pattern}, headline, impact, dry_run=dry_run, as_json=as_json)
 
 
 @types.command("list")

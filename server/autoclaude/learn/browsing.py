@@ -10,14 +10,16 @@ from rapidfuzz import process
 from autoclaude.catalogue import loader
 from autoclaude.catalogue.model import Entry
 from autoclaude.errors import AutoClaudeError
+from autoclaude.learn import keeping
 from autoclaude.memory.optimizations import Optimization
 from autoclaude.memory.patterns import Pattern
 from autoclaude.memory.provenance import PROVENANCE_KINDS, Example, Relation
 from autoclaude.memory.segments import Segment
 from autoclaude.memory.store import Memory
+from autoclaude.memory.types import StoredType
 from autoclaude.patterns.ranking import Ranking, Record, rivals_of
 
-Kind = Literal["lesson", "name", "reference", "improvement", "segment", "catalogue"]
+Kind = Literal["lesson", "name", "type", "reference", "improvement", "segment", "catalogue"]
 
 _SHORTEST_PREFIX = 4
 _EVENTS_SHOWN = 20
@@ -81,13 +83,13 @@ class Shelf:
         """The best record first. Without `catalogue`, only the entries that have feedback are there."""
         judged = self._memory.events.subjects()
         entries = [entry for entry in loader.load().entries if catalogue or entry.id in judged]
-        own = map(self._listed, (*self._patterns, *self._memory.optimizations.all()))
+        own = map(self._listed, (*self._patterns, *self._types, *self._memory.optimizations.all()))
         return [*sorted(own, key=lambda each: (-each.score, -each.elo)), *map(self._listed, entries)]
 
     def find(self, wanted: str) -> Listed:
         """By its id, or by the start of one that the memory made."""
-        stored = (*self._patterns, *self._memory.optimizations.all(), *self._memory.segments.all())
-        found: list[Pattern | Optimization | Segment | Entry] = [
+        stored = (*self._patterns, *self._types, *self._memory.optimizations.all(), *self._memory.segments.all())
+        found: list[Pattern | StoredType | Optimization | Segment | Entry] = [
             each for each in stored if len(wanted) >= _SHORTEST_PREFIX and each.id.startswith(wanted)
         ]
         found = found or [entry for entry in loader.load().entries if entry.id in (wanted, f"static {wanted}")]
@@ -112,8 +114,15 @@ class Shelf:
             # Deleted, it would come back for as long as the member's Rust is there.
             for segment in filter(None, [self._memory.segments.get(listed.id)]):
                 self._memory.segments.retire(segment, "forgotten")
+        elif listed.kind == "improvement":
+            self._memory.optimizations.forget(listed.id)
         else:
-            (self._memory.optimizations if listed.kind == "improvement" else self._memory.patterns).forget(listed.id)
+            keeping.forget(self._memory, listed.id)
+
+    @cached_property
+    def _types(self) -> list[StoredType]:
+        """Those that came from examples."""
+        return [each for each in self._memory.types.overrides() if self._memory.provenance.examples(each.id)]
 
     @cached_property
     def _patterns(self) -> list[Pattern]:
@@ -126,7 +135,7 @@ class Shelf:
                 text = ": ".join(map(str, filter(None, said)))
                 yield Happening(event.kind, str(event.happened_at), event.author or "", text)
 
-    def _listed(self, found: Pattern | Optimization | Segment | Entry) -> Listed:
+    def _listed(self, found: Pattern | StoredType | Optimization | Segment | Entry) -> Listed:
         match found:
             case Pattern():
                 kind: Kind = "name" if found.is_name else "lesson" if found.applies else "reference"
@@ -134,6 +143,9 @@ class Shelf:
                 listed = self._row(found.id, kind, found.csharp, found.rust, found.type, found.origin, rivals)
                 listed = replace(listed, scope=found.scope, personal=found.personal)
                 return replace(listed, author=found.author, created_at=str(found.created_at))
+            case StoredType():
+                listed = self._row(found.id, "type", found.csharp, found.rust, "type", found.origin)
+                return replace(listed, personal=found.origin == keeping.LEARNED)
             case Optimization():
                 listed = self._row(found.id, "improvement", found.before, found.after, found.type, "learned")
                 return replace(listed, author=found.author, created_at=str(found.created_at), gain=found.gain)

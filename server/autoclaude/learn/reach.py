@@ -43,6 +43,9 @@ class Finder:
         return _reach(drafting, self.places(drafting).of_type(csharp))
 
     @heavy
+    def of_name(self, drafting: Drafting, member: str) -> Reach:
+        return _reach(drafting, self.places(drafting).of_name(member))
+
     def places(self, drafting: Drafting) -> Places:
         mapped = [mapping.csharp for mapping in drafting.inputs.mappings]
         lessons = drafting.inputs.lessons

@@ -33,6 +33,8 @@ class Example:
     member: str = ""
     fillings: Mapping[str, str] = field(default_factory=dict)
     """The C# that each hole stands for here."""
+    replay: str = ""
+    """A C# method that holds code like it, and stands alone."""
     author: str = field(default="", compare=False)
     created_at: str = field(default="", compare=False)
 
@@ -58,7 +60,7 @@ class Provenance:
         """Whether it was new."""
         if self._database.sql("SELECT 1 FROM events WHERE uid = ?", (example.id,)):
             return False
-        details = {name: getattr(example, name) for name in ("csharp", "rust", "origin", "file", "member")}
+        details = {name: getattr(example, name) for name in ("csharp", "rust", "origin", "file", "member", "replay")}
         details["fillings"] = dict(example.fillings)
         self._events.add(Event(example.lesson, EXAMPLE, uses=0, details=details, uid=example.id))
         return True
@@ -106,11 +108,11 @@ def _example(row: Mapping[str, Any]) -> Example | None:
     details = row["details"] if isinstance(row["details"], dict) else {}
     if not (details.get("csharp") and details.get("rust")):
         return None
-    csharp, rust, origin, file, member = (
-        str(details.get(name, "")) for name in ("csharp", "rust", "origin", "file", "member")
+    csharp, rust, origin, file, member, replay = (
+        str(details.get(name, "")) for name in ("csharp", "rust", "origin", "file", "member", "replay")
     )
     given = details.get("fillings")
     fillings = {name: str(code) for name, code in given.items()} if isinstance(given, dict) else {}
     return Example(
-        row["subject"], csharp, rust, origin, file, member, fillings, row["author"] or "", row["happened_at"]
+        row["subject"], csharp, rust, origin, file, member, fillings, replay, row["author"] or "", row["happened_at"]
     )

@@ -19,6 +19,16 @@ class StoredType:
     rust: str
     imports: tuple[str, ...]
     is_default: bool
+    origin: str = ""
+    """It is "taught", or "learned" while it rests on one edit and is personal."""
+
+    @property
+    def id(self) -> str:
+        return type_id(self.csharp)
+
+
+def type_id(csharp: str) -> str:
+    return values.portable_id(_identity(csharp))
 
 
 class Types:
@@ -96,4 +106,4 @@ def _qualified(row: Row) -> str:
 
 def _stored(row: Row) -> StoredType:
     imports = tuple(path.strip() for path in _COMMA_OUTSIDE_BRACES.split(row["requires_import"] or "") if path.strip())
-    return StoredType(_qualified(row), row["rust_type"], imports, is_default=row["uid"] is None)
+    return StoredType(_qualified(row), row["rust_type"], imports, row["uid"] is None, row["origin"] or "")

@@ -6,7 +6,7 @@ from typing import Literal
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder.catalog import KEYWORDS
-from autoclaude.csharp.symbols import Method
+from autoclaude.csharp.symbols import Declaration, Field, Method
 from autoclaude.csharp.types import Type
 
 
@@ -117,3 +117,23 @@ def _type_path(node: b.Expr) -> tuple[str, str]:
 def _unpacked(arguments: Sequence[b.Expr], packed: bool) -> Sequence[b.Expr]:
     last = arguments[-1] if packed and arguments else None
     return [*arguments[:-1], *last.items] if isinstance(last, b.Collection) else arguments
+
+
+def used_by(node: b.Node) -> str:
+    """The full name of the workspace's member or field that the node itself uses."""
+    match node:
+        case b.Call(method=used) | b.New(constructor=used):
+            return full_name(used)
+        case b.FieldRef(field=field):
+            return full_name(field)
+    return ""
+
+
+def full_name(declaration: Declaration) -> str:
+    """As name lessons spell it. A field is no member of its own, so it is named after its type."""
+    member = declaration.member
+    if member is None or (isinstance(declaration, Method) and member.kind == "type"):
+        return ""
+    return (
+        f"{member.name}.{declaration.name}" if isinstance(declaration, Field) and member.kind == "type" else member.name
+    )

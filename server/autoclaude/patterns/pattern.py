@@ -95,6 +95,17 @@ def parse_pattern(text: str) -> Pattern:
     return Pattern(root, key_of(parsed, top), is_statement, reader.holes, _specificity(root, is_statement))
 
 
+def has_holes(text: str) -> bool:
+    """A `$name` in a plain string is none."""
+    source = decode(text).encode()
+    masked, holes, _ = _mask(source)
+    if not holes:
+        return False
+    snippet = parse_snippet(masked.decode())
+    places = (snippet.parsed.root.descendant_for_byte_range(snippet.start + at, snippet.start + at + 1) for at in holes)
+    return any(node is None or "string" not in node.type for node in places)
+
+
 def _mask(source: bytes) -> tuple[bytes, dict[int, Hole], bool]:
     """C# of the same length, the holes by their offsets, and whether a semicolon ended it."""
     skeleton = bytes(scan(source, frozenset()).skeleton)

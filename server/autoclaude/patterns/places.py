@@ -13,7 +13,7 @@ from autoclaude.catalogue.lessons import Lesson
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.symbols import Declaration, Field, Method, Program, TypeSymbol
 from autoclaude.csharp.types import Type
-from autoclaude.patterns.callees import key_of_callee
+from autoclaude.patterns.callees import key_of_callee, used_by
 from autoclaude.patterns.forms import canonical, key_of
 from autoclaude.patterns.lessons import LessonIndex, Rewriter, rewrite
 from autoclaude.patterns.matcher import match
@@ -94,6 +94,11 @@ class Places:
         name = canonical(csharp.partition("<")[0].rpartition(".")[2].strip("?[], "))
         found = (each for each in declarations(self.program) if any(_has(type_, name) for type_ in _types(each)))
         return sorted({Span(each.path, each.member.start, each.member.end) for each in found if each.member})
+
+    def of_name(self, name: str) -> list[Span]:
+        """The code that uses a member or a field, given by its full name."""
+        found = ((each, node) for each in declarations(self.program) for node in code_of(each))
+        return sorted({Span(each.path, node.start, node.end) for each, node in found if used_by(node) == name})
 
 
 def declarations(program: Program) -> Iterator[Declaration]:

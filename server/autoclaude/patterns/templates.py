@@ -1,10 +1,11 @@
-"""What the Rust of a lesson shows of itself: the type of its result, the holes that it changes, and whether it fails."""
+"""What the Rust of a lesson shows of itself: its result type, the holes that it changes, and whether it fails."""
 
 import re
 from collections.abc import Mapping
 from functools import lru_cache
 
 from autoclaude.rust import tree as rs
+from autoclaude.rust.formats import FORMAT_POSITION
 from autoclaude.rust.templates import parse_template
 from autoclaude.rust.walk import children, walk
 
@@ -32,6 +33,7 @@ _MUTATORS = re.compile(
     r"(push|pop|insert|remove|retain|sort|dedup|extend|append|drain|truncate|resize|fill|set|shuffle|swap_remove)(_\w+)?"
     r"|clear|reverse|swap|entry|copy_from_slice|\w+_mut"
 )
+_TAKE_A_FORMAT = ("trace", "debug", "info", "warn", "error", "anyhow", "bail")
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "&&", "||")
 
 
@@ -121,3 +123,9 @@ def may_fail(code: rs.Node) -> bool:
     if isinstance(code, rs.Closure | rs.Function):
         return False
     return isinstance(code, rs.Try) or any(map(may_fail, children(code)))
+
+
+def takes_format(macro: str, position: int) -> bool:
+    """The macro wants a format string there, which only a literal can be."""
+    name = macro.rpartition("::")[2]
+    return position == (0 if name in _TAKE_A_FORMAT else FORMAT_POSITION.get(name))

@@ -7,9 +7,8 @@ from typing import Any
 
 from autoclaude.catalogue.lessons import SNIPPET
 from autoclaude.csharp import bound as b
-from autoclaude.patterns.templates import BORROWS_TEXT, COUNTS
+from autoclaude.patterns.templates import BORROWS_TEXT, COUNTS, takes_format
 from autoclaude.rust import tree as rs
-from autoclaude.rust.formats import FORMAT_POSITION
 from autoclaude.rust.templates import parse_template
 from autoclaude.rust.walk import rebuild, walk
 from autoclaude.translate import build, coercion, errors, expressions, formats, lambdas, operators, ordering, sequences
@@ -84,7 +83,9 @@ class _Substitution:
                 filled = self._fill_children(rs.Assign(build.UNIT, value, operator))
                 assert isinstance(filled, rs.Assign)
                 return replace(filled, target=self._place(name, mutable=True))
-            case rs.Macro(name, (*before, rs.Hole(hole, False))) if _is_template(part, node.holes[hole][0]):
+            case rs.Macro(name, (*before, rs.Hole(hole, False))) if (
+                takes_format(name, len(before)) and node.holes[hole][0].type.kind == "string"
+            ):
                 text = node.holes[hole][0]
                 parts = text.parts if isinstance(text, b.Format) else [b.Placeholder(text)]
                 filled = self._fill_children(rs.Macro(name, tuple(before)))
@@ -134,16 +135,6 @@ class _Substitution:
 
 def _is_statement(cx: Scope, node: b.Taught) -> bool:
     return isinstance(cx.outline.parents.get(node), b.Evaluate)
-
-
-def _is_template(macro: rs.Macro, hole: b.Expr) -> bool:
-    """The macro wants a format string as its last argument, which only a literal can be."""
-    name = macro.name.rpartition("::")[2]
-    position = 0 if name in _FORMATTING else FORMAT_POSITION.get(name)
-    return position == len(macro.arguments) - 1 and hole.type.kind == "string"
-
-
-_FORMATTING = ("trace", "debug", "info", "warn", "error", "anyhow", "bail")
 
 
 def _argument(cx: Scope, hole: b.Expr, once: bool, required: str | None = None) -> rs.Expr:

@@ -7,7 +7,7 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder.catalog import library_index
 from autoclaude.csharp.symbols import Declaration
 from autoclaude.csharp.types import UNKNOWN, Type
-from autoclaude.patterns.callees import callee_of
+from autoclaude.patterns.callees import callee_of, used_by
 from autoclaude.patterns.conversions import composite_in, hole_value, layers_of
 from autoclaude.patterns.forms import syntax_of
 from autoclaude.patterns.subjects import is_stand_in
@@ -39,6 +39,8 @@ class Observation:
     """Its arguments are a format and the values for it."""
     owner: str = ""
     """The type that declares its callee."""
+    callee: str = ""
+    """The full name of the workspace's member that it uses."""
     on_this: bool = False
     lesson: str = ""
     is_reference: bool = False
@@ -102,6 +104,7 @@ class _Observer:
             is_printed=isinstance(outer, b.Format) and isinstance(self._cx.outline.parents.get(outer), b.LibraryCall),
             is_composite=composite_in(self._parsed, core) is not None,
             owner=callee.owner if callee and callee.kind != "new" else "",
+            callee=used_by(core),
             on_this=bool(callee and isinstance(callee.receiver, b.This)),
             lesson=core.lesson if isinstance(core, b.Taught) else "",
             is_reference=bool(value and (value.lent or build.is_deref(value.code))),

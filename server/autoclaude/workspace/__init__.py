@@ -10,6 +10,7 @@ from autoclaude.project.roots import Roots
 from autoclaude.workspace.decisions import Decisions
 from autoclaude.workspace.editing import Editing
 from autoclaude.workspace.feedback import Feedback
+from autoclaude.workspace.learning import Learning
 from autoclaude.workspace.porting import Porting
 from autoclaude.workspace.teaching import Teaching
 from autoclaude.workspace.tracking import Tracking
@@ -30,7 +31,8 @@ class Workspace:
         self.decisions = Decisions(wiring)
         self.feedback = Feedback(wiring)
         self.porting = Porting(wiring)
-        self.teaching = Teaching(wiring)
+        self.learning = Learning(wiring, self.decisions)
+        self.teaching = Teaching(wiring, self.learning)
         self.tracking = Tracking(wiring)
         self.editing = Editing(wiring)
 

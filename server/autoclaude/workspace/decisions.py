@@ -31,6 +31,12 @@ class Decisions:
         """Where a lesson applies. It binds the C# once for any number of calls, and translates nothing."""
         return self._finder.of_lessons(self._drafting(), [lesson_id])[lesson_id].places
 
+    def places_of(self, kind: str, lesson_id: str, csharp: str) -> list[Place]:
+        """The same for a pattern, a type mapping or a name."""
+        if kind == "pattern":
+            return self.places(lesson_id)
+        return (self._finder.of_type if kind == "type" else self._finder.of_name)(self._drafting(), csharp).places
+
     def follow_lessons(self, ids: Sequence[str], *, refresh: bool = True) -> Impact:
         return self.carry_out(self.plan_lessons(ids, refresh=refresh))
 
@@ -67,8 +73,9 @@ class Decisions:
 
         return _or_warning(planned)
 
-    def plan_all(self) -> Refresh:
+    def plan_all(self, changed: Sequence[str] = ()) -> Refresh:
         """For whatever changed since each draft was written: a ported signature, a pulled lesson, an edited file."""
+        self._restore(changed)
         return self._plan_difference("refresh", None)
 
     def carry_out(self, refresh: Refresh) -> Impact:

@@ -5,20 +5,21 @@ from typing import Any
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.memory.store import Memory
-from autoclaude.patterns.lessons import check_pattern
 from autoclaude.port import choices, mappings
 from autoclaude.port.reports import MappedType
 from autoclaude.project import conventions
+from autoclaude.workspace.learning import Learning
 from autoclaude.workspace.wiring import Wiring
 
 
 class Teaching:
-    def __init__(self, wiring: Wiring) -> None:
+    def __init__(self, wiring: Wiring, learning: Learning) -> None:
+        self._learning = learning
         self._wiring = wiring
 
     def teach(self, csharp: str, rust: str, pattern_type: str) -> str:
-        check_pattern(csharp, rust)
-        return self._wiring.writable_memory().patterns.record(csharp, rust, pattern_type).id
+        """Gives only the lesson's id. `Learning.teach` says more."""
+        return self._learning.teach(csharp, rust, pattern_type).learned[0].id
 
     def types(self) -> list[MappedType]:
         with Memory() as defaults:

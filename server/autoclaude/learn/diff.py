@@ -1,0 +1,186 @@
+"""Compares a draft with what a person made of it, and gives the smallest changed parts that came from some C#."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from typing import Any
+
+from autoclaude.learn.coercions import bare, operand_of
+from autoclaude.learn.reading import Item, bound_names, declared_in, free_variables, parameters, transformed
+from autoclaude.learn.wording import words
+from autoclaude.rust import tree as rs
+from autoclaude.rust.printer import show
+from autoclaude.rust.tokens import tokenize
+from autoclaude.rust.walk import children, mentions, rebuild, walk
+
+_UNIT = rs.Tuple()
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    old: rs.Node
+    """It has a `source`."""
+    new: rs.Node
+    is_aligned: bool = True
+    """Otherwise the code was rearranged, and `new` is only what holds the counterpart of a gap somewhere."""
+    is_statement: bool = False
+    before: tuple[rs.Node, ...] = ()
+    """The statements that the person added ahead of it."""
+    beside: tuple[rs.Node, ...] = ()
+    """If several statements took the place of this one: all of them."""
+
+
+def is_gap(code: rs.Node) -> bool:
+    return isinstance(code, rs.Macro) and code.name in ("todo", "unimplemented")
+
+
+def changes(draft: Item, edited: Item) -> list[Change]:
+    body = _renamed(edited.body, _renames(draft, edited))
+    found = {id(each.old): each for each in _compare(draft.body, body, None, Change(draft.body, body))}
+    kept = {show(node) for node in walk(body) if is_gap(node)}
+    for node in walk(draft.body):
+        if is_gap(node) and node.source and show(node) not in kept:
+            found.setdefault(id(node), Change(node, body, is_aligned=False))
+    return list(found.values())
+
+
+def _compare(old: rs.Node, new: rs.Node, site: Change | None, around: Change) -> Iterator[Change]:
+    """`site` is the nearest pair whose C# is known, and `around` is that of the statement."""
+    if bare(old) == bare(new):
+        return
+    if old.source and not old.source.coercion and (site is None or site.old is not old):
+        is_whole = around.old is old
+        site = replace(around, new=new) if is_whole else Change(old, new, before=around.before)
+    if is_gap(old):
+        yield from filter(None, [site])
+    elif isinstance(old, rs.Block) and isinstance(new, rs.Block):
+        for pair in _aligned(old, new, around.before):
+            yield from _compare(pair.old, pair.new, site if site and site.old is old else None, pair)
+    elif _shell(old) == _shell(new):
+        for mine, theirs in zip(children(old), children(new), strict=True):
+            yield from _compare(mine, theirs, site, around)
+    elif (inner := operand_of(old)) is not None:
+        yield from _compare(inner, new, site, around)
+    elif (inner := operand_of(new)) is not None:
+        yield from _compare(old, inner, site, around)
+    elif site:
+        yield site
+
+
+def _shell(node: rs.Node) -> rs.Node:
+    """The node without its children, and without what only declares a variable."""
+    shell = rebuild(node, lambda _: _UNIT)
+    match shell:
+        case rs.Let():
+            return replace(shell, pattern="", type=None)
+        case rs.For() | rs.Matches():
+            return replace(shell, pattern="")
+        case rs.Closure():
+            return rs.Closure((), _UNIT)
+    return shell
+
+
+def _aligned(old: rs.Block, new: rs.Block, before: tuple[rs.Node, ...]) -> Iterator[Change]:
+    mine, theirs = _steps(old), _steps(new)
+    keys = [[show(bare(step)) for step in steps] for steps in (mine, theirs)]
+    for tag, start, end, low, high in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
+        if tag == "equal":
+            continue
+        waiting = theirs[low:high]
+        is_sole = end - start == 1 and high - low > 1
+        for step, after in zip(mine[start:end], range(end - start - 1, -1, -1), strict=True):
+            scores = [_likeness(step, each) + 0.3 * (len(waiting) - 1 - at == after) for at, each in enumerate(waiting)]
+            if max(scores, default=0) > 0:
+                at = scores.index(max(scores))
+                before += tuple(waiting[:at])
+                is_statement = step is not old.tail and not any(step is each.value for each in _returns(old))
+                yield Change(step, waiting[at], True, is_statement, before, tuple(waiting) if is_sole else ())
+                waiting = waiting[at + 1 :]
+        before += tuple(waiting)
+
+
+def _returns(block: rs.Block) -> list[rs.Jump]:
+    return [each for each in children(block) if isinstance(each, rs.Jump) and each.keyword == "return"]
+
+
+def _steps(block: rs.Block) -> list[rs.Node]:
+    """`return x;` and a final `x` are alike."""
+    return [
+        each.value or each if isinstance(each, rs.Jump) and each in _returns(block) else each
+        for each in children(block)
+    ]
+
+
+def _likeness(old: rs.Node, new: rs.Node) -> float:
+    if isinstance(old, rs.Let) and isinstance(new, rs.Let):
+        return 3 if bound_names(old.pattern) == bound_names(new.pattern) else -1
+    if isinstance(new, rs.Let) or (isinstance(old, rs.Let)):
+        return -1
+    mine, theirs = words(show(old)) - {"todo"}, words(show(new))
+    return 0.01 + len(mine & theirs) / max(len(mine | theirs), 1) + 0.2 * (type(old) is type(new) and not is_gap(old))
+
+
+def _renames(draft: Item, edited: Item) -> dict[str, str]:
+    """The draft's name for each variable that the person renamed."""
+    found: dict[str, str] = {}
+    lists = [
+        [name for pattern, _ in parameters(each.header) for name in bound_names(pattern)] for each in (draft, edited)
+    ]
+    for old, new in (lists, [declared_in(draft.body), declared_in(edited.body)]):
+        for tag, start, end, low, high in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+            if tag == "replace" and end - start == high - low:
+                found |= {name: was for was, name in zip(old[start:end], new[low:high], strict=True) if was not in new}
+    # A variable that only a gap uses is drafted as unused.
+    return {
+        name: was.lstrip("_")
+        for name, was in found.items()
+        if not mentions(edited.body, was.lstrip("_")) and was.strip("_")
+    } | {
+        name: name.lstrip("_")
+        for name in (*lists[1], *declared_in(edited.body))
+        if name[0] == "_" and name.strip("_") and name not in found
+    }
+
+
+def _renamed(code: rs.Expr, names: Mapping[str, str]) -> rs.Expr:
+    def spelled(text: str) -> str:
+        for token in reversed(tokenize(text)):
+            text = text[: token.start] + names.get(token.text, token.text) + text[token.end :]
+        return text
+
+    def change(node: Any) -> Any:
+        if isinstance(node, rs.Name):
+            return replace(node, text=names.get(node.text, node.text))
+        if isinstance(node, rs.Closure):
+            return replace(node, parameters=tuple(map(spelled, node.parameters)))
+        return replace(node, pattern=spelled(node.pattern)) if hasattr(node, "pattern") else node
+
+    return transformed(code, change) if names else code
+
+
+def with_setup(code: rs.Expr, before: Sequence[rs.Node]) -> rs.Expr:
+    """The code together with the added statements that make its variables."""
+    declared = {name for each in before if isinstance(each, rs.Let) for name in bound_names(each.pattern)}
+    needed, steps = free_variables(code) & declared, list[rs.Node]()
+    for step in reversed(before):
+        own = set(bound_names(step.pattern)) if isinstance(step, rs.Let) else free_variables(step)
+        if not own & needed or (isinstance(step, rs.Macro) and not step.name.startswith("write")):
+            continue
+        needed |= free_variables(step) & declared
+        uses = [node for node in walk(code) if isinstance(step, rs.Let) and node == rs.Name(step.pattern)]
+        if (
+            isinstance(step, rs.Let)
+            and step.value
+            and not (steps or step.type or step.otherwise)
+            and len(uses) == 1
+            and _runs_once(code, uses[0])
+        ):
+            code = transformed(code, lambda node, let=step: let.value if node == rs.Name(let.pattern) else node)  # type: ignore[misc]
+        else:
+            steps.insert(0, step)
+    return rs.Block(tuple(steps), code) if steps else code
+
+
+def _runs_once(code: rs.Node, part: rs.Node) -> bool:
+    repeating = (node for node in walk(code) if isinstance(node, rs.Closure | rs.For | rs.While))
+    return not any(each is part for node in repeating for each in walk(node))
