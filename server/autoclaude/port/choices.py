@@ -1,5 +1,6 @@
 """Checks the conventions, so that a slip in one is not silently ignored."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -8,9 +9,10 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.port.mappings import is_rust_type
 from autoclaude.project.conventions import flatten
 
-_GENERAL = ("errors", "overflow", "properties", "error_type", "types", "members")
+_GENERAL = ("errors", "overflow", "properties", "getters", "field_prefixes", "error_type", "crates", "types", "members")
+_PACKAGE = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
 _SECTIONS = {
-    "types": ("ownership", "polymorphism", "errors", "properties", "fields"),
+    "types": ("ownership", "polymorphism", "errors", "properties", "getters", "fields"),
     "members": ("errors", "parameters", "result"),
 }
 
@@ -18,6 +20,13 @@ _SECTIONS = {
 def check(conventions: Mapping[str, Any]) -> None:
     """Refuses a wrong value."""
     Choices(conventions)
+    crates = conventions.get("crates", {})
+    if not isinstance(crates, Mapping) or not all(
+        isinstance(name, str) and _PACKAGE.fullmatch(name) for name in crates.values()
+    ):
+        raise AutoClaudeError(
+            'conventions.toml: crates must give a package name for each module, as in crates."My.Module" = "my-crate".'
+        )
     for prefix, table, known in _tables(conventions):
         typed = {key: table[key] for key in ("error_type", "result", "fields", "parameters") if key in table}
         for key, rust in flatten({key: value for key, value in typed.items() if key in known}, prefix):

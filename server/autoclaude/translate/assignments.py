@@ -18,6 +18,7 @@ from autoclaude.translate import (
     tuple_assignments,
 )
 from autoclaude.translate.build import call, method
+from autoclaude.translate.ported import fields
 from autoclaude.translate.rust_types import is_multicast
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Binding, Value
@@ -38,7 +39,7 @@ def assign(cx: Scope, node: b.Assign) -> rs.Expr:
         span = coercion.inside(cx, expressions.lower(cx, node.value, mutable), mutable)
         return rs.Assign(build.ref(cx.bindings[target.variable].value.code), build.ref(span.code, mutable))
     _pin_operands(cx, node)
-    if node.compound and (shortcut := _in_place(cx, node)) is not None:
+    if node.compound and not fields.is_indirect(cx, target) and (shortcut := _in_place(cx, node)) is not None:
         return shortcut
     code = store(cx, target, lambda integer: _new_value(cx, node, integer), node.value)
     match code:
@@ -68,6 +69,8 @@ def store(cx: Scope, target: b.Expr, make: Callable[[str], rs.Expr], source: b.E
         locals_.declare_early(cx, target.variable)
     if isinstance(target, b.LibraryCall) and cx.facts.traits.entries[target].set:
         return library.assign(cx, target, lambda: make(""), source)
+    if isinstance(target, b.FieldRef) and fields.is_indirect(cx, target):
+        return fields.store(cx, target, make)
     integer = integer_of(cx, target)
     since = len(cx.guards)
     code = make(integer)

@@ -25,6 +25,7 @@ from autoclaude.translate import (
 )
 from autoclaude.translate.build import method as method_call
 from autoclaude.translate.ordering import Operand
+from autoclaude.translate.ported import failures, invocations
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, behind, made
@@ -32,6 +33,8 @@ from autoclaude.translate.values import Value, behind, made
 
 def call(cx: Scope, node: b.Call, mutable: bool = False) -> Value:
     method, shape = node.method, cx.shape(node)
+    if (ported := invocations.callee_of(cx, node)) is not None:
+        return invocations.call(cx, node, ported, mutable)
     if (operated := operator_traits.applied(cx, node)) is not None:
         return operated
     after: list[rs.Node] = []
@@ -61,27 +64,27 @@ def completed(cx: Scope, method: Method, code: rs.Expr, node: b.Node, after: lis
         code = cx.spill(code, "result")
         cx.prelude.extend(after)
     fails = method in cx.facts.throwing.fallible and method not in cx.facts.closures.started
-    return errors.propagate(cx, code, node) if fails else code
+    return errors.propagate(cx, code, node, error=failures.error_of(cx, method)) if fails else code
 
 
 def path(cx: Scope, method: Method, node: b.Call | b.New) -> str:
     types, site = cx.types, cx.flow.sites.get(node, {})
     if method.kind == "local":
-        return cx.name(method) + _turbofish(cx, method, site)
+        return cx.name(method) + turbofish(cx, method, site)
     if method.virtual and method.static:
         raise Unsupported("static abstract member")
     name, owner = cx.names.members[method], method.owner
     if cx.names.is_free(method):
-        return types.path(method, name) + _turbofish(cx, method, site)
+        return types.path(method, name) + turbofish(cx, method, site)
     cx.report.mentioned[method] = None
     inferred = {part.type.name for parameter in method.parameters for part in cx.places.of(parameter).parts()}
     hidden = any(parameter.name not in inferred and parameter.name in site for parameter in owner.type_parameters)
     stated = types.arguments((site[p.name] for p in owner.type_parameters), turbofish=True) if hidden else ""
     is_own = cx.in_impl and owner is cx.top.owner and not owner.type_parameters
-    return f"{'Self' if is_own else types.struct(owner) + stated}::{name}{_turbofish(cx, method, site)}"
+    return f"{'Self' if is_own else types.struct(owner) + stated}::{name}{turbofish(cx, method, site)}"
 
 
-def _turbofish(cx: Scope, method: Method, site: Site) -> str:
+def turbofish(cx: Scope, method: Method, site: Site) -> str:
     stated = [p for p in method.parameters if p.type.kind != "delegate"]
     inferred = {part.type.name for parameter in stated for part in cx.places.of(parameter).parts()}
     results = {cx.places.of(p).arguments[-1].type.name for p in method.parameters if p.type.kind == "delegate"}
@@ -115,7 +118,7 @@ def _on_receiver(cx: Scope, node: b.Call, receiver: b.Expr, operands: list[Opera
     first = Operand(receiver, make, "receiver" if kind == "&mut self" else "ref")
     code, *rest = ordering.in_order(cx, [first, *operands])
     return dispatch.invoke(
-        cx, found[0].but(code=code), method, rest, node.through_base, _turbofish(cx, method, cx.flow.sites[node])
+        cx, found[0].but(code=code), method, rest, node.through_base, turbofish(cx, method, cx.flow.sites[node])
     )
 
 
@@ -129,10 +132,10 @@ def call_role(cx: Scope, value: Value, role: str, *given: rs.Expr) -> rs.Expr:
 
 
 def arguments(cx: Scope, method: Method, given: list[b.Expr], after: list[rs.Node]) -> list[Operand]:
-    return [_argument(cx, parameter, node, after) for parameter, node in zip(method.parameters, given, strict=True)]
+    return [argument(cx, parameter, node, after) for parameter, node in zip(method.parameters, given, strict=True)]
 
 
-def _argument(cx: Scope, parameter: Variable, node: b.Expr, after: list[rs.Node]) -> Operand:
+def argument(cx: Scope, parameter: Variable, node: b.Expr, after: list[rs.Node]) -> Operand:
     passed, target = signatures.passing(cx, parameter), cx.target(node)
     if isinstance(node, b.ByRef):
         return Operand(node, partial(by_reference, cx, node, target, after), "mut")
@@ -206,6 +209,8 @@ def awaited(cx: Scope, node: b.Await) -> Value:
     task, shape = node.task, cx.shape(node)
     if isinstance(task, b.Call) and task.method.is_async and task.method not in cx.facts.closures.started:
         finished = rs.Field(expressions.lower(cx, task).code, "await")
+        if task.method in cx.types.ported.callees:
+            return invocations.awaited(cx, task, finished, shape, node)
         return made(completed(cx, task.method, finished, node, []), shape)
     if task.type.name != "Task":
         raise Unsupported(f"await of {task.type.name}")

@@ -7,6 +7,7 @@ from autoclaude.csharp.facts.shapes import Shape, is_value_type
 from autoclaude.rust import tree as rs
 from autoclaude.translate import aggregates, boxing, build, defaults, sequences
 from autoclaude.translate.build import call, deref, method, ref
+from autoclaude.translate.ported import limits
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.rust_types import is_multicast, natural_type
 from autoclaude.translate.scope import Scope
@@ -19,6 +20,7 @@ def own(cx: Scope, value: Value, target: Shape | None = None, integer: str = "")
     """As a place of the target's shape would store it."""
     target = target or value.shape
     if value.is_null:
+        limits.check_null(target)
         return build.NONE if target.optional else defaults.required(cx, target)
     if target.doubly_optional:
         return method(own(cx, value, cx.places.optional(target), integer), "map", rs.Name("Some"))
@@ -65,6 +67,7 @@ def taken(cx: Scope, value: Value) -> rs.Expr:
         return ref(as_place(value).code)
     if value.form != "place" or (value.movable and not value.unsized) or cx.is_copy(shape):
         return code
+    limits.check_copy(cx, value)
     if value.unsized and cx.types.is_dynamic(shape):
         if shape.shared:
             raise Unsupported("keeping an object that Equals, CompareTo or ToString was only lent")
@@ -108,6 +111,7 @@ def lend(cx: Scope, value: Value, target: Shape, mutable: bool = False, exact: b
         same = value.optional and not value.lent and not value.is_null and not value.integer
         return ref(value.code if same else own(cx, value, target), mutable)
     if value.is_null:
+        limits.check_null(target)
         empty = defaults.required(cx, target)
         return empty if target.category == "view" else ref(empty, mutable)
     value = as_place(present(cx, value, mutable))

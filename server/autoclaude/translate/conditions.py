@@ -10,6 +10,7 @@ from autoclaude.csharp.facts.outline import declared_by
 from autoclaude.csharp.symbols import Variable
 from autoclaude.rust import tree as rs
 from autoclaude.translate import build, coercion, expressions, locals_, matching, out_arguments
+from autoclaude.translate.ported import outs
 from autoclaude.translate.scope import Scope
 
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -113,6 +114,8 @@ def _tests(cx: Scope, node: b.Expr, holds: bool, region: Sequence[b.Node]) -> Ch
         test = _escaping(cx, node, pattern)
     elif isinstance(node, b.LibraryCall) and holds and binds(node) and _contained(cx, node, region):
         return out_arguments.binding_test(cx, node) or [boolean(cx, node)]
+    elif isinstance(node, b.Call) and holds and binds(node) and _contained(cx, node, region):
+        return outs.binding_test(cx, node) or [boolean(cx, node)]
     else:
         test = boolean(cx, node)
     return [test if holds else opposite(node, test)]

@@ -21,6 +21,7 @@ from autoclaude.translate import (
     struct_literals,
 )
 from autoclaude.translate.build import call
+from autoclaude.translate.ported import failures, invocations
 from autoclaude.translate.rust_types import EXCEPTION
 from autoclaude.translate.scope import Exit, Scope
 from autoclaude.translate.values import Binding, stored
@@ -39,6 +40,8 @@ def is_written(cx: Scope, constructor: Method) -> bool:
     symbol = constructor.owner
     style = cx.hierarchy.styles[symbol]
     if style in ("module", "enum") or (symbol.abstract and style == "trait" and not cx.types.has_data(symbol)):
+        return False
+    if constructor.synthesized and cx.types.ported.theirs(symbol):
         return False
     is_implicit = symbol.kind == "struct" and constructor.synthesized and not constructor.parameters
     if is_implicit and not cx.outline.calls[constructor]:
@@ -116,10 +119,10 @@ def constructor(cx: Scope, made: Method) -> rs.Function:
     parameters += [f"{name}: {types.owned(cx.places.of(field))}" for field, name in given.items()]
     result = _result_type(cx, made)
     fallible = made in cx.facts.throwing.fallible
-    signature = f"fn {cx.names.members[made]}({', '.join(parameters)}){types.arrow(result, fallible)}"
+    signature = f"fn {cx.names.members[made]}({', '.join(parameters)}){failures.arrow(cx, made, result)}"
     header = signatures.preamble(made) + _visibility(cx, made) + signature
     exit_ = Exit(
-        types.void, fallible, "constructor", variable="this", converts_errors=cx.facts.choices.error_type is not None
+        types.void, fallible, "constructor", variable="this", converts_errors=failures.error_of(cx, made) is not None
     )
     with cx.leaving_by(exit_), cx.apart() as steps:
         tail = expressions.or_gap(
@@ -177,6 +180,8 @@ def chained_call(cx: Scope, made: Method, extra: list[rs.Expr]) -> rs.Expr:
     if isinstance(chain, b.NewException):
         return creation.exception(cx, chain)
     assert chain is not None
+    if (ported := invocations.chained(cx, chain)) is not None:
+        return ported
     arguments = ordering.in_order(cx, calls.arguments(cx, chain.method, chain.arguments, after))
     return calls.completed(
         cx, chain.method, call(calls.path(cx, chain.method, chain), *arguments, *extra), chain, after

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from autoclaude.catalogue.lessons import Lesson, TypeMapping
 from autoclaude.syntax.outline import Member
 from autoclaude.syntax.parsing import Parsed
+from autoclaude.translate.ported.inputs import Ported
 
 Pin = Mapping[str, Any]
 """What accepting a member fixed. It is JSON, and only the translator reads it."""
@@ -33,6 +34,8 @@ class Inputs:
     """By member name."""
     conventions: Mapping[str, Any] = field(default_factory=dict)
     """The parsed `conventions.toml`."""
+    ported: Ported = field(default_factory=Ported)
+    """The Rust that a person wrote or edited, which new Rust must fit."""
 
 
 @dataclass(frozen=True)

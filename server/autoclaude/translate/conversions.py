@@ -7,6 +7,7 @@ from autoclaude.csharp.types import INTEGERS
 from autoclaude.rust import tree as rs
 from autoclaude.translate import build, coercion, enums, errors, expressions, literals, operators
 from autoclaude.translate.build import call, method
+from autoclaude.translate.ported import limits as ported_limits
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.rust_types import natural_type
 from autoclaude.translate.scope import Scope
@@ -17,6 +18,7 @@ def convert(cx: Scope, node: b.Convert, mutable: bool) -> Value:
     shape = cx.shape(node)
     if node.kind == "numeric":
         return _numeric(cx, node, shape)
+    ported_limits.check_conversion(cx, node)
     value = expressions.lower(cx, node.operand, mutable)
     match node.kind:
         case "unwrap" if node in cx.facts.throwing.failing and value.optional:

@@ -17,20 +17,21 @@ from autoclaude.translate import (
     ordering,
     places,
     signatures,
-    struct_literals,
 )
 from autoclaude.translate.build import call, method
 from autoclaude.translate.ordering import Operand
+from autoclaude.translate.ported import fields as ported_fields
+from autoclaude.translate.ported import invocations
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.rust_types import EXCEPTION
 from autoclaude.translate.scope import Scope
-from autoclaude.translate.values import Value
+from autoclaude.translate.values import Value, made
 
 
 def create(cx: Scope, node: b.New | b.With | b.NewException) -> Value:
     if isinstance(node, b.NewException):
         return Value(exception(cx, node), cx.shape(node))
-    return _new(cx, node) if isinstance(node, b.New) else _with(cx, node)
+    return invocations.create(cx, node) or _new(cx, node) if isinstance(node, b.New) else _with(cx, node)
 
 
 def exception(cx: Scope, node: b.NewException) -> rs.Expr:
@@ -94,7 +95,9 @@ def _is_in_literal(cx: Scope, symbol: TypeSymbol, given: dict[Field, rs.Expr], w
 
 def _can_name(cx: Scope, symbol: TypeSymbol) -> bool:
     """Its struct literal can be written here."""
-    here = cx.types.units[symbol.path] is cx.report.unit
+    if real := cx.types.ported.data(symbol):
+        return real.declared.kind == "struct" and all(cx.types.sees(field.scope) for field in real.fields)
+    here = cx.types.module_of(symbol) == cx.types.here
     return here or all(
         signatures.visibility(cx, field) and not cx.types.is_hidden(field) for field in instance_fields(symbol)
     )
@@ -102,9 +105,7 @@ def _can_name(cx: Scope, symbol: TypeSymbol) -> bool:
 
 def _literal(cx: Scope, symbol: TypeSymbol, given: dict[Field, rs.Expr], base: rs.Expr | None) -> rs.Expr:
     cx.report.mentioned.update(dict.fromkeys(given))
-    values = tuple(
-        rs.FieldValue(cx.names.members[f], struct_literals.in_cell(cx, f, code)) for f, code in given.items()
-    )
+    values = tuple(ported_fields.literal(cx, symbol, given, whole=base is None))
     is_own = cx.in_impl and symbol is cx.top.owner and not symbol.type_parameters
     return rs.Struct("Self" if is_own else cx.types.struct(symbol), values, base)
 
@@ -116,6 +117,10 @@ def _updated(cx: Scope, value: Value, symbol: TypeSymbol, given: dict[Field, rs.
     name = cx.spill(value.code, symbol.name, mutable=not wrapped)
     owner = value.but(code=name, form="place", bare=not wrapped)
     for field, code in given.items():
+        if cx.types.ported.theirs(symbol):
+            stored = made(code, cx.places.of(field)).but(integer=cx.facts.integers.types.get(field, ""))
+            cx.prelude.append(ported_fields.write_field(cx, owner, field, stored))
+            continue
         place = places.field_of(cx, owner, field, mutable=True)
         cx.prelude.append(
             places.write_cell(cx, place, code) if places.is_cell(cx, field) else rs.Assign(place.code, code)

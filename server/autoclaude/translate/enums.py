@@ -10,6 +10,7 @@ from autoclaude.rust.identifiers import screaming
 from autoclaude.rust.literals import string_literal
 from autoclaude.translate import build, coercion, errors, expressions, operators, out_arguments, signatures
 from autoclaude.translate.build import call, method
+from autoclaude.translate.ported import fields, limits
 from autoclaude.translate.report import Part, Unsupported
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value
@@ -46,6 +47,10 @@ def underlying(cx: Scope, shape: Shape) -> Shape:
 
 
 def _name(cx: Scope, field: Field) -> str:
+    if field in cx.types.ported.cases:
+        return cx.names.members[field]
+    if field in cx.types.ported.missing and cx.top.owner is not field.owner:
+        raise fields.absent(field.name, field.owner)
     if field.owner in cx.facts.traits.open_enums:
         return screaming(field.name)
     return cx.names.members[_distinct(field.owner)[_number(field)]]
@@ -66,10 +71,12 @@ def of_constant(cx: Scope, shape: Shape, value: int) -> rs.Expr:
 
 
 def from_number(cx: Scope, shape: Shape, code: rs.Expr) -> rs.Expr:
+    limits.check_numbers(cx, shape, "From")
     return call(f"{cx.types.bare(shape)}::{'from_bits_retain' if is_flags(cx, shape) else 'from'}", code)
 
 
 def to_number(cx: Scope, value: Value) -> Value:
+    limits.check_numbers(cx, value.shape)
     shape = underlying(cx, value.shape)
     return Value(
         method(value.code, "bits") if is_flags(cx, value.shape) else rs.Cast(value.code, cx.types.bare(shape)), shape

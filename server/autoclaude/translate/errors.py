@@ -8,9 +8,11 @@ from autoclaude.csharp.facts.outline import never_completes
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.types import VOID, Type
 from autoclaude.rust import tree as rs
+from autoclaude.rust.declarations import RustType
 from autoclaude.rust.identifiers import screaming
 from autoclaude.translate import build, coercion, conditions, expressions, locals_, ordering, statements
 from autoclaude.translate.build import call, method
+from autoclaude.translate.ported import failures
 from autoclaude.translate.rust_types import EXCEPTION
 from autoclaude.translate.scope import Attempt, Cleanup, Exit, Scope
 from autoclaude.translate.values import Binding, Value, made, stored
@@ -38,10 +40,12 @@ def can_fail(cx: Scope) -> bool:
     return cx.exit.fallible or _attempt(cx) is not None
 
 
-def propagate(cx: Scope, result: rs.Expr, node: b.Node, loud: bool = False) -> rs.Expr:
-    """The value in a `Result`. A `loud` failure is one that the analysis left to panic."""
-    if cx.facts.choices.error_type and isinstance(node, b.Call | b.New) and (_attempt(cx) or not cx.exit.fallible):
-        result = method(result, "map_err", rs.Name(f"{EXCEPTION}::from"))
+def propagate(cx: Scope, result: rs.Expr, node: b.Node, loud: bool = False, error: RustType | None = None) -> rs.Expr:
+    """The value in a `Result`, whose `error` may be a user's. A `loud` failure is one that is left to panic."""
+    if not loud and cx.exit.fallible and _attempt(cx) is None:
+        result = failures.converted(cx, result, node, error, failures.current(cx))
+    elif _attempt(cx) is not None or cx.facts.throwing.is_caught(node) or not failures.can_unwrap(cx, error):
+        result = failures.converted(cx, result, node, error, None)
     if not loud and _attempt(cx) is not None:
         arms = (rs.Arm("Ok(value)", None, rs.Name("value")), rs.Arm("Err(error)", None, fail(cx, rs.Name("error"))))
         return rs.Match(result, arms)
@@ -54,7 +58,7 @@ def fail(cx: Scope, error: rs.Expr) -> rs.Expr:
     if (attempt := _attempt(cx)) is not None:
         return rs.Jump("break", call("Err", error), attempt.label)
     if cx.exit.fallible:
-        return rs.Jump("return", call("Err", method(error, "into") if cx.exit.converts_errors else error))
+        return rs.Jump("return", call("Err", failures.passed_on(cx, error)))
     return method(error, "raise")
 
 
@@ -63,6 +67,8 @@ def throw(cx: Scope, node: b.Throw) -> rs.Expr:
         return fail(
             cx, method(rs.Name(cx.caught[-1]), "clone") if _is_needed_later(cx, node) else rs.Name(cx.caught[-1])
         )
+    if (fitted := failures.throw(cx, node) if _attempt(cx) is None else None) is not None:
+        return fitted
     return fail(cx, expressions.owned(cx, node.value, cx.shape(node.value).present()))
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from autoclaude.csharp.facts.choices import pin_key
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Declaration, Field, Method, TypeSymbol
+from autoclaude.translate.ported import limits
 from autoclaude.translate.scope import Scope
 
 
@@ -21,6 +22,7 @@ def explain(cx: Scope, declaration: Declaration) -> None:
         _explain_place(cx, declaration.name, cx.places.of(declaration), declaration.start)
     elif isinstance(declaration, Method):
         _explain_method(cx, declaration)
+        limits.report_conflicts(cx, declaration)
 
 
 def _explain_type(cx: Scope, symbol: TypeSymbol) -> None:
@@ -28,8 +30,9 @@ def _explain_type(cx: Scope, symbol: TypeSymbol) -> None:
     if shape.shared and style in ("struct", "trait"):
         cx.report.note(f"{symbol.name} is shared: {shape.group.shared}.", symbol.start)
     elif shape.group in conflicts:
+        why = "in the ported Rust" if shape.group in cx.facts.sharing.unshared else "by convention"
         cx.report.note(
-            f"{symbol.name} is a value by convention, which changes behaviour: it is {conflicts[shape.group]}.",
+            f"{symbol.name} is a value {why}, which changes behaviour: it is {conflicts[shape.group]}.",
             symbol.start,
         )
     if style == "enum":
@@ -52,7 +55,11 @@ def _explain_method(cx: Scope, method: Method) -> None:
     facts = cx.facts
     if method in facts.throwing.fallible:
         thrown = sorted({name for peer in cx.hierarchy.peers(method) for name in facts.throwing.thrown[peer]})
-        reason = f"it may throw {', '.join(thrown)}" if thrown else "its accepted Rust does"
+        reason = (
+            f"it may throw {', '.join(thrown)}"
+            if thrown and method not in cx.types.ported.callees
+            else "its accepted Rust does"
+        )
         cx.report.note(f"{method.name} returns Result: {reason}.", method.start)
     for variable in cx.outline.variables_of(method):
         if variable.kind != "temporary" and variable.name != "this":

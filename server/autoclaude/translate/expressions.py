@@ -30,6 +30,7 @@ from autoclaude.translate import (
     statements,
     switches,
 )
+from autoclaude.translate.ported import limits
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value
@@ -42,6 +43,7 @@ def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
     if node in cx.pinned:
         return coercion.as_place(cx.pinned[node])
     value = _lower(cx, node, mutable)
+    limits.check_std(cx, node, value)
     if value.shape.doubly_optional and value.optional and not mutable and isinstance(node, b.Call | b.FieldRef):
         value = Value(
             build.method(coercion.taken(cx, value), "flatten"), cx.places.optional(value.shape), optional=True

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 
 from autoclaude.csharp import bound as b
 from autoclaude.rust import tree as rs
+from autoclaude.rust.editions import without_let_chains
 from autoclaude.rust.finish import finish_fragment
 from autoclaude.rust.tidy import tidy_block
 from autoclaude.translate.contract import Draft, Item, MemberDraft
+from autoclaude.translate.ported import limits
 from autoclaude.translate.report import Report
 from autoclaude.translate.scope import Scope
 
@@ -31,7 +33,10 @@ def draft(cx: Scope, chosen: list[b.Node], module: str, taken: frozenset[str]) -
     if isinstance(chosen[0], b.Expr) and isinstance(last := nodes[-1], rs.Expr):
         nodes, tail = nodes[:-1], last
     block = tidy_block(rs.Block(tuple(nodes), tail))
-    text = finish_fragment(block.statements, block.tail, module, taken)
+    block = without_let_chains(block) if cx.types.crate_style.edition < 2024 else block
+    text = limits.for_crate(
+        finish_fragment(block.statements, block.tail, module, taken), cx.types.crate_style, cx.report
+    )
     parsed = cx.report.unit.parsed
     lines = range(parsed.line(chosen[0].start), parsed.line(chosen[-1].end - 1) + 1)
     return Draft(

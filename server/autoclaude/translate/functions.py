@@ -7,6 +7,7 @@ from autoclaude.csharp.symbols import Field, Method, TypeParameter, Variable
 from autoclaude.rust import tree as rs
 from autoclaude.translate import build, coercion, dispatch, lambdas, locals_, signatures, statements, statics
 from autoclaude.translate.build import call
+from autoclaude.translate.ported import failures
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Exit, Scope
 from autoclaude.translate.values import Binding, Value, behind, stored
@@ -50,7 +51,7 @@ def type_parameters(cx: Scope, method: Method) -> list[TypeParameter]:
 def whole_body(cx: Scope, method: Method) -> rs.Block:
     fallible = method in cx.facts.throwing.fallible
     exit_ = Exit(cx.places.of(method), fallible, integer=cx.facts.integers.types.get(method, ""))
-    exit_.converts_errors = cx.facts.choices.error_type is not None
+    exit_.converts_errors = failures.error_of(cx, method) is not None
     exit_.style = "fluent" if cx.facts.borrows.is_fluent(method) else ""
     with cx.leaving_by(exit_):
         try:

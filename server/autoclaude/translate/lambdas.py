@@ -24,7 +24,7 @@ from autoclaude.translate import (
 )
 from autoclaude.translate.build import call, method
 from autoclaude.translate.report import Unsupported
-from autoclaude.translate.rust_types import EXCEPTION, is_multicast
+from autoclaude.translate.rust_types import is_multicast
 from autoclaude.translate.scope import Exit, Scope
 from autoclaude.translate.values import Binding, Value, behind, made
 
@@ -108,7 +108,7 @@ def closure(cx: Scope, node: b.Lambda, typed: bool) -> rs.Expr:
         code = functions.started(cx, function, inner) if function.is_async else body(cx, function, inner)
     result = shape.arguments[-1]
     unclear = fallible or any(cx.types.is_dynamic(part) or part.type.kind == "delegate" for part in result.parts())
-    stated = cx.types.arrow(cx.types.owned(result), fallible, EXCEPTION).removeprefix(" -> ") if unclear else None
+    stated = cx.types.arrow(cx.types.owned(result), fallible).removeprefix(" -> ") if unclear else None
     return rs.Closure(tuple(patterns), build.as_block(code) if stated else code, result=stated)
 
 

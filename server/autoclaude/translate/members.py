@@ -5,6 +5,7 @@ from dataclasses import replace
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.symbols import Declaration, Field, Method, TypeSymbol
 from autoclaude.rust import tree as rs
+from autoclaude.rust.editions import without_let_chains
 from autoclaude.rust.tidy import tidy
 from autoclaude.rust.walk import rebuild
 from autoclaude.translate import (
@@ -46,7 +47,9 @@ def lower_declaration(cx: Scope, declaration: Declaration) -> list[Part]:
         first = parts[0].node
         if isinstance(first, rs.Function | rs.Constant):
             parts[0] = replace(parts[0], node=replace(first, header=heading + first.header))
-    return [replace(part, node=_tidied(cx.finished(part.node))) for part in parts]
+    parts = [replace(part, node=_tidied(cx.finished(part.node))) for part in parts]
+    is_older = cx.types.crate_style.edition < 2024
+    return [replace(part, node=without_let_chains(part.node)) for part in parts] if is_older else parts
 
 
 def _heading(cx: Scope, declaration: Field | Method) -> str:

@@ -9,6 +9,8 @@ from autoclaude.csharp.facts.construction import phases
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 from autoclaude.csharp.types import Type
 from autoclaude.rust.identifiers import escape, pascal, screaming, snake
+from autoclaude.translate.ported.constraints import given_names
+from autoclaude.translate.ported.counterparts import Counterparts, without_prefix
 
 _PRELUDE_NAMES = """
     Box Clone Copy Default Drop Eq Err Extend Fn FnMut From Into Iterator IntoIterator None Ok Option Ord PartialEq
@@ -44,8 +46,9 @@ _BY_ROLE: Mapping[str, str] = {
 
 
 class Names:
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, ported: Counterparts) -> None:
         hierarchy = self.hierarchy = facts.hierarchy
+        self.ported, self._real, self._choices = ported, given_names(ported), facts.choices
         self._defaults = {method for method in facts.outline.tops if _is_default(facts, method)}
         self.types: dict[TypeSymbol, str] = {}
         self.members: dict[Field | Method, str] = {}
@@ -60,18 +63,28 @@ class Names:
             self._name_methods(symbol)
 
     def struct(self, symbol: TypeSymbol) -> str:
+        if real := self.ported.data(symbol):
+            return real.declared.name
         is_base = self.hierarchy.styles[symbol] == "trait" and (symbol.abstract or symbol.kind == "interface")
         return self.types[symbol] + ("Base" if is_base else "")
 
     def trait(self, symbol: TypeSymbol) -> str:
+        if real := self.ported.trait(symbol):
+            return real.declared.name
         return self.types[symbol] + ("" if symbol.abstract or symbol.kind == "interface" else "Like")
 
     def lower(self, symbol: TypeSymbol) -> str:
         return snake(self.types[symbol])
 
+    def getter(self, owner: TypeSymbol, name: str) -> str:
+        is_prefixed = self._choices.for_type(owner, "getters") == "get" and not name.startswith(("is_", "has_"))
+        return f"get_{name.removeprefix('r#')}" if is_prefixed else name
+
     def is_free(self, member: Field | Method) -> bool:
         """It stands in the module, outside any `impl`."""
         style = self.hierarchy.styles[member.owner]
+        if isinstance(member, Method) and member.static and member in self.ported.callees:
+            return not self.ported.callees[member].item.is_held
         if isinstance(member, Method):
             return member.role in ("main", "test") or (member.static and style in ("module", "trait"))
         if member.constant is not None:
@@ -84,29 +97,38 @@ class Names:
         wanted = [pascal(symbol.name[1:])] if prefixed and symbol.name[1:] not in self._written else []
         wanted += [name, pascal(symbol.outer.name) + name if symbol.outer else name + "Type"]
         taken = set() if self.hierarchy.styles[symbol] == "module" else self.declared[symbol.path]
-        self.types[symbol] = claim((each for each in wanted if each not in _PRELUDE), taken, "")
+        wanted = [self._real[symbol]] if symbol in self._real else [each for each in wanted if each not in _PRELUDE]
+        self.types[symbol] = claim(wanted, taken, "")
         if self.hierarchy.styles[symbol] == "trait":
             taken.update((self.struct(symbol), self.trait(symbol)))
 
     def _name_fields(self, symbol: TypeSymbol) -> None:
         own = {"base"} if symbol.base and symbol not in self.hierarchy.variant_of else set()
+        own.update(self._real[field] for field in symbol.fields if field in self._real)
         for field in sorted(symbol.fields, key=lambda each: each.access != "public"):
-            if field.kind == "case":
+            name = without_prefix(field.name, self._choices.field_prefixes)
+            if field in self._real:
+                self.members[field] = self._real[field]
+            elif field.kind == "case":
                 self.members[field] = escape(claim([pascal(field.name)], own, ""))
             elif self.is_free(field):
-                wanted = [screaming(field.name), screaming(f"{symbol.name}_{field.name}")]
+                wanted = [screaming(name), screaming(f"{symbol.name}_{name}")]
                 self.members[field] = claim(wanted, self.declared[field.path])
             else:
-                spelled = screaming(field.name) if field.constant is not None else snake(field.name)
+                spelled = screaming(name) if field.constant is not None else snake(name)
                 self.members[field] = escape(claim([spelled], own))
 
     def _name_methods(self, symbol: TypeSymbol) -> None:
         inherited = (self._inside.get(ancestor, set()) for ancestor in self.hierarchy.ancestors[symbol])
         taken = self._inside[symbol] = set[str]().union(*inherited)
-        constructors: set[str] = set()
+        constructors = self.ported.function_names(symbol)
+        taken |= constructors
+        self.declared[symbol.path].update(self._real[m] for m in symbol.methods if m in self._real and self.is_free(m))
         for method in sorted(symbol.methods, key=lambda each: (not each.role, len(each.parameters))):
             origin = self.hierarchy.origin(method)
-            if origin is not method and origin in self.members:
+            if method in self._real:
+                self.members[method] = self._real[method]
+            elif origin is not method and origin in self.members:
                 self.members[method] = self.members[origin]
             elif method in self._defaults:
                 self.members[method] = "default"
@@ -160,6 +182,8 @@ class Names:
                 return f"as_{_word(method.result)}" if outward else f"from_{_word(method.parameters[0].type)}"
             case "getter" if method.parameters:
                 return "get"
+            case "getter":
+                name = self.getter(method.owner, name)
             case "setter":
                 return "set" if len(method.parameters) > 1 else f"set_{name}"
         if not name.strip("_"):

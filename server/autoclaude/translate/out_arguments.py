@@ -87,8 +87,8 @@ def fill(cx: Scope, option: rs.Expr, outs: list[b.ByRef]) -> rs.Expr:
     if len(outs) == 1 and (filled := _fill_in_place(cx, option, outs[0])) is not None:
         return filled
     names = [cx.fresh("found") for _ in outs]
-    hits = [_store(cx, out, _out_value(cx, out, rs.Name(name))) for out, name in zip(outs, names, strict=True)]
-    misses = [_store(cx, out, None) for out in outs]
+    hits = [store(cx, out, _out_value(cx, out, rs.Name(name))) for out, name in zip(outs, names, strict=True)]
+    misses = [store(cx, out, None) for out in outs]
     test = rs.Matches(f"Some({_together(names)})", cx.spill(option, "found") if cx.guards else option)
     return rs.If(test, rs.Block(tuple(hits), build.TRUE), rs.Block(tuple(misses), build.FALSE))
 
@@ -111,7 +111,7 @@ def _fill_in_place(cx: Scope, option: rs.Expr, out: b.ByRef) -> rs.Expr | None:
     return build.call(name, build.ref(place.code, mutable=True), option)
 
 
-def _store(cx: Scope, out: b.ByRef, value: Value | None) -> rs.Expr:
+def store(cx: Scope, out: b.ByRef, value: Value | None) -> rs.Expr:
     target, shape = out.target, cx.shape(out.target)
     if isinstance(target, b.Discard) or (value is None and defaults.default_of(cx, shape) is None):
         return build.UNIT

@@ -21,6 +21,7 @@ from autoclaude.translate import (
     statics,
 )
 from autoclaude.translate.build import call, method
+from autoclaude.translate.ported import fields
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, stored
@@ -109,7 +110,7 @@ def _field(cx: Scope, node: b.FieldRef, mutable: bool) -> Value:
             binding.mutability.wanted = True
         return binding.value
     if node.receiver is None or field.static or field.constant is not None:
-        return statics.read(cx, node)
+        return fields.read_static(cx, field, cx.shape(node), mutable) or statics.read(cx, node)
     changes = mutable and not cx.shape(node.receiver).shared
     owner = coercion.present(cx, expressions.lower(cx, node.receiver, changes), changes)
     return field_of(cx, owner, field, changes)
@@ -119,6 +120,8 @@ def field_of(cx: Scope, owner: Value, field: Field, mutable: bool = False) -> Va
     cx.report.mentioned[field] = None
     declaring = cx.places.as_base(owner.shape, field.owner)
     shape = cx.places.field_in(declaring, field)
+    if (ported := fields.read(cx, owner, field, shape, mutable)) is not None:
+        return ported
     holder = data_of(cx, owner, field.owner, mutable)
     value = stored(build.field(holder, cx.names.members[field]), shape, cx.facts.integers.types.get(field, ""))
     if cx.types.is_hidden(field) and cx.top.owner is not field.owner:

@@ -53,6 +53,12 @@ class Report:
         self.gaps[Gap(self.unit.path, self.unit.parsed.line(start or self.start), construct, csharp)] = None
         return rs.Macro("todo", (rs.Lit(f'"{format_text(quoted(csharp))}"'),))
 
+    def lacking(self, kind: str, name: str, rust: str, start: int = 0) -> rs.Expr:
+        """For a value that a person's Rust needs and the C# does not have."""
+        line, wanted = self.unit.parsed.line(start or self.start), f"{name}: {rust}"
+        self.gaps[Gap(self.unit.path, line, f"{kind} that only the Rust has", wanted)] = None
+        return rs.Macro("todo", (rs.Lit(f'"{format_text(wanted)}"'),))
+
     def unknown_type(self, name: str) -> None:
         self.gaps[Gap(self.unit.path, self.unit.parsed.line(self.start), f"type {name}", name)] = None
 

@@ -14,9 +14,11 @@ from autoclaude.csharp.facts.places import generic_of, site_of
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Declaration, Field, Method, TypeParameter, TypeSymbol
 from autoclaude.csharp.types import CHAR, STRING, VOID, Type
+from autoclaude.rust.declarations import ItemPath
 from autoclaude.rust.identifiers import pascal
 from autoclaude.translate.contract import Unit
 from autoclaude.translate.names import Names
+from autoclaude.translate.ported.reach import Reach
 from autoclaude.translate.report import Report
 
 PRIMITIVES: Mapping[str, str] = {
@@ -33,13 +35,14 @@ _IMPLIED_BY: Mapping[str, tuple[str, ...]] = {"PartialEq": ("Eq", "PartialOrd"),
 _WORD = re.compile(r"(?<![\w:])[A-Z]\w*\b(?!::)")
 
 
-class Types:
+class Types(Reach):
     """Seen from one member's module. Whatever it names goes into that member's report."""
 
     def __init__(
         self, facts: Facts, names: Names, units: Mapping[str, Unit], mappings: Sequence[TypeMapping], report: Report
     ) -> None:
-        self.facts, self.names, self.units, self.report = facts, names, units, report
+        super().__init__(names.ported, report)
+        self.facts, self.names, self.units = facts, names, units
         self.hierarchy, self.places = facts.hierarchy, facts.places
         self.mappings = {mapping.csharp.partition("<")[0].rpartition(".")[2]: mapping for mapping in mappings}
         self.handle = "std::sync::Arc" if facts.threaded else "std::rc::Rc"
@@ -60,7 +63,7 @@ class Types:
         """It is a property that other types reach through methods."""
         plain = field.kind == "property" and not field.static and field not in self.facts.sharing.cells
         wanted = self.facts.choices.for_type(field.owner, "properties") == "methods"
-        return plain and wanted and self.hierarchy.styles[field.owner] == "struct"
+        return plain and wanted and field not in self.ported.fields and self.hierarchy.styles[field.owner] == "struct"
 
     def unused_parameters(self, symbol: TypeSymbol) -> list[str]:
         """Rust wants each type parameter of a struct in some field."""
@@ -169,20 +172,27 @@ class Types:
             ("&mut " if how in ("ref", "out") else "") + self.owned(p)
             for p, how in zip(parameters, passing, strict=False)
         ]
-        return f"{trait}({', '.join(spelled)}){self.arrow(self.owned(result), shape.group.fallible, EXCEPTION)}"
+        return f"{trait}({', '.join(spelled)}){self.arrow(self.owned(result), shape.group.fallible)}"
 
-    def arrow(self, result: str, fallible: bool, error: str = "") -> str:
+    def arrow(self, result: str, fallible: bool = False) -> str:
         if fallible:
-            return f" -> Result<{result}, {error or self.facts.choices.error_type or EXCEPTION}>"
+            return f" -> {self.result(result, None)}"
         return "" if result == "()" else f" -> {result}"
 
     def path(self, declaration: Declaration, name: str) -> str:
         """Of an item that stands in the declaration's module."""
         self.report.mentioned[declaration] = None
-        unit, here = self.units[declaration.path], self.report.unit
-        if unit is here:
-            return name
-        return "::".join(("crate" if unit.crate == here.crate else unit.crate, *unit.module, name))
+        reals = (
+            (self.ported.data(declaration), self.ported.trait(declaration))
+            if isinstance(declaration, TypeSymbol)
+            else ()
+        )
+        real = next((each for each in reals if each and each.declared.name == name), None)
+        return self.reached(real.home) if real else self.named((*self.module_of(declaration), name))
+
+    def module_of(self, declaration: Declaration) -> ItemPath:
+        unit, member = self.units[declaration.path], declaration.member
+        return self.ported.inputs.modules.get((unit.path, member.name if member else ""), (unit.crate, *unit.module))
 
     def struct(self, symbol: TypeSymbol) -> str:
         return self.path(symbol, self.names.struct(symbol))

@@ -10,6 +10,7 @@ from autoclaude.csharp.symbols import Declaration, Field, Method, Variable
 from autoclaude.rust import tree as rs
 from autoclaude.rust.comments import comment_lines
 from autoclaude.translate import docs
+from autoclaude.translate.ported import failures
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Binding, Value, behind, stored
 
@@ -140,7 +141,7 @@ def result_type(cx: Scope, method: Method, site: Site | None = None) -> str:
 def arrow(cx: Scope, method: Method, site: Site | None = None) -> str:
     if method in cx.facts.closures.started:
         return f" -> dotnet::Task<{result_type(cx, method, site)}>"
-    return cx.types.arrow(result_type(cx, method, site), method in cx.facts.throwing.fallible)
+    return failures.arrow(cx, method, result_type(cx, method, site))
 
 
 def visibility(cx: Scope, declaration: Declaration) -> str:
@@ -155,7 +156,8 @@ def visibility(cx: Scope, declaration: Declaration) -> str:
         unit.crate != units[declaration.path].crate for unit in users
     ):
         return "pub "
-    return "pub(crate) " if declaration.access == "internal" or users else ""
+    is_spread = bool(users) or declaration.path in cx.types.ported.split
+    return "pub(crate) " if declaration.access == "internal" or is_spread else ""
 
 
 def preamble(declaration: Declaration, documents: bool = True) -> str:

@@ -20,6 +20,7 @@ from autoclaude.translate import (
     statics,
 )
 from autoclaude.translate.build import call, method
+from autoclaude.translate.ported import fields as ported_fields
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Binding, stored
@@ -43,7 +44,7 @@ def assemble(cx: Scope, made: Method, early: list[b.Statement], given: dict[Fiel
         return _struct(fields)
     if is_exception:
         return _derived_exception(cx, symbol, inherited, _struct(fields))
-    return _struct([rs.FieldValue("base", inherited), *fields])
+    return _struct([rs.FieldValue(ported_fields.base_name(cx, symbol), inherited), *fields])
 
 
 def _base_part(cx: Scope, made: Method, is_exception: bool) -> rs.Expr | None:
@@ -63,9 +64,10 @@ def _field_values(
     ]
     values = given | dict(zip(direct, ordering.in_order(cx, operands), strict=True))
     values |= {f: cx.bindings.pop(f).value.code for f in instance_fields(symbol) if f in cx.bindings}
-    values |= {f: defaults.required(cx, cx.places.of(f)) for f in instance_fields(symbol) if f not in values}
-    fields = [rs.FieldValue(cx.names.members[field], in_cell(cx, field, code)) for field, code in values.items()]
-    if cx.types.unused_parameters(symbol):
+    unset = [field for field in instance_fields(symbol) if field not in values and field not in cx.types.ported.missing]
+    values |= {f: defaults.required(cx, cx.places.of(f)) for f in unset}
+    fields = ported_fields.literal(cx, symbol, values, whole=True)
+    if cx.types.unused_parameters(symbol) and not cx.types.ported.theirs(symbol):
         fields.append(rs.FieldValue("marker", rs.Name("std::marker::PhantomData")))
     return fields
 

@@ -31,6 +31,9 @@ from autoclaude.translate.contract import Draft, Inputs, Item, MemberDraft, Orig
 from autoclaude.translate.members import lower_declaration, scope_for
 from autoclaude.translate.names import Names
 from autoclaude.translate.observing import Observation, Span, observe
+from autoclaude.translate.ported import limits
+from autoclaude.translate.ported.constraints import constraints
+from autoclaude.translate.ported.counterparts import Counterparts
 from autoclaude.translate.report import Part, Report, Unsupported
 from autoclaude.translate.rust_types import PRIMITIVES, Types
 
@@ -52,6 +55,7 @@ class Translator:
     def __init__(self, inputs: Inputs) -> None:
         self._inputs = inputs
         self._units = {unit.path: unit for unit in inputs.units}
+        self._ported = Counterparts(Program(), inputs.ported)
         self._drafts: dict[str, list[MemberDraft]] = {}
 
     def _bind(self) -> Program:
@@ -73,8 +77,9 @@ class Translator:
         while True:
             program = self._bind()
             _blank_out(program, skipped)
+            self._ported = Counterparts(program, self._inputs.ported, choices.field_prefixes)
             try:
-                return Facts(program, choices)
+                return Facts(program, replace(choices, fixed=constraints(self._ported, choices.pinned_shared())))
             except Unanalysable as fault:
                 _log.debug("cannot lower: %s", fault, exc_info=True)
                 if fault.place in skipped:
@@ -85,7 +90,7 @@ class Translator:
 
     @cached_property
     def _names(self) -> Names:
-        return Names(self._facts)
+        return Names(self._facts, self._ported)
 
     @cached_property
     def _declarations(self) -> dict[tuple[str, str], list[Declaration]]:
@@ -111,11 +116,20 @@ class Translator:
     @heavy
     def _draft_file(self, path: str) -> list[MemberDraft]:
         unit = self._units[path]
-        lowered = [self._lower(unit, member) for member in members(unit.parsed)]
-        module, taken = _module(unit), frozenset(self._names.declared[path])
-        pieces = [Piece(part.node, part.container, module, taken) for each in lowered for part in each.parts]
+        lowered = [self._lower(self._unit_of(unit, member), member) for member in members(unit.parsed)]
+        taken = frozenset(self._names.declared[path])
+        pieces = [
+            Piece(part.node, part.container, _module(each.report.unit), taken)
+            for each in lowered
+            for part in each.parts
+        ]
         texts = iter(finish(pieces))
         return [self._draft(each, [next(texts) for _ in each.parts]) for each in lowered]
+
+    def _unit_of(self, unit: Unit, member: Member | None) -> Unit:
+        """A member goes where its linked siblings are, which need not be where the rest of its file is."""
+        module = self._inputs.ported.modules.get((unit.path, member.name)) if member else None
+        return replace(unit, crate=module[0], module=module[1:]) if module else unit
 
     def _types(self, report: Report) -> Types:
         return Types(self._facts, self._names, self._units, self._inputs.mappings, report)
@@ -142,13 +156,15 @@ class Translator:
 
     def _draft(self, lowered: _Lowered, texts: list[Finished]) -> MemberDraft:
         member, report, pin = lowered.member, lowered.report, lowered.pin
+        texts = [limits.for_crate(text, self._inputs.ported.style(report.unit.crate), report) for text in texts]
         items = tuple(map(_item, lowered.parts, texts))
         pin["signatures"] = pins.signatures(items)
-        pins.report_conflicts(report, self._inputs.pins.get(member.name), pin)
         own = self._declarations[report.unit.path, member.name]
+        if not any(self._ported.is_ported(each) or each in self._ported.links for each in own):
+            pins.report_conflicts(report, self._inputs.pins.get(member.name), pin)
         related = [*(d.owner for d in own if isinstance(d, Field | Method)), *report.mentioned]
         related += [d.owner for d in report.mentioned if isinstance(d, Field | Method)]
-        needs = dict.fromkeys((d.path, d.member.name) for d in related if d.member is not None)
+        needs = dict.fromkeys((d.path, d.member.name) for d in related if d.member and not self._ported.is_ported(d))
         needs.pop((report.unit.path, member.name), None)
         return MemberDraft(
             member=member,
@@ -180,6 +196,7 @@ class Translator:
         """Rust for the statements, or else the expression, between the offsets."""
         unit = self._units[path]
         member = member_at(members(unit.parsed), start)
+        unit = self._unit_of(unit, member)
         report = Report(unit, start)
         for declaration in self._declarations[path, member.name] if member else ():
             cx = scope_for(self._types(report), declaration)

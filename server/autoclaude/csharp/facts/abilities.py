@@ -11,7 +11,7 @@ EQUALITY = ("PartialEq", "Eq", "Hash")
 class Abilities:
     def __init__(self, flow: Flow) -> None:
         self.flow, self.places, self.hierarchy = flow, flow.places, flow.hierarchy
-        self._copies: dict[TypeSymbol, bool] = {}
+        self._copies = dict(self.hierarchy.fixed.copy)
 
     def is_copy(self, shape: Shape) -> bool:
         symbol = shape.type.symbol

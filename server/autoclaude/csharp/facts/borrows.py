@@ -64,6 +64,8 @@ class Borrows:
         twins = self._twins[parameter]
         if parameter.modifier in ("ref", "out"):
             return "mut"
+        if (ported := self._ported_mode(parameter)) is not None:
+            return ported
         if parameter not in method.parameters or shape.category == "view":
             return None
         if method.kind == "lambda" or parameter in self.closures.lent or self.traits.is_copy(shape):
@@ -78,6 +80,16 @@ class Borrows:
         if generic or replaced or asked_by_value or shape.type.kind == "delegate":
             return "own"
         return "mut" if pinned == "mut" and not shape.shared else None
+
+    def _ported_mode(self, parameter: Variable) -> Mode | None:
+        """As a person's Rust takes it, for this method or one that shares its signature."""
+        fixed, method, twins = self.choices.fixed, self.outline.owners[parameter], self._twins[parameter]
+        if parameter is self.outline.this[method]:
+            found = [fixed.changes_receiver[p] for p in self.hierarchy.peers(method) if p in fixed.changes_receiver]
+            return ("mut" if found[0] else "ref") if found and method.parent is None else None
+        mode = next((fixed.modes[twin] for twin in twins if twin in fixed.modes), None)
+        must_own = self.outline.assigned[parameter] or parameter in self.closures.boxed
+        return None if must_own or self.flow.places.of(parameter).category in ("view", "delegate") else mode
 
     def _find_twins(self, parameter: Variable) -> list[Variable]:
         """The same parameter of each method that must have the same signature."""

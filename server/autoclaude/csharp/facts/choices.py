@@ -4,17 +4,25 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from autoclaude.csharp.facts.fixed import Fixed
 from autoclaude.csharp.symbols import Declaration, Field, Method, TypeSymbol
 from autoclaude.errors import AutoClaudeError
 
 _ERRORS = ("result", "panic")
 _PROPERTIES = ("fields", "methods")
-_GENERAL: Mapping[str, tuple[str, ...]] = {"errors": _ERRORS, "overflow": ("plain", "wrap"), "properties": _PROPERTIES}
+_GETTERS = ("plain", "get")
+_GENERAL: Mapping[str, tuple[str, ...]] = {
+    "errors": _ERRORS,
+    "overflow": ("plain", "wrap"),
+    "properties": _PROPERTIES,
+    "getters": _GETTERS,
+}
 _PER_TYPE: Mapping[str, tuple[str, ...]] = {
     "ownership": ("value", "shared"),
     "polymorphism": ("trait", "enum"),
     "errors": _ERRORS,
     "properties": _PROPERTIES,
+    "getters": _GETTERS,
 }
 
 
@@ -24,9 +32,13 @@ class Choices:
     pins: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     numbers: Mapping[str, str] = field(default_factory=dict)
     """The C# numbers that are mapped to other Rust numbers."""
+    fixed: Fixed = field(default_factory=Fixed)
 
     def __post_init__(self) -> None:
         _check("", self.conventions, _GENERAL)
+        prefixes = self.conventions.get("field_prefixes", [])
+        if not isinstance(prefixes, list) or not all(isinstance(prefix, str) and prefix for prefix in prefixes):
+            raise AutoClaudeError('conventions.toml: field_prefixes must be a list of strings, such as ["m_"].')
         for section, allowed in (("types", _PER_TYPE), ("members", {"errors": _ERRORS})):
             for name, table in _table(section, self.conventions.get(section, {})).items():
                 _check(f'{section}."{name}".', _table(f'{section}."{name}"', table), allowed)
@@ -35,6 +47,10 @@ class Choices:
     def error_type(self) -> str | None:
         """The Rust type that functions fail with, if it is not the `dotnet` module's."""
         return _text(self.conventions.get("error_type"))
+
+    @property
+    def field_prefixes(self) -> list[str]:
+        return list(self.conventions.get("field_prefixes", ()))
 
     def for_type(self, symbol: TypeSymbol, key: str) -> Any:
         types = self.conventions.get("types", {})

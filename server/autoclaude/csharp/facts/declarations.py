@@ -6,7 +6,7 @@ from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.construction import always_set, constructors, set_by_initializers, unset_fields
 from autoclaude.csharp.facts.defaults import Defaults
 from autoclaude.csharp.facts.outline import Outline
-from autoclaude.csharp.facts.places import site_of
+from autoclaude.csharp.facts.places import Slot, site_of
 from autoclaude.csharp.facts.shapes import Shape, is_value_type
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 
@@ -30,10 +30,12 @@ class Declarations:
             shape = places.of(field)
             self.places.note_instances(shape, symbol)
             self._choose_option(shape, choices.field_type(field), field.name in choices.pin(field).get("optional", ()))
+            self._follow_rust(field)
             if field.kind == "event":
                 self.events.append(shape)
             if not (field.static or is_value_type(field.type) or places.has_empty(shape)):
-                if set_by_initializers(field, self.outline) and not self.hierarchy.descendants[symbol]:
+                is_open = not self.hierarchy.descendants[symbol] and symbol not in choices.fixed.styles
+                if set_by_initializers(field, self.outline) and is_open:
                     self.required.add(field)
                 elif not all(field in always_set(c, early=True) for c in constructors(symbol) if self.outline.calls[c]):
                     self.defaults.leave(shape)
@@ -56,11 +58,22 @@ class Declarations:
                 places.of(parameter), choices.parameter_type(method, parameter.name), parameter.name in pinned
             )
         self._choose_option(places.of(method), choices.result_type(method), "return" in pinned)
+        for slot in (*method.parameters, method):
+            self._follow_rust(slot)
         for other in filter(None, [method.overrides, *method.implements]):
             site = site_of(places.as_base(places.fresh(method.owner.type), other.owner))
             for mine, theirs in zip(method.parameters, other.parameters, strict=False):
                 places.unify(places.of(mine), places.of(theirs).instantiate(site))
             places.unify(self.places.result_of(method, {}), self.places.result_of(other, site))
+
+    def _follow_rust(self, slot: Slot) -> None:
+        optional, shape = self.choices.fixed.optional.get(slot), self.places.of(slot)
+        if optional is None or is_value_type(shape.type):
+            return
+        if optional:
+            self.nulls.explicit(shape)
+        else:
+            self.nulls.bar(shape)
 
     def _choose_option(self, shape: Shape, rust: str | None, is_pinned: bool) -> None:
         if (rust or "").startswith("Option<"):

@@ -65,6 +65,9 @@ class Flow:
         for shape in self._calls.ordered:
             shape.group.ordered = True
         mark_slotted(self.shapes, self.outline)
+        for slot, ordered in self.hierarchy.fixed.ordered.items():
+            if (shape := self.places.of(slot)).flow is not None:
+                shape.group.ordered, shape.group.slotted = ordered, False
         for method, node in self.outline.lambdas.items():
             self.shapes[node].group.lambdas.append(method)
         self.nulls.solve()

@@ -14,7 +14,7 @@ Style = Literal["struct", "trait", "enum", "cases", "exception", "module"]
 
 class Hierarchy:
     def __init__(self, program: Program, created: set[TypeSymbol], choices: Choices) -> None:
-        self.types = program.types
+        self.types, self.fixed = program.types, choices.fixed
         self.ancestors = {symbol: _ancestors(symbol) for symbol in self.types}
         self.descendants: dict[TypeSymbol, list[TypeSymbol]] = defaultdict(list)
         for symbol in self.types:
@@ -71,9 +71,12 @@ class Hierarchy:
         top = class_chain(symbol)[-1].base
         if top is not None and top.kind == "exception":
             return "exception"
-        if self._is_closed_family(symbol, choices.for_type(symbol, "polymorphism")):
+        fixed = self.fixed.styles.get(symbol)
+        if self._is_closed_family(symbol, fixed or choices.for_type(symbol, "polymorphism")):
             self.variant_of.update(dict.fromkeys(self.descendants[symbol], symbol))
             return "enum"
+        if fixed is not None:
+            return "trait" if fixed == "trait" else "struct"
         has_instances = instance_fields(symbol) or any(not m.static and not m.synthesized for m in symbol.methods)
         alone = not (symbol.base or symbol.interfaces or self.descendants[symbol])
         plain = symbol.kind == "class" and not symbol.record and symbol not in created

@@ -182,9 +182,21 @@ class Integers:
                 if pinned is not None and field.name not in pinned:
                     self.types.pop(field, None)
                 chosen[field] = self.choices.field_type(field) or (pinned or {}).get(field.name)
+        for slot, name in self.choices.fixed.integers.items():
+            chosen |= dict.fromkeys(self._twins(slot), name)
         for slot, name in chosen.items():
             if name and _RUST_INTEGER.fullmatch(name) and self.flow.places.of(slot).type.is_integer:
                 self.types[slot] = name
+
+    def _twins(self, slot: Slot) -> list[Slot]:
+        """The same place in each method that must have the same signature."""
+        method = (
+            slot if isinstance(slot, Method) else self.outline.owners.get(slot) if isinstance(slot, Variable) else None
+        )
+        peers = self.flow.hierarchy.peers(method) if method else []
+        if isinstance(slot, Variable) and method:
+            return [peer.parameters[method.parameters.index(slot)] for peer in peers]
+        return [slot, *peers]
 
 
 def _slot_of(node: b.Node | None) -> Variable | Field | None:

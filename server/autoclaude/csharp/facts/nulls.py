@@ -19,6 +19,7 @@ class Nulls:
         self._explicit: list[Nullness] = []
         self._implied: list[tuple[Nullness, bool]] = []
         self._tested: list[Nullness] = []
+        self._barred: list[Nullness] = []
 
     def flow(self, source: Shape, target: Shape) -> None:
         if not is_value_type(target.type):
@@ -31,6 +32,9 @@ class Nulls:
     def implied(self, shape: Shape, has_empty: bool) -> None:
         if not is_value_type(shape.type):
             self._implied.append((shape.null, has_empty))
+
+    def bar(self, shape: Shape) -> None:
+        self._barred.append(shape.null)
 
     def tested(self, shape: Shape) -> None:
         self._tested.append(shape.null)
@@ -51,13 +55,16 @@ class Nulls:
         for source, target in self._flows:
             forwards[source.root].append(target.root)
             backwards[target.root].append(source.root)
+        for null in self._barred:
+            null.root.barred = True
+            forwards.pop(null.root, None)
         wanted = _reach(self._tested, backwards)
         origins = [null.root for null, has_empty in self._implied if not has_empty or null.root in wanted]
         towards_tests = {null: [t for t in following if t in wanted] for null, following in forwards.items()}
         for null in _reach(origins, towards_tests):
-            null.optional, null.reason = True, "it starts out null"
+            null.optional, null.reason = not null.barred, "it starts out null"
         for null in _reach(self._explicit, forwards):
-            null.optional, null.reason = True, "null can flow into it"
+            null.optional, null.refused, null.reason = not null.barred, null.barred, "null can flow into it"
 
 
 def _reach(starts: Iterable[Nullness], edges: Mapping[Nullness, list[Nullness]]) -> set[Nullness]:

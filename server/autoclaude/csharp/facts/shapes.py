@@ -36,6 +36,10 @@ class Nullness(Joinable):
 
     optional = False
     reason = ""
+    barred = False
+    """A person's Rust has no `Option` there."""
+    refused = False
+    """Null would have reached it, were it not barred."""
     literal = False
     """It is a string that only literals reach."""
 

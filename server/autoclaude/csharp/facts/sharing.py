@@ -28,14 +28,21 @@ class Sharing:
         self.conflicts: dict[Group, str] = {}
         """Groups that the user wants as values, and why that changes behaviour."""
         self._classes = {family.root for family in self.hierarchy.families.values()}
-        self._values = self._chosen("value")
+        self.unshared = self._held_by_value()
+        """The groups that a person's Rust holds by value."""
+        self._values = self._chosen("value") | self.unshared
         self._seed()
+        for group in self.unshared:
+            if group.shared:
+                self.conflicts[group], group.shared = group.shared, None
         self.summaries = Summaries(borrows)
         while stale := self._stop_overlapping_borrows() or self.summaries.that_looked_at(self._share_what_conflicts()):
             self.summaries.update(stale)
         changes = (a.path for trace in borrows.usage.traces.values() for a in trace.accesses if a.changes)
         changed = [*changes, *self._far_changes(borrows.usage.traces)]
         self.cells: set[Cell] = {cell for path in changed if (cell := path.cell) is not None} | self.closures.boxed
+        for field, is_cell in self.hierarchy.fixed.cells.items():
+            (self.cells.add if is_cell else self.cells.discard)(field)
         for node in self.outline.everything():
             if isinstance(node, b.New) and borrows.flow.shapes[node].shared and phases(node.constructor)[1]:
                 # The constructor hands back an `Rc`, which the initialiser must still change.
@@ -84,7 +91,16 @@ class Sharing:
         chosen = (symbol for symbol in self.hierarchy.types if choices.for_type(symbol, "ownership") == ownership)
         return {self.hierarchy.families[symbol].root for symbol in chosen}
 
+    def _held_by_value(self) -> set[Group]:
+        fixed, families = self.hierarchy.fixed, self.hierarchy.families
+        parts = (part for slot in fixed.plain for part in self.places.of(slot).parts())
+        groups = {part.group for part in parts if part.category == "mutable" and part.flow is not None}
+        groups |= {families[symbol].root for symbol in fixed.shared}
+        return groups - {families[symbol].root for symbol, shared in fixed.shared.items() if shared}
+
     def _seed(self) -> None:
+        for symbol in (symbol for symbol, shared in self.hierarchy.fixed.shared.items() if shared):
+            self.hierarchy.families[symbol].root.shared = "ported Rust holds it so"
         for group in self._chosen("shared"):
             group.shared = "the conventions say so"
         pinned = self.borrows.choices.pinned_shared()

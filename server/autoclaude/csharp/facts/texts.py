@@ -67,7 +67,7 @@ def _must_return_string(method: Method, flow: Flow, choices: Choices) -> bool:
     is_private = method.access == "private" and len(flow.hierarchy.peers(method)) == 1
     is_hidden = is_private or method.kind in ("lambda", "local")
     pin = choices.pinned(method)
-    is_fixed = (pin and not pin.get("literal")) or choices.result_type(method)
+    is_fixed = (pin and not pin.get("literal")) or choices.result_type(method) or method in choices.fixed.fallible
     return bool(not is_hidden or method.role or is_fixed)
 
 

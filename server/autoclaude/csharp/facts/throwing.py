@@ -41,7 +41,16 @@ class Throwing:
         self.failing = {node for nodes in watched for node in nodes if self._is_caught(node, self._failures(node))}
         """The library calls and operators whose failure is an error value."""
         self.thrown: dict[Method, Thrown] = defaultdict(set)
+        self._ported = {p: fails for m, fails in choices.fixed.fallible.items() for p in self.hierarchy.peers(m)}
+        self._ported |= choices.fixed.fallible
+        self._silent = {
+            m for m, fails in self._ported.items() if not fails and choices.for_member(m, "errors") != "panic"
+        }
+        """A person's Rust deals with their exceptions in some way of its own."""
         self._spread_throws()
+        if unexplained := [method for method, fails in self._ported.items() if fails and not self.thrown[method]]:
+            self.thrown.update((method, {"Exception"}) for method in unexplained)
+            self._spread_throws()
         self.fallible: set[Method] = set()
         self._choose_results()
         self.tasks_fail = any(self.thrown[method] for method in closures.started)
@@ -57,7 +66,26 @@ class Throwing:
         if isinstance(node, b.Lambda | b.Await):
             return False
         methods = [m for m in self._runs(node) if m not in self.fallible and m not in self.closures.started]
+        methods = [method for method in methods if method not in self._silent]
         return self._is_caught(node, {name for method in methods for name in self.thrown[method]})
+
+    def is_hidden(self, node: b.Node) -> bool:
+        """A `catch` waits for what the call throws, and the ported Rust does not pass that on."""
+        return self._is_caught(node, {name for m in self._runs(node) if m in self._silent for name in self.thrown[m]})
+
+    def thrown_at(self, node: b.Node) -> Thrown:
+        return self._throws(node)
+
+    def stand_in(self, node: b.Node) -> str | None:
+        """One class for all that the node throws. None if some `catch` would tell them apart."""
+        thrown, catches = sorted(self._throws(node)) or ["Exception"], self._catches_around(node)
+        if any(len({self.is_a(name, catch) for name in thrown}) > 1 for catch in catches):
+            return None
+        return (
+            thrown[0]
+            if len(thrown) == 1 or any(self.is_a(thrown[0], c) for c in catches - {"Exception"})
+            else "Exception"
+        )
 
     def may_throw(self, node: b.Node) -> bool:
         """Of the node itself, without its parts."""
@@ -198,7 +226,7 @@ class Throwing:
             found.add("Exception")
         for method in self._runs(node):
             awaited = isinstance(node, b.Await) or isinstance(self.outline.parents.get(node), b.Await)
-            if method not in self.closures.started or awaited:
+            if (method not in self.closures.started or awaited) and method not in self._silent:
                 found |= self.thrown[method]
         return found
 
@@ -229,7 +257,7 @@ class Throwing:
         for method in self.outline.nodes:
             peers = self.hierarchy.peers(method)
             wanted = self.choices.pinned(method).get("fallible") or any(self.thrown[peer] for peer in peers)
-            if wanted and all(map(self._can_fail, peers)):
+            if self._ported.get(method, wanted and all(map(self._can_fail, peers))):
                 self.fallible.add(method)
         for method, node in self.outline.lambdas.items():
             if method in self.fallible and not method.is_async:

@@ -44,6 +44,8 @@ class Traits(Requirements):
                 for node in nodes:
                     self._node(node, method)
                     self._enum_use(node)
+        flags = self.hierarchy.fixed.flags
+        self.open_enums = {symbol for symbol in (*self.open_enums, *flags) if flags.get(symbol, True)}
         for shape, scope in flow.defaults.zeroed:
             self.require(shape, "Default", scope)
         for target in self._object_casts:

@@ -1,0 +1,1 @@
+"""Fits new Rust to the Rust that a person wrote: its names, signatures, paths and errors."""
