@@ -2,8 +2,9 @@
 
 import gc
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
 from functools import wraps
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, dataclass_transform
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -11,6 +12,19 @@ K = TypeVar("K", bound=Hashable)
 
 _STACK_SLOTS = 1 << 16
 _MANY_OBJECTS = 200_000
+
+
+@dataclass_transform(frozen_default=True, field_specifiers=(field,))
+def record(*, kw_only: bool = False, slots: bool = False) -> Callable[[type[R]], type[R]]:
+    """A dataclass that only the type checker keeps frozen. One that Python does takes four times as long to make."""
+    return dataclass(unsafe_hash=True, kw_only=kw_only, slots=slots)
+
+
+def altered(original: R, **changes: Any) -> R:
+    """A quick `dataclasses.replace`, for a record without slots or cached properties."""
+    copy = object.__new__(type(original))
+    copy.__dict__ = original.__dict__ | changes
+    return copy
 
 
 class Memo(dict[K, R]):

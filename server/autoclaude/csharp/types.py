@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
+from operator import is_
 from typing import TYPE_CHECKING, Literal
+
+from autoclaude.interpreter import record
 
 if TYPE_CHECKING:
     from autoclaude.csharp.symbols import TypeSymbol
@@ -28,7 +31,7 @@ Kind = Literal[
 ]
 
 
-@dataclass(frozen=True, slots=True)
+@record(slots=True)
 class Type:
     kind: Kind
     name: str
@@ -50,7 +53,8 @@ class Type:
             return replace(found, annotated=True) if self.annotated and not found.annotated else found
         if not self.arguments:
             return self
-        return replace(self, arguments=tuple(argument.substitute(types) for argument in self.arguments))
+        arguments = tuple([argument.substitute(types) for argument in self.arguments])
+        return self if all(map(is_, arguments, self.arguments)) else replace(self, arguments=arguments)
 
     @property
     def is_integer(self) -> bool:

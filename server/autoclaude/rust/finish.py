@@ -8,7 +8,7 @@ from autoclaude.rust.alignment import realign
 from autoclaude.rust.paths import Code, shorten
 from autoclaude.rust.printer import Origin, Printed, print_fragment, print_node
 from autoclaude.rust.rustfmt import format_all
-from autoclaude.rust.tokens import INDENT, code_tokens, partners
+from autoclaude.rust.tokens import INDENT, last_block
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,5 @@ def _finished(code: Code, text: str, stub: str | None) -> Finished:
 
 
 def _stub(function: str) -> str | None:
-    tokens = code_tokens(function)
-    opener = partners(tokens).get(len(tokens) - 1)
-    return None if opener is None else f"{function[: tokens[opener].end]}\n{INDENT}todo!()\n}}"
+    body = last_block(function)
+    return None if body is None else f"{function[: body[0]]}\n{INDENT}todo!()\n}}"

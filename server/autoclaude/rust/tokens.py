@@ -25,6 +25,15 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE | re.DOTALL,
 )
+_LANDMARK = re.compile(
+    r"""(?:[^/"'r()\[\]{}]++|r(?!["\#]))*+(?:
+      (?P<bracket>[()\[\]{}])
+    | (?P<string>(?:(?<!\w)|(?<=\b[bc]))r(?P<fence>\#*)".*?"(?P=fence)|"(?:[^"\\]|\\.)*+")
+    | (?P<comment>/\*)
+    | //[^\n]* | '(?:[^'\\]|\\u\{\w*\}|\\x\w\w|\\.)' | .
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
 _COMMENT_EDGE = re.compile(r"/\*|\*/")
 
 
@@ -48,6 +57,29 @@ def tokenize(text: str) -> tuple[Token, ...]:
         # A named tuple's own constructor is written in Python, and would take a third of the time.
         tokens.append(tuple.__new__(Token, (kind, text[start:position], start, position)))
     return tuple(tokens)
+
+
+@lru_cache(maxsize=512)
+def landmarks(text: str) -> tuple[Token, ...]:
+    """Only the brackets and the strings, which are found several times faster than all the tokens."""
+    tokens = []
+    position = 0
+    while found := _LANDMARK.match(text, position):
+        kind, position = found.lastgroup, found.end()
+        if kind == "comment":
+            position = _comment_end(text, position)
+        elif kind:
+            tokens.append(
+                tuple.__new__(Token, ("string" if kind == "string" else "mark", found[kind], *found.span(kind)))
+            )
+    return tuple(tokens)
+
+
+def last_block(text: str) -> tuple[int, int] | None:
+    """The inside of the last pair of brackets."""
+    tokens = landmarks(text)
+    opener = partners(tokens).get(len(tokens) - 1)
+    return None if opener is None else (tokens[opener].end, tokens[-1].start)
 
 
 def code_tokens(text: str) -> list[Token]:
@@ -92,7 +124,7 @@ def dedent(text: str) -> str:
 def _change_lines(text: str, change: Callable[[str], str]) -> str:
     """Lines that continue a string literal are a part of its value, and stay as they are."""
     strings = (
-        [token for token in tokenize(text) if token.kind == "string" and "\n" in token.text] if '"' in text else []
+        [token for token in landmarks(text) if token.kind == "string" and "\n" in token.text] if '"' in text else []
     )
     if not strings:
         return "\n".join(map(change, text.split("\n")))

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
+
+from autoclaude.interpreter import record
 
 
-@dataclass(frozen=True)
+@record()
 class Source:
     """The C# bytes that a node came from, the pattern that made it, and whether lowering added it as a coercion."""
 
@@ -15,31 +17,31 @@ class Source:
     coercion: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@record(kw_only=True)
 class Node:
     source: Source | None = field(default=None, compare=False, repr=False)
 
 
-@dataclass(frozen=True)
+@record()
 class Expr(Node):
     pass
 
 
-@dataclass(frozen=True)
+@record()
 class Name(Expr):
     """A variable or a path, with any generic arguments."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@record()
 class Lit(Expr):
     """A literal as Rust spells it, without a sign."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@record()
 class Hole(Expr):
     """`$name` or (`many`) `$$$name` in a template. In a type or a path, a hole stays in the text as `$T`."""
 
@@ -47,13 +49,13 @@ class Hole(Expr):
     many: bool = False
 
 
-@dataclass(frozen=True)
+@record()
 class Call(Expr):
     function: Expr
     arguments: tuple[Expr, ...] = ()
 
 
-@dataclass(frozen=True)
+@record()
 class MethodCall(Expr):
     receiver: Expr
     name: str
@@ -61,7 +63,7 @@ class MethodCall(Expr):
     arguments: tuple[Expr, ...] = ()
 
 
-@dataclass(frozen=True)
+@record()
 class Macro(Expr):
     """`name!(…)`. A `vec!` has one argument, an `Array` or a `Repeat`, whose brackets it takes as its own."""
 
@@ -69,87 +71,87 @@ class Macro(Expr):
     arguments: tuple[Expr, ...] = ()
 
 
-@dataclass(frozen=True)
+@record()
 class Field(Expr):
     receiver: Expr
     name: str
 
 
-@dataclass(frozen=True)
+@record()
 class Index(Expr):
     receiver: Expr
     index: Expr
 
 
-@dataclass(frozen=True)
+@record()
 class Unary(Expr):
     operator: str
     """`-`, `!`, `*`, `&` or `&mut`."""
     operand: Expr
 
 
-@dataclass(frozen=True)
+@record()
 class Binary(Expr):
     left: Expr
     operator: str
     right: Expr
 
 
-@dataclass(frozen=True)
+@record()
 class Assign(Expr):
     target: Expr
     value: Expr
     operator: str = "="
 
 
-@dataclass(frozen=True)
+@record()
 class Cast(Expr):
     operand: Expr
     type: str
 
 
-@dataclass(frozen=True)
+@record()
 class Range(Expr):
     low: Expr | None
     high: Expr | None
     inclusive: bool = False
 
 
-@dataclass(frozen=True)
+@record()
 class Try(Expr):
     operand: Expr
 
 
-@dataclass(frozen=True)
+@record()
 class Tuple(Expr):
     items: tuple[Expr, ...] = ()
 
 
-@dataclass(frozen=True)
+@record()
 class Array(Expr):
     items: tuple[Expr, ...] = ()
 
 
-@dataclass(frozen=True)
+@record()
 class Repeat(Expr):
     item: Expr
     count: Expr
 
 
-@dataclass(frozen=True)
+@record()
 class FieldValue(Node):
     name: str
     value: Expr
 
 
-@dataclass(frozen=True)
+@record()
 class Struct(Expr):
     path: str
     fields: tuple[FieldValue, ...] = ()
     base: Expr | None = None
 
 
-@dataclass(frozen=True)
+@record()
 class Closure(Expr):
     parameters: tuple[str, ...]
     body: Expr
@@ -157,7 +159,7 @@ class Closure(Expr):
     result: str | None = None
 
 
-@dataclass(frozen=True)
+@record()
 class Block(Expr):
     """An expression among the statements is an expression statement."""
 
@@ -167,7 +169,7 @@ class Block(Expr):
     """A label with its colon (`'done:`), `async`, `async move` or `const`."""
 
 
-@dataclass(frozen=True)
+@record()
 class Matches(Expr):
     """`let pattern = value`, in a condition or a chain of `&&`."""
 
@@ -175,7 +177,7 @@ class Matches(Expr):
     value: Expr
 
 
-@dataclass(frozen=True)
+@record()
 class If(Expr):
     condition: Expr
     then: Block
@@ -183,20 +185,20 @@ class If(Expr):
     """A block that holds only an `If` prints as `else if`."""
 
 
-@dataclass(frozen=True)
+@record()
 class Arm(Node):
     pattern: str
     guard: Expr | None
     body: Expr
 
 
-@dataclass(frozen=True)
+@record()
 class Match(Expr):
     subject: Expr
     arms: tuple[Arm, ...]
 
 
-@dataclass(frozen=True)
+@record()
 class While(Expr):
     """Without a condition, `loop`."""
 
@@ -206,7 +208,7 @@ class While(Expr):
     """With its apostrophe."""
 
 
-@dataclass(frozen=True)
+@record()
 class For(Expr):
     pattern: str
     items: Expr
@@ -214,7 +216,7 @@ class For(Expr):
     label: str | None = None
 
 
-@dataclass(frozen=True)
+@record()
 class Jump(Expr):
     keyword: str
     """`return`, `break` or `continue`."""
@@ -222,7 +224,7 @@ class Jump(Expr):
     label: str | None = None
 
 
-@dataclass(frozen=True)
+@record()
 class Let(Node):
     pattern: str
     value: Expr | None = None
@@ -230,7 +232,7 @@ class Let(Node):
     otherwise: Block | None = None
 
 
-@dataclass(frozen=True)
+@record()
 class Comment(Node):
     """Whole lines with their slashes. Empty text is a blank line; a trailing one ends the line before it."""
 
@@ -238,7 +240,7 @@ class Comment(Node):
     trailing: bool = False
 
 
-@dataclass(frozen=True)
+@record()
 class Function(Node):
     """An item, or a statement. Without a body it ends in a semicolon."""
 
@@ -247,7 +249,7 @@ class Function(Node):
     body: Block | None
 
 
-@dataclass(frozen=True)
+@record()
 class Constant(Node):
     """`header = value;`, as in `const LIMIT: i32 = 3;`."""
 
@@ -255,7 +257,7 @@ class Constant(Node):
     value: Expr
 
 
-@dataclass(frozen=True)
+@record()
 class Group(Node):
     """`header { items }`: an `impl`, a `trait` or a `thread_local!`."""
 
@@ -263,7 +265,7 @@ class Group(Node):
     items: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
+@record()
 class Verbatim(Node):
     """An item without expressions, such as a struct."""
 

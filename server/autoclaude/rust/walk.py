@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import lru_cache
+from operator import is_not
 from typing import Any, TypeVar
 
+from autoclaude.interpreter import altered
 from autoclaude.rust import tree
 from autoclaude.rust.formats import captured_names
 from autoclaude.rust.tokens import code_tokens, text_at
@@ -52,9 +54,9 @@ def rebuild(node: N, change: Callable[[Any], Node]) -> N:
                 changes[name] = new
         elif isinstance(old, tuple) and old and isinstance(old[0], Node):
             items = [change(item) for item in old]
-            if any(after is not before for after, before in zip(items, old, strict=True)):
+            if any(map(is_not, items, old)):
                 changes[name] = tuple(items)
-    return replace(node, **changes) if changes else node
+    return altered(node, **changes) if changes else node
 
 
 def mentions(node: Node, name: str) -> bool:
@@ -64,7 +66,7 @@ def mentions(node: Node, name: str) -> bool:
 
 def names_at(node: Node) -> frozenset[str]:
     """The variables that the node itself names, without those of its children."""
-    if isinstance(node, Name | Verbatim):
+    if isinstance(node, (Name, Verbatim)):
         return _names_in(node.text)
     if isinstance(node, Macro):
         literals = [each.text for each in node.arguments if isinstance(each, Lit) and "{" in each.text]

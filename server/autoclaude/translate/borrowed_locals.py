@@ -109,7 +109,7 @@ def can_be_array(cx: Scope, variable: Variable, code: rs.Expr) -> bool:
         not part.optional and not cx.types.is_dynamic(part) and part.type.kind != "delegate" for part in shape.parts()
     )
     nested = any(part.category == "mutable" for argument in shape.arguments for part in argument.parts())
-    captured = any(variable in cx.outline.captures[method] for method in cx.facts.closures.escaping)
+    captured = variable in cx.facts.closures.kept
     if not fixed or not plain or nested or captured or cx.outline.assigned[variable] or stated_types.lacks_items(code):
         return False
     return all(_only_lends(cx, use) for use in cx.outline.uses[variable])

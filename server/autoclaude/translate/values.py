@@ -1,9 +1,10 @@
 """A lowered expression, with what must be known to use it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.interpreter import altered, record
 from autoclaude.rust import tree as rs
 from autoclaude.translate import build
 from autoclaude.translate.rust_types import natural_type
@@ -18,7 +19,7 @@ class Mark:
     follows: "Mark | None" = None
 
 
-@dataclass(frozen=True)
+@record()
 class Value:
     code: rs.Expr
     shape: Shape
@@ -45,7 +46,7 @@ class Value:
     """For a tuple that is not stored as one: its parts."""
 
     def but(self, **changes: Any) -> "Value":
-        return replace(self, **changes)
+        return altered(self, **changes)
 
     @property
     def number(self) -> str:

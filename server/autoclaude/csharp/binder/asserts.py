@@ -162,9 +162,13 @@ def _is_statement(node: Node) -> bool:
 
 
 def _has_subclass(cx: Context, kind: Type) -> bool:
-    declared = (each for symbol in cx.registry.details for each in lineage_of(symbol.type)[1:])
+    registry = cx.registry
+    if registry.bases is None:
+        registry.bases = {
+            (each.name, each.symbol) for symbol in registry.details for each in lineage_of(symbol.type)[1:]
+        }
     is_library_base = kind.kind == "exception" and kind.name in BASES.values()
-    return is_library_base or any(each.name == kind.name and each.symbol is kind.symbol for each in declared)
+    return is_library_base or (kind.name, kind.symbol) in registry.bases
 
 
 def _is_exactly(value: Expr, kind: Type) -> Expr:

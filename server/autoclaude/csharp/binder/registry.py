@@ -140,6 +140,8 @@ class Registry:
         self.named: dict[tuple[str | TypeSymbol, str, int], list[Named]] = {}
         self.by_simple_name: dict[tuple[str, int], list[Named]] = {}
         self.details: dict[TypeSymbol, Details] = {}
+        self.bases: set[tuple[str, TypeSymbol | None]] | None = None
+        """The types that others derive from, once that has been asked."""
         self.stand_ins: dict[str, TypeSymbol] = {}
         """Interfaces of the library that the binder has declared in the workspace."""
         self.collection_flows: dict[Origin, set[Origin | str]] = {}

@@ -27,7 +27,8 @@ class Closures:
         """Delegate variables that are only called, and so need no `Rc`."""
         self.escaping: set[Method] = set()
         self._find_escaping()
-        self.boxed = {v for method in self.escaping for v in outline.captures[method] if self._is_replaced(v)}
+        self.kept = {variable for method in self.escaping for variable in outline.captures[method]}
+        self.boxed = set(filter(self._is_replaced, self.kept))
         """Variables that a closure and its surroundings both see change."""
 
     def outlives_call(self, method: Method) -> bool:

@@ -67,7 +67,7 @@ def _settle(root: Root, mark_unused: Callable[[Root], Root]) -> Root:
 
 def _rewrite(node: rs.Node) -> rs.Node:
     # Most methods cannot be called in a constant.
-    if isinstance(node, rs.Constant) or (isinstance(node, rs.Block) and node.prefix == "const"):
+    if isinstance(node, (rs.Name, rs.Lit, rs.Constant)) or (isinstance(node, rs.Block) and node.prefix == "const"):
         return node
     node = blocks.bare_operands(rebuild(node, _rewrite))
     kind = type(node)

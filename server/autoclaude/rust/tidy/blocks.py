@@ -141,7 +141,7 @@ def bare_initializer(node: rs.Let) -> rs.Node | None:
 
 def bare_operands(node: N) -> N:
     """`f({ x + 1 })`. Braces stay where they end a borrow, or make a copy that a method would change."""
-    if not isinstance(node, _TAKE_OPERANDS):
+    if not isinstance(node, _TAKE_OPERANDS) or rs.Block not in map(type, children(node)):
         return node
     receiver = node.receiver if isinstance(node, rs.MethodCall) else None
 

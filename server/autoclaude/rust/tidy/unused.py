@@ -1,9 +1,9 @@
 """Finds what each piece of code reads from its surroundings, and gives `_` to the bindings that nothing reads."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import TypeVar
 
+from autoclaude.interpreter import altered
 from autoclaude.rust import tree as rs
 from autoclaude.rust.tidy.bindings import bound_names, ignore, rename_parameters, simple_name
 from autoclaude.rust.tidy.shapes import is_gap, may_hold_guard
@@ -14,6 +14,7 @@ N = TypeVar("N", bound=rs.Node)
 
 # Among the names in use, where a person has yet to write code that may use any variable in scope.
 _ANY = "*"
+_SCOPES = frozenset((rs.Block, rs.If, rs.While, rs.For, rs.Arm, rs.Closure, rs.Function))
 
 
 def mark_unused(node: N) -> N:
@@ -53,7 +54,7 @@ def _with(node: N, **fields: object) -> N:
     """The same object if nothing differs, which is how the caller knows that the work is done."""
     if all(_is_same(getattr(node, name), value) for name, value in fields.items()):
         return node
-    return replace(node, **fields)  # type: ignore[arg-type]
+    return altered(node, **fields)
 
 
 def _is_same(old: object, new: object) -> bool:
@@ -65,9 +66,11 @@ def _is_same(old: object, new: object) -> bool:
 def _visit(node: N, used: set[str]) -> N:
     """Adds the node's free names to `used`."""
     inner: set[str] = set()
-    result = _scope(node, inner)
+    result = _scope(node, inner) if type(node) in _SCOPES else None
     if result is None:
-        used |= names_at(node) | ({_ANY} if is_gap(node) else set())
+        used |= names_at(node)
+        if is_gap(node):
+            used.add(_ANY)
         return rebuild(node, lambda child: _visit(child, used))
     used |= inner
     assert isinstance(result, type(node))
