@@ -14,7 +14,7 @@ from autoclaude.patterns.places import code_of
 from autoclaude.port.codebase import Source
 from autoclaude.port.drafting import Drafting
 from autoclaude.port.progress import OnProgress
-from autoclaude.translate.contract import MemberDraft
+from autoclaude.translate.contract import Gap
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,12 +63,11 @@ def lacks_of(drafting: Drafting, sources: Sequence[Source], on_progress: OnProgr
     for done, source in enumerate(sources):
         if on_progress:
             on_progress(done, len(sources))
-        standings = [drafting.ledger.standings.get((source.key, member.name)) for member in source.members]
-        states = {m.name: s.state(m) for m, s in zip(source.members, standings, strict=True) if s}
-        wanted = {member.name for member in source.members if states.get(member.name) not in ("ported", "skipped")}
-        for draft in drafting.drafts(source.key) if wanted else ():
-            if draft.member.name in wanted:
-                found.append(_lacks(drafting, source, draft, known) if draft.gaps else [])
+        for member in source.members:
+            standing = drafting.ledger.standings.get((source.key, member.name))
+            if standing is None or standing.state(member) not in ("ported", "skipped"):
+                gaps = drafting.translator.gaps(source.key, member)
+                found.append(_lacks(drafting, source, member.name, gaps, known) if gaps else [])
     return found
 
 
@@ -105,9 +104,11 @@ def _described(group: Sequence[Lack], count: int) -> RankedGap:
     return RankedGap(group[0].construct, count, members, len(group), example, command)
 
 
-def _lacks(drafting: Drafting, source: Source, draft: MemberDraft, known: Mapping[str, set[str]]) -> list[Lack]:
+def _lacks(
+    drafting: Drafting, source: Source, name: str, gaps: Sequence[Gap], known: Mapping[str, set[str]]
+) -> list[Lack]:
     """One `todo!` may hide several unknowns, and may be there only because the type of one of them is not known."""
-    name, parsed = draft.member.name, source.parsed
+    parsed = source.parsed
     code = (node for each in drafting.translator.declarations(source.key, name) for node in code_of(each))
     unknowns = [node for node in code if isinstance(node, b.Unknown)]
 
@@ -119,7 +120,7 @@ def _lacks(drafting: Drafting, source: Source, draft: MemberDraft, known: Mappin
     causes = [lack(node) for node in unknowns if not _is_consequence(node, known)]
     causes += [
         Lack(gap.construct, Place(name, source.shown, gap.line, gap.csharp), source)
-        for gap in draft.gaps
+        for gap in gaps
         if gap.construct not in constructs and not (gap.construct == f"type {UNKNOWN.name}" and unknowns)
     ]
     return causes or [lack(node) for node in unknowns]

@@ -27,7 +27,7 @@ from autoclaude.rust.finish import Finished, Piece, finish
 from autoclaude.syntax.outline import Member, member_at, members
 from autoclaude.syntax.parsing import parse_snippet
 from autoclaude.translate import explanations, fragments, pins
-from autoclaude.translate.contract import Draft, Inputs, Item, MemberDraft, Origin, Unit
+from autoclaude.translate.contract import Draft, Gap, Inputs, Item, MemberDraft, Origin, Unit
 from autoclaude.translate.members import lower_declaration, scope_for
 from autoclaude.translate.names import Names
 from autoclaude.translate.observing import Observation, Span, observe
@@ -180,6 +180,11 @@ class Translator:
             pin=pin,
             local_types=report.local_types,
         )
+
+    @heavy
+    def gaps(self, path: str, member: Member) -> tuple[Gap, ...]:
+        """Those of its draft, without the cost of printing that."""
+        return tuple(self._lower(self._units[path], member).report.gaps)
 
     def declarations(self, path: str, member: str) -> list[Declaration]:
         """What a member declares, bound and with the lessons in place."""
