@@ -28,7 +28,9 @@ def main() -> None:
             is_sound &= not outcome
         start, expected = time.monotonic(), options.processes * options.rounds
         errors, counts = write_at_once(Path(scratch, "at-once"), options.processes, options.rounds)
-        print(f"{options.processes} processes, {time.monotonic() - start:.0f} s: {counts} of {expected}, errors: {errors}")
+        print(
+            f"{options.processes} processes, {time.monotonic() - start:.0f} s: {counts} of {expected}, errors: {errors}"
+        )
     sys.exit(0 if is_sound and not errors and set(counts.values()) == {expected} else 1)
 
 

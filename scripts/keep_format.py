@@ -56,7 +56,9 @@ AFTER_THE_EDIT = (
 
 def run(folder: Path, commands: tuple[tuple[str, ...], ...]) -> None:
     for command in commands:
-        subprocess.run([sys.executable, "-m", "autoclaude", "-C", folder, *command], check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(
+            [sys.executable, "-m", "autoclaude", "-C", folder, *command], check=True, stdout=subprocess.DEVNULL
+        )
 
 
 def fill(folder: Path) -> None:

@@ -50,7 +50,9 @@ def test_a_memory_of_every_released_format_opens_whole(tmp_path, fixture):
     for (table,) in sql(before, tables.LISTED):
         if table not in tables.LOCAL:
             columns = ", ".join(f'"{name}"' for (name,) in sql(before, "SELECT name FROM pragma_table_info(?)", table))
-            assert set(sql(before, f"SELECT {columns} FROM {table}")) <= set(sql(port.database, f"SELECT {columns} FROM {table}"))
+            assert set(sql(before, f"SELECT {columns} FROM {table}")) <= set(
+                sql(port.database, f"SELECT {columns} FROM {table}")
+            )
     with port.memory() as memory:
         assert all((memory.patterns.lessons(), memory.links.all(), memory.pins.all(), memory.sessions.latest()))
         assert memory.notes.recall("converter-1", "plan") == {"step": 2, "ratio": 1.0}
@@ -110,7 +112,10 @@ def test_an_export_that_windows_saved_again_is_the_same(rich, tmp_path, encoding
 
 
 def test_a_bad_file_is_named_and_imports_nothing(rich, tmp_path):
-    lines, other = export(rich, "memory.jsonl").read_bytes().decode().splitlines(keepends=True), Port(tmp_path / "other")
+    lines, other = (
+        export(rich, "memory.jsonl").read_bytes().decode().splitlines(keepends=True),
+        Port(tmp_path / "other"),
+    )
     newer = json.dumps(json.loads(lines[0]) | {"format": 9999}) + "\n"
     for text, cause in [
         ("".join(lines[:5]), "cut short"),

@@ -75,7 +75,9 @@ def notes(port):
     with closing(sqlite3.connect(port.database)) as connection:
         connection.row_factory = sqlite3.Row
         rows = [dict(row) for row in connection.execute("SELECT * FROM agent_memory ORDER BY id")]
-    return [row | {name: json.loads(row[name] or "null") for name in ("memory_value", "tags", "metadata")} for row in rows]
+    return [
+        row | {name: json.loads(row[name] or "null") for name in ("memory_value", "tags", "metadata")} for row in rows
+    ]
 
 
 def imported(port, tmp_path, statements):
@@ -170,7 +172,9 @@ def test_trajectories_sessions_and_metrics_become_notes(port, tmp_path):
 
 def test_rows_that_are_only_in_the_log_and_the_json_store_import(port, tmp_path):
     with closing(sqlite3.connect(tmp_path / "live.db", isolation_level=None)) as live:
-        live.executescript("PRAGMA journal_mode = WAL; CREATE TABLE memory (key, value); INSERT INTO memory VALUES (1, 2)")
+        live.executescript(
+            "PRAGMA journal_mode = WAL; CREATE TABLE memory (key, value); INSERT INTO memory VALUES (1, 2)"
+        )
         assert port.take(tmp_path / "live.db").taken == {"memory": 1}
     (tmp_path / "memory-store.json").write_text('{"config": [{"key": "k", "value": "v", "timestamp": 1577836800000}]}')
     port.take(tmp_path / "memory-store.json")

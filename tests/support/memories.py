@@ -61,11 +61,15 @@ _OTHER_TABLES = {
 
 def autoclaude_file(path, variant):
     if variant in ("spec", "basic"):
-        schema = _UNCHECKED.format(now="TIMESTAMP DEFAULT CURRENT_TIMESTAMP", json="JSON" if variant == "spec" else "TEXT")
+        schema = _UNCHECKED.format(
+            now="TIMESTAMP DEFAULT CURRENT_TIMESTAMP", json="JSON" if variant == "spec" else "TEXT"
+        )
         rows = _ROWS + _BEYOND_THE_CHECKS
     else:
         tables = m001_core_tables._TABLES.items()
-        schema = "".join(f"CREATE TABLE {name} (id INTEGER PRIMARY KEY AUTOINCREMENT, {body});" for name, body in tables)
+        schema = "".join(
+            f"CREATE TABLE {name} (id INTEGER PRIMARY KEY AUTOINCREMENT, {body});" for name, body in tables
+        )
         rows = _ROWS + "PRAGMA journal_mode = WAL;"
     return script(path, schema + _OTHER_TABLES.get(variant, "") + rows)
 

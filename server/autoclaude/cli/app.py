@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli import gaps, impact, learning, patterns, porting, status, teaching, tracking
+from autoclaude.cli import gaps, impact, keeping, learning, patterns, porting, status, teaching, tracking
 from autoclaude.cli.context import folder
 from autoclaude.cli.output import AsJson, complain, print_json, say
 from autoclaude.errors import AutoClaudeError
@@ -78,6 +78,10 @@ app.command()(gaps.gaps)
 app.add_typer(patterns.patterns, name="patterns")
 app.add_typer(teaching.types, name="types")
 app.add_typer(teaching.conventions, name="conventions")
+app.command()(keeping.export)
+app.command("import")(keeping.take)
+app.command()(keeping.sync)
+app.add_typer(keeping.db, name="db")
 
 
 @app.command()

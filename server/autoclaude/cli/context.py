@@ -4,6 +4,7 @@ from pathlib import Path
 
 import typer
 
+from autoclaude.cli.output import warn, warned
 from autoclaude.workspace import Workspace
 
 
@@ -20,5 +21,7 @@ def resolved(context: typer.Context, path: str) -> Path:
 
 def workspace(context: typer.Context, *, trial: bool = False) -> Workspace:
     opened = Workspace(folder(context), trial=trial)
+    warned.clear()
     context.call_on_close(opened.close)
+    context.call_on_close(lambda: warn(opened.keeping.parting_warnings()))
     return opened

@@ -100,12 +100,13 @@ TRAVELLING = (
     Table("agent_tasks", "tasks"),
     Table("agent_attempts", "attempts"),
     Table("agent_log", "log entries"),
+    Table("timeline", "timeline", key=("taken_at", "total", "ported", "drafted", "stale", "skipped"), time="taken_at"),
     TOMBSTONES,
 )
 
 INDEXES = ("note_index", "note_words")
 """They are filled again when they are next used."""
-LOCAL = ("revisions", "synced", "properties", *INDEXES)
+LOCAL = ("revisions", "synced", "properties", "observations", *INDEXES)
 """They describe this copy of the memory."""
 
 LISTED = """SELECT name FROM sqlite_master AS listed WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND NOT EXISTS

@@ -10,6 +10,7 @@ from autoclaude.project.roots import Roots
 from autoclaude.workspace.decisions import Decisions
 from autoclaude.workspace.editing import Editing
 from autoclaude.workspace.feedback import Feedback
+from autoclaude.workspace.keeping import Keeping
 from autoclaude.workspace.learning import Learning
 from autoclaude.workspace.porting import Porting
 from autoclaude.workspace.teaching import Teaching
@@ -34,6 +35,7 @@ class Workspace:
         self.learning = Learning(wiring, self.decisions)
         self.teaching = Teaching(wiring, self.learning)
         self.tracking = Tracking(wiring)
+        self.keeping = Keeping(wiring)
         self.editing = Editing(wiring)
 
     @staticmethod
