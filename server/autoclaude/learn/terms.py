@@ -166,8 +166,8 @@ class Term:
         """What a formatting macro may take for it: as the translator has it, or with each value as it is."""
         found = [positional(self.seen.text)] if self.seen and self.seen.text else []
         pieces = self._text_pieces()
-        values = [each.codes[:2] for each in pieces if isinstance(each, Term)]
-        if any(isinstance(each, str) for each in pieces) and len(values) <= _MOST_VALUES:
+        if pieces != [self] and len(pieces) <= 2 * _MOST_VALUES:
+            values = [each.codes[:2] for each in pieces if isinstance(each, Term)]
             literal = rs.Lit('"' + "".join(each if isinstance(each, str) else "{}" for each in pieces) + '"')
             found += [(literal, *each) for each in product(*values)]
         return found
