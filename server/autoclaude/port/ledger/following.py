@@ -33,11 +33,11 @@ def csharp_moves(
         is_type = _is_type(each)
         read = partial(_own_words, each.csharp, is_type=is_type)
         olds.append(_member(key, is_type, read, since=roster.last_seen_since(key)))
-    news = []
+    names, news = {each.name for each in lost}, []
     for source, member in unlinked:
         key, is_type = (source.key, member.name), member.kind == "type"
         read_now = partial(_own_words, member.text, is_type=is_type)
-        news.append(_member(key, is_type, read_now, since=roster.since(key), is_new=roster.is_new(key)))
+        news.append(_member(key, is_type, read_now, since=roster.since(key), is_new=roster.is_new(key, names)))
     return pair(olds, news, roster.former)
 
 
@@ -107,8 +107,9 @@ def key_of(item: LinkedItem) -> Key:
 def rust_moves(lost: Mapping[Key, str], unlinked: Iterable[tuple[str, Seen]], roster: Roster) -> dict[Key, Key]:
     """`lost` has the text that each item had when it was last seen."""
     olds = [_item(key, text, since=roster.last_seen_since(key)) for key, text in lost.items()]
+    names = {name for _, name in lost}
     keyed = ((item_key(file, seen.address), seen) for file, seen in unlinked)
-    news = [_item(key, seen.text, since=roster.since(key), is_new=roster.is_new(key)) for key, seen in keyed]
+    news = [_item(key, seen.text, since=roster.since(key), is_new=roster.is_new(key, names)) for key, seen in keyed]
     return pair(olds, news, roster.former)
 
 
@@ -147,8 +148,17 @@ def with_items_moved(link: Link, moves: Mapping[Key, Key], files: Mapping[str, s
         kind, _, path = name.partition(" ")
         items.append(replace(item, file=file, kind=kind, path=path))
     details = dict(link.details)
-    if details.get("file") in files:
+    if details.get("file") in files and (not items or files[details["file"]] in [item.file for item in items]):
         details["file"] = files[details["file"]]
     if any(old.path != new.path for old, new in zip(link.items, items, strict=True)):
         details.setdefault("drafted_at", [item.path for item in link.items])
     return replace(link, items=tuple(items), details=details)
+
+
+def at_places_of(version: Link, link: Link) -> Link | None:
+    """An earlier version with its items where the link has them, if that is somewhere else."""
+    old, new = list(map(key_of, version.items)), list(map(key_of, link.items))
+    if old == new or [item.kind for item in version.items] != [item.kind for item in link.items]:
+        return None
+    home = {version.details["file"]: link.details["file"]} if "file" in version.details.keys() & link.details else {}
+    return with_items_moved(version, dict(zip(old, new, strict=True)), home)

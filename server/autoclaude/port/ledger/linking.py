@@ -127,11 +127,12 @@ def _mark_ported(ledger: Ledger, standing: Standing | None, member: Member, bare
     if is_unchanged(standing.linked, member):
         memory.links.save(link)
         return
-    # The draft and its source map are of the older C#, so nothing may be learned from them or be written over this.
+    # The draft and its source map are of the older C#, so nothing may be learned from them.
     items = tuple(LinkedItem(item.file, item.kind, item.path) for item in link.items)
     details = {**link.details, **versions.settled_on(digests_of(standing.seen), texts_of(standing.seen))}
     if standing.is_untouched:
-        ledger.save(memory, replace(link, members=bare.members, details=details | {"inputs": ""}))
+        unmapped = tuple(replace(item, source_map=()) for item in link.items)
+        ledger.save(memory, replace(link, members=bare.members, items=unmapped, details=details | {"inputs": ""}))
     else:
         kept = [at for at, seen in enumerate(standing.seen) if seen]
         link = replace(link, members=bare.members, items=items, origin="linked", details=details)

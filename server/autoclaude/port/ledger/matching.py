@@ -1,5 +1,6 @@
 """Pairs what has vanished with what has appeared, in either language. In doubt it leaves them apart."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,9 +11,10 @@ from rapidfuzz.distance import Indel
 Key = tuple[str, str]
 """A file, and a name in it."""
 
-_DISTINCTIVE = 10
+_DISTINCTIVE = 20
 """With fewer tokens than this, two declarations are often alike by chance."""
-_ALIKE, _MARGIN = 0.75, 0.1
+_ALIKE, _VERY_ALIKE, _MARGIN = 0.7, 0.85, 0.1
+_NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _MOST_COMPARISONS = 250_000
 
 
@@ -29,7 +31,7 @@ class Declared:
     since: int = 0
     """When it was first seen in its place. Later is greater."""
     is_new: bool = False
-    """Whether nothing had this name when the files were last seen."""
+    """Whether it has appeared since the files were last seen."""
 
     @property
     def file(self) -> str:
@@ -62,7 +64,7 @@ def pair(lost: Iterable[Declared], found: Iterable[Declared], former: Mapping[Ke
     pairing.by_owner(lambda each: each.name)
     pairing.by_owner(lambda each: (each.kind, each.body), in_order=True)
     pairing.by_owner(lambda each: (each.kind, simple_name(each.name)))
-    pairing.by(lambda each: (each.kind, each.file, each.body))
+    pairing.by(lambda each: None if each.name else (each.kind, each.file, each.body))
     pairing.by(lambda each: (each.kind, each.body) if len(each.body) >= _DISTINCTIVE else None)
     pairing.by_owner(lambda each: each.name)
     pairing.by_likeness()
@@ -113,14 +115,16 @@ class _Pairing:
             for new in found
             if old.kind == new.kind
             if becomes(old) == _home(new) or (old.name == new.name and (old.name or old.file == new.file))
-            if min(len(old.body), len(new.body)) >= 2 * _DISTINCTIVE
         }
         rivals: dict[Declared, list[float]] = defaultdict(list)
         for (old, new), score in scores.items():
             rivals[old].append(score)
             rivals[new].append(score)
         for (old, new), score in scores.items():
-            if score >= _ALIKE and sum(other > score - _MARGIN for other in (*rivals[old], *rivals[new])) == 2:
+            if (
+                _is_enough(old, new, score)
+                and sum(other > score - _MARGIN for other in (*rivals[old], *rivals[new])) == 2
+            ):
                 self._join(old, new)
 
     def _owners(self) -> Callable[[Declared], str]:
@@ -146,6 +150,17 @@ class _Pairing:
 
     def _join(self, old: Declared, new: Declared) -> None:
         self.pairs.append((self._lost.pop(old.key), self._found.pop(new.key)))
+
+
+def _is_enough(old: Declared, new: Declared, likeness: float) -> bool:
+    """Short members of one type differ in little more than their names, so those must have something in common."""
+    size = min(len(old.body), len(new.body))
+    fewer, more = sorted(
+        (set(_NAME_PART.findall(simple_name(each.name or each.owner))) for each in (old, new)), key=len
+    )
+    if fewer <= more and (old.name != new.name or size >= _DISTINCTIVE):
+        return likeness >= _ALIKE
+    return likeness >= _VERY_ALIKE and size >= 3 * _DISTINCTIVE
 
 
 def _home(each: Declared) -> str:

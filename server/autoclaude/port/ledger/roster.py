@@ -1,7 +1,7 @@
 """Which names each file had when it was last seen. Only what has appeared since can be what has vanished."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 from typing import Literal
 
@@ -41,8 +41,9 @@ class Roster:
         """Of something that has vanished."""
         return self._files.get(key[0], {}).get(key[1], self._now - 1)
 
-    def is_new(self, key: Key) -> bool:
-        return key[1] not in self._known
+    def is_new(self, key: Key, lost: Container[str]) -> bool:
+        """A known name in a new file has only moved, and is still itself, unless it is one of those that are `lost`."""
+        return key[1] not in self._known or (key[1] in lost and self.since(key) == self._now)
 
     def save(self, present: Mapping[str, Iterable[str]], moves: Mapping[Key, Key]) -> None:
         files = {file: {name: self.since((file, name)) for name in names} for file, names in present.items()}

@@ -1,7 +1,7 @@
 """Brings the stored links up to date with the files: where their ends are, and which of their versions is there."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -33,16 +33,17 @@ class Tracing:
         self._csharp_roster, self._rust_roster = Roster(memory, "csharp"), Roster(memory, "rust")
         self._stored = memory.links.all()
         self._edits: dict[str, Any] = memory.links.observations.all(_EDITS)
-        """For each link whose Rust a person changed: its text when last seen, and its digests when last in step."""
+        """For each link that has changed: its ends' text when last seen, and its Rust's digests when last in step."""
         self._is_settled = False
         self.pins = memory.pins.all()
         self._stored_pins = dict(self.pins)
         self._member_moves: dict[Key, Key] = {}
         self._item_moves: dict[Key, Key] = {}
         self._know_fields(self._stored)
-        self.links = self._follow_items([self._version(link) for link in self._follow_members(self._stored)])
+        followed = self._follow_items(self._follow_members(self._stored))
         if self._item_moves:
-            self._know_fields(self.links)
+            self._know_fields(followed)
+        self.links = self._choose_versions(followed)
 
     @cached_property
     def members(self) -> Mapping[Key, tuple[Source, Member]]:
@@ -105,8 +106,13 @@ class Tracing:
             yield from ((key, seen) for seen in (*whole, *self._rust.items(path)))
 
     def _follow_members(self, links: list[Link]) -> list[Link]:
-        linked = {(member.file, member.name): member for link in links for member in link.members}
-        if lost := [member for key, member in linked.items() if self.is_removed(key)]:
+        linked = {(member.file, member.name) for link in links for member in link.members}
+        if lost := [
+            replace(member, csharp=text)
+            for link in links
+            for member, text in zip(link.members, self._last_csharp(link), strict=True)
+            if self.is_removed((member.file, member.name))
+        ]:
             unlinked = (found for key, found in self.members.items() if key not in linked)
             self._member_moves = following.csharp_moves(lost, unlinked, self._csharp_roster)
         for old, new in self._member_moves.items():
@@ -116,27 +122,40 @@ class Tracing:
         return [following.with_members_moved(link, moves, self._csharp_files) for link in links] if moves else links
 
     def _follow_items(self, links: list[Link]) -> list[Link]:
-        lost = {
-            following.key_of(item): text
-            for link in links
-            for item, text in zip(link.items, self._edit(link).get("texts") or versions.texts(link), strict=True)
-            if item.kind != "comment" and not self._find(item)
-        }
-        if not lost:
+        self._item_moves = self._moves_of(links, links)
+        if not self._item_moves:
             return links
-        linked = {following.key_of(item) for link in links for item in link.items}
-        unlinked = (
-            found for found in self._rust_items() if following.item_key(found[0], found[1].address) not in linked
-        )
-        self._item_moves = following.rust_moves(lost, unlinked, self._rust_roster)
         left = {item.file for link in links for item in link.items if self._find(item)}
         files = {old: new for old, new in following.file_moves(self._item_moves).items() if old not in left}
         return [following.with_items_moved(link, self._item_moves, files) for link in links]
 
-    def _version(self, link: Link) -> Link:
-        others = [version for version in versions.earlier(link) if bool(version.items) == bool(link.items)]
+    def _moves_of(self, links: Iterable[Link], others: Iterable[Link]) -> dict[Key, Key]:
+        """To items that none of the `others` has."""
+        lost = {
+            following.key_of(item): text
+            for link in links
+            for item, text in zip(link.items, self._last_rust(link), strict=True)
+            if item.kind != "comment" and not self._find(item)
+        }
+        linked = {following.key_of(item) for link in others for item in link.items}
+        free = (each for each in self._rust_items() if following.item_key(each[0], each[1].address) not in linked)
+        return following.rust_moves(lost, free, self._rust_roster) if lost else {}
+
+    def _choose_versions(self, links: list[Link]) -> list[Link]:
+        earlier = [[old for old in versions.earlier(link) if bool(old.items) == bool(link.items)] for link in links]
+        pairs = list(zip(links, earlier, strict=True))
+        # Where today's Rust cannot be found, that of an earlier version may be.
+        wanted = (old for link, olds in pairs if olds and not main_of(link, self.seen(link)) for old in olds)
+        if moves := self._moves_of(wanted, links):
+            files = following.file_moves(moves)
+            pairs = [(link, [following.with_items_moved(old, moves, files) for old in olds]) for link, olds in pairs]
+        return [self._version(link, olds) for link, olds in pairs]
+
+    def _version(self, link: Link, others: list[Link]) -> Link:
         if not others:
             return link
+        # The Rust may have been moved or renamed since an earlier version was made.
+        others += filter(None, [following.at_places_of(version, link) for version in others])
         best = max((link, *others), key=lambda version: self._fit(version, is_current=version is link))
         if best is link:
             return link
@@ -169,18 +188,28 @@ class Tracing:
         edit: Mapping[str, Any] = self._edits.get(link.id, {})
         return edit if edit and edit["of"] == _version_name(link) else {}
 
+    def _last_csharp(self, link: Link) -> list[str]:
+        return self._edit(link).get("csharp") or [member.csharp for member in link.members]
+
+    def _last_rust(self, link: Link) -> list[str]:
+        return self._edit(link).get("rust") or versions.texts(link)
+
     def _edit_now(self, link: Link) -> dict[str, Any] | None:
-        seen, last = self.seen(link), self._edit(link)
-        made = versions.texts(link)
-        known = last.get("texts") or made
+        seen, in_step = self.seen(link), self._is_in_step(link)
+        edit: dict[str, Any] = {}
+        if not in_step:
+            found = zip(
+                (self.members.get((m.file, m.name)) for m in link.members), self._last_csharp(link), strict=True
+            )
+            edit["csharp"] = [now[1].text if now else last for now, last in found]
         texts = [
-            each.entry.unindented if each and not each.entry.is_scope else old
-            for each, old in zip(seen, known, strict=True)
+            each.text if each and not each.entry.is_scope else last
+            for each, last in zip(seen, self._last_rust(link), strict=True)
         ]
-        if texts == made:
-            return None
-        in_step = digests_of(seen) if main_of(link, seen) and self._is_in_step(link) else last.get("in_step")
-        return {"of": _version_name(link), "texts": texts, "in_step": in_step}
+        if [text.split() for text in texts] != [text.split() for text in versions.texts(link)]:
+            edit["rust"] = texts
+            edit["in_step"] = digests_of(seen) if in_step and main_of(link, seen) else self._edit(link).get("in_step")
+        return edit | {"of": _version_name(link)} if edit else None
 
     def _know_fields(self, links: Sequence[Link]) -> None:
         """In each file, those that properties put in their types' structs."""
