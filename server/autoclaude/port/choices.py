@@ -9,7 +9,10 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.port.mappings import is_rust_type
 from autoclaude.project.conventions import flatten
 
-_GENERAL = ("errors", "overflow", "properties", "getters", "field_prefixes", "error_type", "crates", "types", "members")
+ADVICE = ("style", "preferences")
+"""Tables with keys of the user's choosing, which agents' briefs quote and the translator does not read."""
+_TOP = ("errors", "overflow", "properties", "getters", "field_prefixes", "error_type", "crates", "types", "members")
+_GENERAL = (*_TOP, *ADVICE)
 _PACKAGE = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
 _SECTIONS = {
     "types": ("ownership", "polymorphism", "errors", "properties", "getters", "fields"),
@@ -20,6 +23,9 @@ _SECTIONS = {
 def check(conventions: Mapping[str, Any]) -> None:
     """Refuses a wrong value."""
     Choices(conventions)
+    for name in ADVICE:
+        if not isinstance(conventions.get(name, {}), Mapping):
+            raise AutoClaudeError(f"conventions.toml: {name} must be a table. Set a key in it, such as {name}.NAME.")
     crates = conventions.get("crates", {})
     if not isinstance(crates, Mapping) or not all(
         isinstance(name, str) and _PACKAGE.fullmatch(name) for name in crates.values()

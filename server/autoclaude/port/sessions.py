@@ -24,6 +24,7 @@ class Session:
     active: Path | None
     current_task: Any = None
     task_queue: Sequence[Any] = ()
+    active_agents: Sequence[Any] = ()
 
 
 def save(memory: Memory, roots: Roots, session: Session) -> None:
@@ -39,7 +40,8 @@ def load(memory: Memory, roots: Roots) -> Session | None:
     if last is None:
         return None
     editors = [Editor(file, e.line, e.character) for e in last.editors if (file := _file(roots, e.file))]
-    return Session(editors, _file(roots, last.active) if last.active else None, last.current_task, last.task_queue)
+    active = _file(roots, last.active) if last.active else None
+    return Session(editors, active, last.current_task, last.task_queue, last.active_agents)
 
 
 def _file(roots: Roots, key: str) -> Path | None:

@@ -48,7 +48,7 @@ def _for_span(drafting: Drafting, fuzzy: Recall | None, source: Source, start: i
     if len(members) > 1 or members[0].kind == "type":
         drafts = [draft for draft in drafting.drafts(source.key) if draft.member.name in names]
         csharp = source.parsed.between(members[0].start, max(member.end for member in members))
-        rust = _as_file(drafts, _property_fields(drafting.drafts(source.key), members))
+        rust = as_file(drafts, _property_fields(drafting.drafts(source.key), members))
         return _ranked([_of_drafts(drafting, drafts, rust, csharp)], fuzzy, csharp, None)
     draft = next(draft for draft in drafting.translator.drafts(source.key) if draft.member.name in names)
     translation = _of_drafts(drafting, [draft], rust_of(draft), draft.member.text)
@@ -132,7 +132,7 @@ def _property_fields(drafts: Iterable[MemberDraft], chosen: Iterable[Member]) ->
     return [item for draft in drafts if draft.member.type_name in types for item in draft.items if item.kind == "field"]
 
 
-def _as_file(drafts: Iterable[MemberDraft], fields: Iterable[Item]) -> str:
+def as_file(drafts: Iterable[MemberDraft], fields: Iterable[Item]) -> str:
     file = index("")
     items = [*(item for draft in drafts for item in draft.items), *fields]
     for piece in (piece for item in dict.fromkeys(items) for piece in pieces.pieces_of(item)):

@@ -33,6 +33,11 @@ def _records(root: Outside) -> Path:
     return _user_folder() / "autoclaude" / "roots" / _digest(root.id)
 
 
+def queue_record(workspace: Path) -> Path:
+    """Where this user says which server has the workspace's queue."""
+    return _user_folder() / "autoclaude" / "queues" / f"{_digest(str(workspace))}.json"
+
+
 def _user_folder() -> Path:
     for variable in ("XDG_CONFIG_HOME", "APPDATA"):
         if os.environ.get(variable):

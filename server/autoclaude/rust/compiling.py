@@ -58,15 +58,17 @@ class Compilation:
     test_programs: tuple[TestProgram, ...]
 
 
-def compile_crates(root: Path, command: Literal["check", "build", "clippy"] = "check") -> Compilation:
+def compile_crates(
+    root: Path, command: Literal["check", "build", "clippy"] = "check", environment: Mapping[str, str] | None = None
+) -> Compilation:
     """Of every crate in `root`, with its tests. It raises if cargo fails for another reason than the Rust."""
     if not (root / "Cargo.toml").is_file():
         raise AutoClaudeError(f"There is no Cargo.toml in {root}. Run `autoclaude convert` first.")
-    top = _cargo(root, "locate-project", "--workspace", "--message-format=plain")
+    top = _cargo(root, environment, "locate-project", "--workspace", "--message-format=plain")
     # A root that is one member of a larger workspace is checked alone.
     base = Path(top.stdout.strip()).parent.resolve() if top.returncode == 0 else root
     scope = ["--workspace"] if base == root.resolve() else []
-    done = _cargo(root, command, *scope, "--all-targets", "--keep-going", "--message-format=json")
+    done = _cargo(root, environment, command, *scope, "--all-targets", "--keep-going", "--message-format=json")
     records = list(_records(done.stdout))
     errors = _diagnostics(records, "error", base)
     if done.returncode != 0 and not errors:
@@ -89,10 +91,11 @@ def require_cargo() -> str:
     return program
 
 
-def _cargo(root: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
+def _cargo(root: Path, environment: Mapping[str, str] | None, *arguments: str) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
         [require_cargo(), *arguments],
         cwd=root,
+        env=environment,
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",

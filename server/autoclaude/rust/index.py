@@ -90,11 +90,12 @@ class Entry:
 
     @property
     def has_gap(self) -> bool:
-        text = self.head if self.is_scope else self.text
-        if not any(name in text for name in _UNFINISHED):
-            return False
-        found = code(text)
-        return any(name in _UNFINISHED and found[at + 1 : at + 2] == ["!"] for at, name in enumerate(found))
+        return count_gaps(self.head if self.is_scope else self.text) > 0
+
+
+def count_gaps(text: str) -> int:
+    found = code(text) if any(name in text for name in _UNFINISHED) else []
+    return sum(name in _UNFINISHED and found[at + 1 : at + 2] == ["!"] for at, name in enumerate(found))
 
 
 @dataclass(frozen=True)

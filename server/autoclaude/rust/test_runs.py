@@ -5,7 +5,7 @@ import re
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -30,13 +30,15 @@ class TestResult:
     message: str = ""
 
 
-def run_tests(program: TestProgram, seconds: float) -> Iterator[TestResult]:
+def run_tests(
+    program: TestProgram, seconds: float, environment: Mapping[str, str] = os.environ
+) -> Iterator[TestResult]:
     """`seconds` is the time that one test may take."""
-    listing, _ = _run(program, ["--list", "--format=terse"], seconds)
+    listing, _ = _run(program, ["--list", "--format=terse"], seconds, environment)
     waiting = [line.removesuffix(": test") for line in listing.splitlines() if line.endswith(": test")]
     while waiting:
         batch = waiting[:_BATCH]
-        output, has_hung = _run(program, ["--test-threads=1", "--color=never", "--exact", *batch], seconds)
+        output, has_hung = _run(program, ["--test-threads=1", "--color=never", "--exact", *batch], seconds, environment)
         said = {name: text.strip()[:_MESSAGE_LENGTH] for name, text in _FAILURE.findall(output)}
         words = {name: word for name, word in _RESULT.findall(output) if name in batch} or {batch[0]: ""}
         for name, word in words.items():
@@ -48,9 +50,9 @@ def run_tests(program: TestProgram, seconds: float) -> Iterator[TestResult]:
         waiting = [name for name in waiting if name not in words]
 
 
-def _run(program: TestProgram, arguments: list[str], seconds: float) -> tuple[str, bool]:
+def _run(program: TestProgram, arguments: list[str], seconds: float, inherited: Mapping[str, str]) -> tuple[str, bool]:
     """Gives what it printed, and whether it was ended for printing nothing in that time."""
-    environment = os.environ | {"CARGO_MANIFEST_DIR": str(program.package), "RUST_BACKTRACE": "0"}
+    environment = {**inherited, "CARGO_MANIFEST_DIR": str(program.package), "RUST_BACKTRACE": "0"}
     with tempfile.TemporaryDirectory(prefix="autoclaude-") as folder:
         log = Path(folder, "output")
         with log.open("wb") as output:

@@ -25,20 +25,19 @@ class Unavailable(AutoClaudeError):
 class Meaning:
     def __init__(self, tokenizer: Path, network: Path) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
         try:
-            self._tokenizer = Tokenizer.from_file(str(tokenizer))
+            self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
             self._network = onnxruntime.InferenceSession(str(network), options, providers=["CPUExecutionProvider"])
         except Exception as error:  # Neither library has a narrower base class.
             raise Unavailable(
                 f"The model in {tokenizer.parent} is damaged. Delete it, and download it again."
             ) from error
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_LONGEST_TEXT)
+        self._truncation = Truncation(_LONGEST_TEXT)
 
     def embed(self, texts: Sequence[str]) -> list[bytes]:
         """Unit vectors, as little-endian 32-bit floats."""
@@ -56,7 +55,8 @@ class Meaning:
         import numpy
 
         readable = text[:_CHARACTERS_READ].encode(errors="replace").decode()
-        ids = numpy.array([self._tokenizer.encode(readable).ids], dtype=numpy.int64)
+        encoded = self._tokenizer.encode(readable, padding=None, truncation=self._truncation)
+        ids = numpy.array([encoded.ids], dtype=numpy.int64)
         inputs = {"input_ids": ids, "attention_mask": numpy.ones_like(ids), "token_type_ids": numpy.zeros_like(ids)}
         mean = self._network.run(None, inputs)[0][0].mean(axis=0)
         return bytes((mean / numpy.linalg.norm(mean)).astype("<f4").tobytes())
