@@ -152,7 +152,7 @@ class _Search:
             for node in nodes
             if isinstance(node, rs.Macro) and (at := format_position(node)) is not None
         ]
-        places = [each for each in places if not any(each is other for other in formats)]
+        places = [each for each in places if not any(each is other for other in (*formats, self.result.template))]
         if literal.text in _COMMON_LITERALS:
             places = [each for each in places if any(each is other for other in arguments)]
         alike = sum(other.text == literal.text for other in term.walk())
