@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli import gaps, impact, keeping, learning, patterns, porting, status, teaching, tracking
+from autoclaude.cli import adopting, gaps, impact, keeping, learning, patterns, porting, status, teaching, tracking
 from autoclaude.cli.context import folder
 from autoclaude.cli.output import AsJson, complain, print_json, say
 from autoclaude.errors import AutoClaudeError
@@ -69,6 +69,8 @@ app.command("next")(tracking.next_)
 app.command()(tracking.mark)
 app.command()(tracking.link)
 app.command()(tracking.unlink)
+app.command()(adopting.adopt)
+app.command()(adopting.review)
 app.command()(learning.teach)
 app.command()(learning.learn)
 patterns.patterns.command()(learning.confirm)

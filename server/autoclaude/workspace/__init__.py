@@ -7,6 +7,7 @@ from pathlib import Path
 from autoclaude.memory.store import Memory
 from autoclaude.project.layout import Project
 from autoclaude.project.roots import Roots
+from autoclaude.workspace.adopting import Adopting
 from autoclaude.workspace.decisions import Decisions
 from autoclaude.workspace.editing import Editing
 from autoclaude.workspace.feedback import Feedback
@@ -36,6 +37,7 @@ class Workspace:
         self.teaching = Teaching(wiring, self.learning)
         self.tracking = Tracking(wiring)
         self.keeping = Keeping(wiring)
+        self.adopting = Adopting(wiring)
         self.editing = Editing(wiring)
 
     @staticmethod

@@ -1,0 +1,1 @@
+"""Takes over a port that is under way: aligns it with its C#, reviews the pairs, and mines them."""

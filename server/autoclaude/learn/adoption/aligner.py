@@ -1,0 +1,159 @@
+"""Pairs C# members with the Rust items that port them, and says how sure each pair is."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from autoclaude.learn.adoption import companions
+from autoclaude.learn.adoption.csharp_side import Original
+from autoclaude.learn.adoption.evidence import Evidence, Scales, is_circumstantial
+from autoclaude.learn.adoption.origins import CitedFiles
+from autoclaude.learn.adoption.pairs import DOUBTFUL, FLOOR, Pair, probability
+from autoclaude.learn.adoption.places import Places
+from autoclaude.learn.adoption.rust_side import Ported, RustTree
+
+_PRIOR = -5.0
+_ROUNDS = 3
+_CLEAR_LEAD = 0.4
+"""In log-odds. A pair with a rival that is nearer than this could as well be the other way round."""
+
+
+@dataclass
+class _Choice:
+    """At most one item for each member, and one member for each item."""
+
+    odds: dict[tuple[Original, Ported], float]
+    item_of: dict[Original, Ported] = field(default_factory=dict)
+    member_of: dict[Ported, Original] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for (original, item), odds in sorted(self.odds.items(), key=lambda each: -each[1]):
+            if probability(odds) >= FLOOR and original not in self.item_of and item not in self.member_of:
+                self.item_of[original], self.member_of[item] = item, original
+        # Taking the best pair first can leave two overloads crossed.
+        for original, item in self.odds:
+            mine, other = self.item_of.get(original), self.member_of.get(item)
+            if mine and other and other is not original and self.lead(original, item) < 0:
+                self.item_of[original], self.member_of[item] = item, original
+                self.item_of[other], self.member_of[mine] = mine, other
+
+    def lead(self, original: Original, item: Ported) -> float:
+        """What is lost if these two are paired instead, and their present partners with each other."""
+        mine, other = self.item_of.get(original), self.member_of.get(item)
+        now = (self.odds[original, mine] if mine else 0) + (self.odds[other, item] if other else 0)
+        crossed = self.odds.get((other, mine), -math.inf) if mine and other else 0
+        return now - self.odds[original, item] - crossed
+
+
+def align(
+    originals: Sequence[Original],
+    tree: RustTree,
+    settled: Mapping[Original, Sequence[Ported]] | None = None,
+    taken: Collection[Ported] = (),
+    is_rejected: Callable[[Original, str, str], bool] = lambda *_: False,
+) -> list[Pair]:
+    """`settled` pairs are given, and `taken` items are spoken for. `is_rejected` takes an item's file and path."""
+    settled, items = settled or {}, tree.items
+    scales = Scales(originals, items)
+    files = CitedFiles({original.file for original in originals})
+    cited = {file: {source for source, _ in files.within(header)} for file, header in tree.headers.items()}
+    for item, sources in scales.cited_files.items():
+        if item.role == "type":
+            cited.setdefault(item.file, set()).update(source for source, _ in sources)
+    places = Places(originals, items, cited)
+    given = [(original, item, 1.0) for original, own in settled.items() for item in own[:1]]
+    weighed: dict[Original, dict[Ported, Evidence | None]] = {each: {} for each in originals if each not in settled}
+
+    def consider(original: Original, candidates: Iterable[Ported]) -> None:
+        known = weighed[original]
+        for item in candidates:
+            if item not in known:
+                is_open = item not in taken and not is_rejected(original, item.file, item.address.path)
+                known[item] = scales.weigh(original, item) if is_open else None
+
+    for original in weighed:
+        consider(original, scales.candidates(original))
+    places.count([*given, *_first_votes(weighed)])
+    choice = _Choice({})
+    for _ in range(_ROUNDS):
+        calls = _CallGraph([*choice.item_of.items(), *((original, item) for original, item, _ in given)])
+        odds = {}
+        for original, known in weighed.items():
+            consider(original, places.neighbours(original))
+            for item, evidence in known.items():
+                if evidence is not None:
+                    evidence["place"], evidence["calls"] = places.weigh(original, item), calls.weigh(original, item)
+                    if (total := _PRIOR + sum(evidence.values())) > _PRIOR / 2:
+                        odds[original, item] = total
+        choice = _Choice(odds)
+        places.count([*given, *((*pair, probability(odds[pair]) ** 2) for pair in choice.item_of.items())])
+    pairs = {
+        original: _pair(original, item, weighed[original][item] or {}) for original, item in choice.item_of.items()
+    }
+    free = [item for item in items if item not in taken and item not in choice.member_of]
+    companions.add_items(list(pairs.values()), free, scales)
+    _doubt_close_calls(choice, pairs)
+    alone = [original for original in weighed if original not in pairs]
+    known_pairs = [*pairs.values(), *(Pair(original, list(own), 1, ()) for original, own in settled.items() if own)]
+    added = companions.for_members(alone, known_pairs, items)
+    found = [*pairs.values()]
+    found += (p for p in added if not is_rejected(p.original, p.file, p.items[0].address.path if p.items else ""))
+    companions.add_fields(found, originals, items)
+    return sorted(found, key=lambda pair: (pair.original.file, pair.original.member.start))
+
+
+def _first_votes(
+    weighed: Mapping[Original, Mapping[Ported, Evidence | None]],
+) -> Iterable[tuple[Original, Ported, float]]:
+    """Before any place is known, each member spreads one vote over the items that it could be."""
+    for original, known in weighed.items():
+        chances = {item: math.exp(min(_PRIOR + sum(each.values()), 20)) for item, each in known.items() if each}
+        total = 1 + sum(chances.values())
+        yield from ((original, item, chance / total) for item, chance in chances.items() if chance > total / 10)
+
+
+class _CallGraph:
+    """A function is known by its company: it calls the ports of what its original calls, and is called likewise."""
+
+    def __init__(self, pairs: Sequence[tuple[Original, Ported]]) -> None:
+        self._renamed: dict[str, set[str]] = defaultdict(set)
+        self._callers: dict[str, set[int]] = defaultdict(set)
+        self._rust_callers: dict[str, set[int]] = defaultdict(set)
+        for number, (original, item) in enumerate(pairs):
+            if original.key != item.key and original.role == "function":
+                self._renamed[original.key].add(item.key)
+            for key in original.body.calls.keys() - item.body.calls.keys():
+                self._callers[key].add(number)
+            for key in item.body.calls.keys() - original.body.calls.keys():
+                self._rust_callers[key].add(number)
+
+    def weigh(self, original: Original, item: Ported) -> float:
+        if original.role != "function":
+            return 0
+        callees = sum(
+            not self._renamed[key].isdisjoint(item.body.calls) for key in original.body.calls if key in self._renamed
+        )
+        ours, theirs = self._callers.get(original.key), self._rust_callers.get(item.key)
+        callers = len(ours & theirs) / math.sqrt(len(ours) * len(theirs)) if ours and theirs else 0
+        return 1.5 * callers + callees / max(len(original.body.calls), 2)
+
+
+def _doubt_close_calls(choice: _Choice, pairs: Mapping[Original, Pair]) -> None:
+    attached = {item for pair in pairs.values() for item in pair.items} - choice.member_of.keys()
+    for original, item in choice.odds:
+        mine = choice.item_of.get(original)
+        # Of two copies of a function either is the port, so the slightest preference will do.
+        is_copy = mine and mine.name == item.name and (mine.trait or mine.owner) == (item.trait or item.owner) != ""
+        if mine is item or item in attached or choice.lead(original, item) >= (0.01 if is_copy else _CLEAR_LEAD):
+            continue
+        for contender in (original, choice.member_of.get(item)):
+            if contender and contender in pairs and pairs[contender].score >= DOUBTFUL:
+                pairs[contender].score = DOUBTFUL - 0.1
+                pairs[contender].reasons += ("a rival is as likely",)
+
+
+def _pair(original: Original, item: Ported, evidence: Evidence) -> Pair:
+    score = probability(_PRIOR + sum(evidence.values()))
+    reasons = tuple(kind for kind in sorted(evidence, key=lambda kind: -evidence[kind]) if evidence[kind] >= 0.7)
+    return Pair(original, [item], min(score, DOUBTFUL - 0.1) if is_circumstantial(evidence) else score, reasons)
