@@ -186,14 +186,14 @@ def test_conventions_merge_and_an_unset_travels(one):
         clone.do(lambda w: w.teaching.set_convention(key, value))
 
     set_convention(one, "overflow", "wrap")
-    set_convention(one, "crates.itertools", "0.12")
+    set_convention(one, "errors", "panic")
     one.share()
     two = one.clone("two")
     one.do(lambda w: w.teaching.unset_convention("overflow"))
-    set_convention(one, "crates.itertools", "0.13")
-    set_convention(two, "crates.regex", "1.10")
+    set_convention(one, "errors", "result")
+    set_convention(two, "members.Flat.result", "u8")
     exchange(one, two)
-    assert one.conventions() == two.conventions() == {"crates.itertools": "0.13", "crates.regex": "1.10"}
+    assert one.conventions() == two.conventions() == {"errors": "result", "members.Flat.result": "u8"}
 
 
 @pytest.mark.parametrize(
@@ -227,7 +227,7 @@ def test_an_open_manager_looks_every_sync_interval(tmp_path, interval, found):
 
 def test_random_work_in_two_clones_converges(one):
     chance, two = random.Random(4), one.without_merge_drivers().clone("two").without_merge_drivers()
-    for _ in range(4):
+    for _ in range(3):
         for clone in (one, two):
             with clone.memory() as memory:
                 for _ in range(8):

@@ -49,7 +49,9 @@ def test_the_manager_and_a_running_editor_back_up_too(tmp_path):
         manager.recall_agent_memory("agent", "key")
         assert len(port.backups("scheduled")) == 1
     editor = Workspace(tmp_path)
-    assert [len(editor.keeping.upkeep().backups) for _ in range(2)] == [1, 1]
+    assert [len(editor.keeping.upkeep().backups) for _ in range(2)] == [1, 0]
+    port.teach("Elsewhere")
+    assert len(editor.keeping.upkeep().backups) == 1
     editor.close()
 
 

@@ -24,6 +24,7 @@ class Upkeep:
 
     def __init__(self) -> None:
         self._looked = -math.inf
+        self._backed_up: object = None
         self._chores = Chores()
         self._told: set[str] = set()
         self._lock = threading.Lock()
@@ -56,12 +57,15 @@ class Upkeep:
             self._looked = time.monotonic()
 
     def back_up(self, project: Project, memory: Memory) -> None:
-        """If `backupInterval` has passed."""
+        """If `backupInterval` has passed, unless nothing has changed since this process made one."""
         settings = project.settings
         with self._as_warning("The memory was not backed up."):
-            is_due = settings.backup_enabled and _age(project, None) >= settings.backup_interval
+            version = memory.recovery.version()
+            is_wanted = settings.backup_enabled and version != self._backed_up
+            is_due = is_wanted and _age(project, None) >= settings.backup_interval
             if is_due and not _awaits_restore(memory) and not memory.recovery.is_empty():
                 self._chores.backups.append(project.shown(memory.recovery.back_up("scheduled").path))
+                self._backed_up = version
 
     def report(self) -> Chores:
         chores, self._chores = self._chores, Chores()

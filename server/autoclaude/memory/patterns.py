@@ -143,6 +143,11 @@ class Patterns:
             "WHERE uid NOT NULL ORDER BY updated_at DESC"
         )
 
+    def fingerprint(self, pattern_id: str) -> None:
+        """For a pattern that came from the team's files, which leave fingerprints out."""
+        if known := self.get(pattern_id):
+            self._database.run(PatternRow.update(_fingerprint(known.csharp)).where(PatternRow.uid == pattern_id))
+
     def adopt_foreign_rows(self) -> None:
         """Gives ids and fingerprints to rows that AutoClaude wrote, and an event that carries their counts."""
         if not self._database.sql("SELECT 1 FROM conversion_patterns WHERE uid IS NULL LIMIT 1"):

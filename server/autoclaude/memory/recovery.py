@@ -43,6 +43,10 @@ class Recovery:
         conditions = ((table.name, "uid NOT NULL" if table is tables.TYPES else "1") for table in tables.TRAVELLING)
         return not any(self._database.sql(f"SELECT 1 FROM {name} WHERE {which} LIMIT 1") for name, which in conditions)
 
+    def version(self) -> object:
+        """Differs once this process or another has written."""
+        return self._database.sql("SELECT total_changes(), data_version FROM pragma_data_version")
+
     def back_up(self, reason: Reason) -> Backup:
         with self._database.connection():
             return self._backups.make(reason)

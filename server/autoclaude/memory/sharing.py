@@ -15,6 +15,7 @@ from autoclaude.memory.database import Database
 from autoclaude.memory.events import Events
 from autoclaude.memory.lines import Line
 from autoclaude.memory.optimizations import Optimizations
+from autoclaude.memory.patterns import Patterns
 from autoclaude.memory.records import BadRecord, Record, Records, time_of
 from autoclaude.memory.tables import Table
 from autoclaude.memory.types import Types
@@ -54,10 +55,13 @@ Versions = Mapping[str, Sequence[Line]]
 class Sharing:
     """The caller holds a transaction."""
 
-    def __init__(self, database: Database, events: Events, types: Types, optimizations: Optimizations) -> None:
+    def __init__(
+        self, database: Database, events: Events, patterns: Patterns, types: Types, optimizations: Optimizations
+    ) -> None:
         self._database = database
         self._records = Records(database)
         self._events = events
+        self._patterns = patterns
         self._types = types
         self._optimizations = optimizations
 
@@ -152,6 +156,8 @@ class Sharing:
         return [record]
 
     def _derive(self, table: Table, touched: Sequence[Record]) -> None:
+        for record in touched if table is tables.LESSONS else ():
+            self._patterns.fingerprint(record["uid"])
         if table in (tables.LESSONS, tables.EVENTS, tables.OPTIMIZATIONS):
             for subject in {record["subject" if table is tables.EVENTS else "uid"] for record in touched}:
                 self._events.recount(subject)

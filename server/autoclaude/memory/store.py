@@ -50,7 +50,7 @@ class Memory:
         self.pruning = Pruning(database, self.progress)
         self.recovery = Recovery(database)
         self.merging = Merging(database, self.events, self.patterns, self.types)
-        self.sharing = Sharing(database, self.events, self.types, self.optimizations)
+        self.sharing = Sharing(database, self.events, self.patterns, self.types, self.optimizations)
         self.author = database.author
         self.is_new = database.is_new
 

@@ -28,6 +28,7 @@ class Table:
     """Lists inside a record: each is the rows of a table whose given column holds the record's `uid`."""
 
 
+_FINGERPRINTS = ("exact", "renamed", "shape")
 _ALL = "uid NOT NULL"
 _CONFIRMED = "uid NOT NULL AND NOT ifnull(personal, 0) AND (ifnull(applies, 0) OR origin IS NOT 'imported')"
 
@@ -37,7 +38,7 @@ LESSONS = Table(
     key=("pattern_hash",),
     shared=_CONFIRMED,
     leading=("csharp_pattern", "rust_pattern"),
-    derived=("confidence", "usage_count", "success_count", "failure_count", "last_used"),
+    derived=("confidence", "usage_count", "success_count", "failure_count", "last_used", *_FINGERPRINTS),
 )
 TYPES = Table(
     "type_mappings",

@@ -2,14 +2,13 @@
 
 import filecmp
 import os
-import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.port.drafting import Drafting
 from autoclaude.port.layout import Crate
-from autoclaude.project.files import real
+from autoclaude.project.files import real, write_atomically
 from autoclaude.project.modules import Module
 
 # Cargo would obey or compile these.
@@ -54,7 +53,6 @@ def _is_plain(relative: PurePosixPath) -> bool:
 
 def _copy(source: Path, target: Path) -> None:
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, target)
+        write_atomically(target, source.read_bytes())
     except OSError as error:
         raise AutoClaudeError(f"Cannot copy {source} to {target}: {error.strerror}. Check both paths.") from None

@@ -3,15 +3,15 @@
 import codecs
 import os
 import re
-import shutil
-import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from rapidfuzz.distance import Indel
 
 from autoclaude.errors import AutoClaudeError
+from autoclaude.project.files import write_together
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _BOM = "\ufeff"
@@ -114,26 +114,28 @@ def _decode(data: bytes) -> str:
 
 
 def write(changes: Iterable[Change]) -> None:
-    """Stages every file before it replaces any, so that a full or read-only disk leaves the crate as it was."""
-    staged: list[tuple[Path, Path]] = []
-    target = Path()
+    """All of the files or, on a full or read-only disk, none."""
+    contents = {}
+    for change in changes:
+        target = change.path.resolve()
+        if Files().read(target) != change.before:
+            raise AutoClaudeError(f"{target} changed during the conversion. Nothing was written; run it again.")
+        if change.before is not None and not os.access(target, os.W_OK):
+            raise AutoClaudeError(f"{target} is read-only. Nothing was written; make it writable.")
+        contents[target] = change.applied().encode(errors="replace")
+    write_together(contents)
+
+
+@contextmanager
+def undone_on_failure(changes: Sequence[Change]) -> Iterator[None]:
+    """Takes written changes back if they cannot be recorded, since Rust without its links passes for a person's."""
     try:
-        for change in changes:
-            target = change.path.resolve()
-            if Files().read(target) != change.before:
-                raise AutoClaudeError(f"{target} changed during the conversion. Nothing was written; run it again.")
-            target.parent.mkdir(parents=True, exist_ok=True)
-            temporary = target.with_name(f".{uuid.uuid4().hex}.tmp")
-            staged.append((temporary, target))
-            temporary.write_bytes(change.applied().encode(errors="replace"))
-            if change.before is not None:
-                if not os.access(target, os.W_OK):
-                    raise AutoClaudeError(f"{target} is read-only. Nothing was written; make it writable.")
-                shutil.copymode(target, temporary)
-        for temporary, target in staged:
-            temporary.replace(target)
-    except OSError as error:
-        raise AutoClaudeError(f"Cannot write {target}: {error.strerror}. Check the folder and try again.") from error
-    finally:
-        for temporary, _ in staged:
-            temporary.unlink(missing_ok=True)
+        yield
+    except AutoClaudeError:
+        with suppress(OSError, AutoClaudeError):
+            ours = [change for change in changes if Files().read(change.path) == change.applied()]
+            for change in ours:
+                if change.before is None:
+                    change.path.unlink()
+            write_together({change.path.resolve(): change.before for change in ours if change.before is not None})
+        raise

@@ -6,6 +6,7 @@ import re
 import shutil
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +79,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 def write_together(contents: Mapping[Path, str | bytes]) -> None:
     """Stages every file before it replaces any, so that a full disk or a read-only folder changes none."""
     staged = {path: path.with_name(f".{uuid.uuid4().hex}.partial") for path in contents}
+    made = {folder for path in contents for folder in path.parents if not os.path.lexists(folder)}
     try:
         try:
             for path, content in contents.items():
@@ -94,6 +96,9 @@ def write_together(contents: Mapping[Path, str | bytes]) -> None:
             for partial in filter(os.path.lexists, staged.values()):
                 partial.unlink()
     except OSError as error:
+        for folder in sorted(made, reverse=True):
+            with suppress(OSError):
+                folder.rmdir()
         raise AutoClaudeError(
             f"Cannot write {path}: {error.strerror}. Check the folder's permissions and the free space."
         ) from None
