@@ -36,5 +36,8 @@ def gaps(
     if len(found.gaps) > limit:
         say(f"\n{len(found.gaps) - limit:,} more. Raise --limit to see them.", "dim")
     if any(gap.teach for gap in found.gaps[:limit]):
-        say("\nThe Rust in each command is a stand-in. Put yours there.", "dim")
+        say(
+            "\nThe Rust in each command is a stand-in. Put yours there, and the C# type of its result in --returns.",
+            "dim",
+        )
     return None

@@ -63,7 +63,7 @@ def show(context: typer.Context, pattern_id: _Id, as_json: AsJson = False) -> No
     say(f"{each.kind} {each.id}", "bold")
     _print_pair(each.csharp, each.rust, is_improvement=each.kind == "improvement")
     origin = [each.origin, each.author and f"by {each.author}", each.created_at and f"on {each.created_at[:10]}"]
-    limits = [each.personal and "personal", each.scope and f"only in {each.scope}"]
+    limits = ["personal" if each.personal else "", f"only in {each.scope}" if each.scope else ""]
     say(", ".join(filter(None, [" ".join(filter(None, origin)), *limits])))
     say(_record(each))
     print_some("Rejected because:", each.rejections)
@@ -161,8 +161,8 @@ def forget(
     port = workspace(context, trial=dry_run)
     listed = port.feedback.forget(pattern_id)
     if listed.kind in ("name", "type") and not no_refresh:
-        impact = port.decisions.follow_all()
+        impact = port.decisions.follow_all([listed.id])
     else:
-        impact = port.decisions.follow_lessons([listed.id], refresh=not no_refresh)
+        impact = port.decisions.follow_lessons([listed.id, *listed.rivals], refresh=not no_refresh)
     headline = f"{'Would forget' if dry_run else 'Forgot'} {listed.kind} {listed.id}: {_cell(listed.csharp)}"
     report({"forgotten": listed.id}, headline, impact, dry_run=dry_run, as_json=as_json)

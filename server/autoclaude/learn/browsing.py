@@ -17,9 +17,10 @@ from autoclaude.memory.provenance import PROVENANCE_KINDS, Example, Relation
 from autoclaude.memory.segments import Segment
 from autoclaude.memory.store import Memory
 from autoclaude.memory.types import StoredType
-from autoclaude.patterns.ranking import Ranking, Record, rivals_of
+from autoclaude.patterns.ranking import Ranking, rivalries
 
 Kind = Literal["lesson", "name", "type", "reference", "improvement", "segment", "catalogue"]
+_Found = Pattern | StoredType | Optimization | Segment | Entry
 
 _SHORTEST_PREFIX = 4
 _EVENTS_SHOWN = 20
@@ -88,10 +89,9 @@ class Shelf:
 
     def find(self, wanted: str) -> Listed:
         """By its id, or by the start of one that the memory made."""
-        stored = (*self._patterns, *self._types, *self._memory.optimizations.all(), *self._memory.segments.all())
-        found: list[Pattern | StoredType | Optimization | Segment | Entry] = [
-            each for each in stored if len(wanted) >= _SHORTEST_PREFIX and each.id.startswith(wanted)
-        ]
+        stored: list[_Found] = [*self._patterns, *self._types, *self._memory.optimizations.all()]
+        stored += self._memory.segments.all()
+        found = [each for each in stored if len(wanted) >= _SHORTEST_PREFIX and each.id.startswith(wanted)]
         found = found or [entry for entry in loader.load().entries if entry.id in (wanted, f"static {wanted}")]
         if len(found) > 1:
             raise AutoClaudeError(f"`{wanted}` may be {' or '.join(each.id for each in found[:5])}. Give the whole id.")
@@ -133,13 +133,13 @@ class Shelf:
             if event.kind not in PROVENANCE_KINDS:
                 said = (event.details.get(key) for key in ("member", "message", "reason"))
                 text = ": ".join(map(str, filter(None, said)))
-                yield Happening(event.kind, str(event.happened_at), event.author or "", text)
+                yield Happening(event.kind, event.happened_at, event.author or "", text)
 
-    def _listed(self, found: Pattern | StoredType | Optimization | Segment | Entry) -> Listed:
+    def _listed(self, found: _Found) -> Listed:
         match found:
             case Pattern():
                 kind: Kind = "name" if found.is_name else "lesson" if found.applies else "reference"
-                rivals = tuple(rivals_of(found, self._lessons)) if kind == "lesson" else ()
+                rivals = tuple(self._rivals.get(found.id, ()))
                 listed = self._row(found.id, kind, found.csharp, found.rust, found.type, found.origin, rivals)
                 listed = replace(listed, scope=found.scope, personal=found.personal)
                 return replace(listed, author=found.author, created_at=str(found.created_at))
@@ -155,11 +155,13 @@ class Shelf:
         return self._row(found.id, "catalogue", found.id, found.rust, "api", "built in")
 
     @cached_property
-    def _lessons(self) -> list[Pattern]:
-        return self._memory.patterns.applying()
+    def _rivals(self) -> dict[str, list[str]]:
+        return rivalries(self._memory.patterns.applying())
 
     def _row(
         self, uid: str, kind: Kind, csharp: str, rust: str, type_: str, origin: str, rivals: tuple[str, ...] = ()
     ) -> Listed:
-        record: Record = self._ranking.record(uid, rivals)
-        return Listed(uid, kind, csharp, rust, type_, origin, *vars(record).values(), rivals=rivals)
+        record = self._ranking.record(uid, rivals)
+        counts = record.uses, record.successes, record.failures
+        standing = record.confidence, record.weight, record.score, record.elo
+        return Listed(uid, kind, csharp, rust, type_, origin, *counts, *standing, record.reasons, rivals=rivals)

@@ -1,6 +1,6 @@
 """Carries a changed decision through the port: drafts are written again, and what people wrote is only listed."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 
 from autoclaude.learn import reach
@@ -84,13 +84,16 @@ def of_difference(cause: str, before: Drafting | None, after: Drafting) -> Decis
     return Decision(cause, reach.of_members(after, changed), is_followed)
 
 
-def settle(drafting: Drafting, decisions: Sequence[Decision]) -> Impact:
-    """Retires the segments that contradict the decisions, and finds the hand-edited members that do."""
+def settle(drafting: Drafting, decisions: Sequence[Decision], forgotten: Set[str] = frozenset()) -> Impact:
+    """Retires the segments that contradict the decisions, and finds the hand-edited members that do, or that still have
+    the Rust of a forgotten lesson.
+    """
     edited = [
         key[1]
         for key, standing in _linked(drafting)
         if not _is_refreshable(drafting, key, standing)
         if any(key in each.reach.members and not each.is_followed(key, _written(standing)) for each in decisions)
+        or (forgotten and not forgotten.isdisjoint(standing.link.details.get("patterns", ())))
     ]
     retired = [segment for decision in decisions for segment in _retire(drafting, decision)]
     return Impact([place for decision in decisions for place in decision.reach.places], edited=edited, retired=retired)

@@ -85,9 +85,25 @@ class Events:
         return {subject for (subject,) in self._database.sql("SELECT DISTINCT subject FROM events")}
 
     def of_kind(self, kind: str) -> list[Event]:
-        query = EventRow.select().where(EventRow.kind == kind).order_by(EventRow.happened_at, EventRow.uid)
-        return [Event(**row) for row in self._database.rows(query)]
+        return self._where("kind", kind)
 
     def of(self, subject: str) -> list[Event]:
-        query = EventRow.select().where(EventRow.subject == subject).order_by(EventRow.happened_at, EventRow.uid)
-        return [Event(**row) for row in self._database.rows(query)]
+        return self._where("subject", subject)
+
+    def _where(self, column: str, value: str) -> list[Event]:
+        """The oldest first. Plain SQL, because ranking reads the events of every contested lesson."""
+        rows = self._database.sql(
+            "SELECT subject, kind, uses, successes, failures, confidence, details, uid, happened_at, author "
+            f"FROM events WHERE {column} = ? ORDER BY happened_at, uid",
+            (value,),
+        )
+        return [
+            Event(subject, kind, uses, good, bad, stated, _details(details), uid, str(at), author)
+            for subject, kind, uses, good, bad, stated, details, uid, at, author in rows
+        ]
+
+
+def _details(stored: object) -> Mapping[str, Any]:
+    """Events also come from other people's files."""
+    details = EventRow.details.python_value(stored)
+    return details if isinstance(details, dict) else {}

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from autoclaude.catalogue.lessons import Lesson
 from autoclaude.errors import AutoClaudeError
@@ -54,16 +54,17 @@ class Ranking:
     def __init__(self, memory: Memory, now: datetime | None = None) -> None:
         self._memory = memory
         self._now = now or datetime.now(UTC)
+        self._events = cache(memory.events.of)
 
     def record(self, subject: str, rivals: Iterable[str] = ()) -> Record:
         """Teaching a rival is a correction, so credit from before then does not count against it. Blame still does."""
-        events = self._memory.events.of(subject)
-        lessons = (event for rival in rivals for event in self._memory.events.of(rival) if event.confidence is not None)
-        contested = max((str(event.happened_at) for event in lessons), default="")
+        events = self._events(subject)
+        lessons = (event for rival in rivals for event in self._events(rival) if event.confidence is not None)
+        contested = max((event.happened_at for event in lessons), default="")
         tally = _tally(events)
         decay = 0.5 ** (self._idle_days(events, tally) / _HALF_LIFE_DAYS)
         weight = _weight(events, decay)
-        since = [event for event in events if str(event.happened_at) >= contested or event.confidence is not None]
+        since = [event for event in events if event.happened_at >= contested or event.confidence is not None]
         score = min(tally.confidence * weight, _tally(since).confidence * _weight(since, decay))
         reasons = (str(event.details["reason"]) for event in reversed(events) if _is_objection(event))
         return Record(
@@ -86,7 +87,7 @@ class Ranking:
         is_failing = tally.failures > tally.successes
         signs = [e for e in events if e.successes or e.confidence is not None or (e.uses and not is_failing)]
         with suppress(ValueError, IndexError):
-            last = datetime.fromisoformat(str((signs or events[:1])[-1].happened_at)).replace(tzinfo=UTC)
+            last = datetime.fromisoformat((signs or events[:1])[-1].happened_at).replace(tzinfo=UTC)
             return max((self._now - last).days - (0 if is_failing else _GRACE_DAYS), 0)
         return 0
 
@@ -105,11 +106,19 @@ def ranked(memory: Memory, lessons: Sequence[Pattern], now: datetime | None = No
             equals[pattern.key, pattern.specificity].append(position)
     for positions in (positions for positions in equals.values() if len(positions) > 1):
         group = [lessons[position] for position in positions]
-        records = {lesson.id: ranking.record(lesson.id, rivals_of(lesson, group)) for lesson in group}
+        records = {lesson: ranking.record(lesson, rivals) for lesson, rivals in rivalries(group).items()}
         group.sort(key=lambda lesson: (records[lesson.id].score, records[lesson.id].elo), reverse=True)
         for position, lesson in zip(positions, group, strict=True):
             result[position] = lesson
     return result
+
+
+def rivalries(lessons: Iterable[Pattern]) -> dict[str, list[str]]:
+    """Each lesson's rivals among these."""
+    contests: dict[Hashable, list[str]] = defaultdict(list)
+    for lesson in lessons:
+        contests[_outline(lesson.csharp)].append(lesson.id)
+    return {one: [other for other in ids if other != one] for ids in contests.values() for one in ids}
 
 
 def rivals_of(lesson: Lesson | Pattern, others: Iterable[Lesson | Pattern]) -> list[str]:
@@ -156,8 +165,9 @@ def _weight(events: Iterable[Event], decay: float) -> float:
 
 def _ratings(choices: Iterable[Event], since: str) -> dict[str, float]:
     ratings: dict[str, float] = defaultdict(lambda: _FIRST_RATING)
-    for choice in (choice for choice in choices if str(choice.happened_at) >= since):
-        for loser in choice.details.get("over", ()):
+    for choice in (choice for choice in choices if choice.happened_at >= since):
+        losers = choice.details.get("over")
+        for loser in map(str, losers if isinstance(losers, list) else ()):
             surprise = 1 - 1 / (1 + 10 ** ((ratings[loser] - ratings[choice.subject]) / 400))
             ratings[choice.subject] += _RATING_STEP * surprise
             ratings[loser] -= _RATING_STEP * surprise

@@ -39,7 +39,7 @@ def with_feedback(
     translation = translation or next((each for each in found if each.kind == "exact"), None)
     if translation is None:
         return _with_reasons(ranking, found)
-    extras = [*islice(_rivals(drafting, translation, suggest), _ALTERNATIVES), *_improved(memory, ranking, translation)]
+    extras = [*_rivals(drafting, translation, suggest), *_improved(memory, ranking, translation)]
     shown = {pattern for each in extras for pattern in each.patterns}
     found = [each for each in found if each.kind != "fuzzy" or shown.isdisjoint(each.patterns)]
     for place, extra in enumerate(extras, start=1):
@@ -63,12 +63,13 @@ def _rivals(
     drafting: Drafting, translation: Suggestion, suggest: Callable[[Drafting], list[Suggestion]]
 ) -> Iterator[Suggestion]:
     lessons = drafting.inputs.lessons
-    for winner in (lesson for lesson in lessons if lesson.id in translation.patterns):
-        for rival in (lesson for lesson in lessons if are_rivals(winner, lesson)):
-            for other in suggest(drafting.preferring(rival.id)):
-                if rival.id in other.patterns:
-                    explanation = f"With lesson {rival.id} in place of its rival {winner.id}. {other.explanation}"
-                    yield replace(other, explanation=explanation, prefers=rival.id)
+    winners = (lesson for lesson in lessons if lesson.id in translation.patterns)
+    contests = ((winner, rival) for winner in winners for rival in lessons if are_rivals(winner, rival))
+    for winner, rival in islice(contests, _ALTERNATIVES):
+        for other in suggest(drafting.preferring(rival.id)):
+            if rival.id in other.patterns:
+                explanation = f"With lesson {rival.id} in place of its rival {winner.id}. {other.explanation}"
+                yield replace(other, explanation=explanation, prefers=rival.id)
 
 
 def _improved(memory: Memory, ranking: Ranking, translation: Suggestion) -> Iterator[Suggestion]:

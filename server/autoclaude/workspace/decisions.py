@@ -40,8 +40,8 @@ class Decisions:
     def follow_lessons(self, ids: Sequence[str], *, refresh: bool = True) -> Impact:
         return self.carry_out(self.plan_lessons(ids, refresh=refresh))
 
-    def follow_all(self) -> Impact:
-        return self.carry_out(self.plan_all())
+    def follow_all(self, changed: Sequence[str] = ()) -> Impact:
+        return self.carry_out(self.plan_all(changed))
 
     def change_type(self, csharp: str, change: Callable[[], _T], *, refresh: bool = True) -> tuple[_T, Impact]:
         """`change` sets or forgets the mapping."""
@@ -68,7 +68,7 @@ class Decisions:
             decisions = [refreshing.of_lesson(each, rust[each], found) for each, found in reaches.items()]
             reached = {key for decision in decisions for key in decision.reach.members}
             reached.update(key for each in ids for key in refreshing.using(drafting, each))
-            impact = refreshing.settle(drafting, decisions)
+            impact = refreshing.settle(drafting, decisions, forgotten=set(ids) - rust.keys())
             return refreshing.plan(drafting, self._drafting, reached if refresh else (), impact)
 
         return _or_warning(planned)
@@ -76,7 +76,7 @@ class Decisions:
     def plan_all(self, changed: Sequence[str] = ()) -> Refresh:
         """For whatever changed since each draft was written: a ported signature, a pulled lesson, an edited file."""
         self._restore(changed)
-        return self._plan_difference("refresh", None)
+        return self._plan_difference(next(iter(changed), "refresh"), None)
 
     def carry_out(self, refresh: Refresh) -> Impact:
         if refresh.plan and not self._wiring.is_trial:

@@ -4,10 +4,10 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from autoclaude.memory.store import Memory
 from autoclaude.project.layout import Project
 from autoclaude.workspace.wiring import Wiring
 
@@ -28,6 +28,9 @@ class _TrialProject(Project):
     def database(self) -> Path:
         return self.scratch / "memory.db"
 
+    def git_files(self) -> dict[Path, str]:
+        return {}
+
     def create(self, rust: str | Path | None = None, csharp: Sequence[str | Path] = ()) -> Project:
         return self
 
@@ -42,8 +45,8 @@ class TrialWiring(Wiring):
         weakref.finalize(self, shutil.rmtree, self._project.scratch, ignore_errors=True)
         if real.conventions_file.is_file():
             shutil.copyfile(real.conventions_file, self._project.conventions_file)
-        if real.exists and real.settings.enabled and real.database.exists():
-            with Memory(real.database) as memory:
+        with closing(Wiring(folder)) as wiring:
+            if memory := wiring.memory():
                 memory.copy_to(self._project.database)
 
     def project(self) -> Project:
