@@ -1,4 +1,4 @@
-"""Converts a copy of any folder of C# with `--check`, and prints how many members with a body have no gap and compile."""
+"""Converts a copy of any folder of C#, and prints how many members with a body have no gap and compile."""
 
 import argparse
 import re

@@ -11,6 +11,8 @@ from autoclaude.check.amending import amended
 from autoclaude.check.cuts import Cut
 from autoclaude.check.ownership import Ownership, Region
 from autoclaude.check.sheet import Repair, Sheet
+from autoclaude.learn.outcomes import record_repair
+from autoclaude.memory.store import Memory
 from autoclaude.port.conversion import Plan
 from autoclaude.port.files import Change, Files, normalised, write
 from autoclaude.port.placement import MemberKey, Placed
@@ -50,7 +52,7 @@ class Repairing:
             for item in placed.items:
                 self._drafted[item.file.resolve()].append((placed, item.address))
         self._files: dict[Path, _File] = {}
-        self.blames: dict[Blame, None] = {}
+        self._blames: dict[Blame, None] = {}
         self.remaining: Sequence[Diagnostic] = ()
 
     def run(self) -> None:
@@ -62,6 +64,11 @@ class Repairing:
                 self.remaining = compile_crates(self._plan.drafting.layout.root, command).errors
             if self.remaining:
                 return
+
+    def record_failures(self, memory: Memory) -> None:
+        with memory.transaction():
+            for blame in self._blames:
+                record_repair(memory, blame.pattern, blame.member, blame.error)
 
     @property
     def plan(self) -> Plan:
@@ -115,7 +122,7 @@ class Repairing:
             for region in file.ownership.touched(cut):
                 if pattern := region.pattern_at(start, end):
                     draft = region.placed.draft
-                    self.blames[Blame(pattern, (draft.path, draft.member.name), error.summary)] = None
+                    self._blames[Blame(pattern, (draft.path, draft.member.name), error.summary)] = None
 
     def _repair(self, file: _File, cut: Cut, error: Diagnostic) -> Repair:
         region = next(iter(file.ownership.touched(cut)), None)

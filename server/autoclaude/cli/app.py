@@ -7,7 +7,19 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli import adopting, gaps, impact, keeping, learning, patterns, porting, status, teaching, tracking
+from autoclaude.cli import (
+    adopting,
+    checking,
+    gaps,
+    impact,
+    keeping,
+    learning,
+    patterns,
+    porting,
+    status,
+    teaching,
+    tracking,
+)
 from autoclaude.cli.context import folder
 from autoclaude.cli.output import AsJson, complain, print_json, say
 from autoclaude.errors import AutoClaudeError
@@ -64,6 +76,7 @@ def init(
 
 app.command()(porting.suggest)
 app.command()(porting.convert)
+app.command()(checking.check)
 app.command()(status.status)
 app.command("next")(tracking.next_)
 app.command()(tracking.mark)

@@ -111,6 +111,11 @@ def record_check(ledger: Ledger, passed: Iterable[MemberKey], errors: Iterable[C
                 _count_once(memory, pattern, "failed", error.member, standing.items[0].digest, error.message)
 
 
+def record_repair(memory: Memory, pattern: str, member: MemberKey, message: str) -> None:
+    """The pattern's Rust was made a gap, because it did not compile."""
+    _count_once(memory, pattern, "failed", member, "repaired", message)
+
+
 def _in_use(standing: Standing) -> Collection[str]:
     """Those whose Rust is still there."""
     if standing.is_untouched:

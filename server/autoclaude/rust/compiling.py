@@ -55,6 +55,7 @@ class Compilation:
     warnings: tuple[Diagnostic, ...]
     compiled: frozenset[Path]
     """The folders of the packages that have no error. Those that depend on a broken one were never tried."""
+    broken: frozenset[Path]
     test_programs: tuple[TestProgram, ...]
 
 
@@ -75,14 +76,14 @@ def compile_crates(
         said = "\n".join(done.stderr.strip().splitlines()[-_LINES_OF_CARGO:])
         raise AutoClaudeError(f"`cargo {command}` failed in {root} before it could judge the Rust:\n{said}")
     artifacts = [record for record in records if record.get("reason") == "compiler-artifact"]
-    broken = {_package(record) for record in records if record.get("message", {}).get("level") == "error"}
+    broken = frozenset(_package(record) for record in records if record.get("message", {}).get("level") == "error")
     programs = (
-        TestProgram(Path(record["executable"]), Path(record["target"]["src_path"]), _package(record))
+        TestProgram(Path(record["executable"]), Path(record["target"]["src_path"]).resolve(), _package(record))
         for record in artifacts
         if record["profile"]["test"] and record["executable"]
     )
     compiled = frozenset(map(_package, artifacts)) - broken
-    return Compilation(errors, _diagnostics(records, "warning", base), compiled, tuple(programs))
+    return Compilation(errors, _diagnostics(records, "warning", base), compiled, broken, tuple(programs))
 
 
 def require_cargo() -> str:

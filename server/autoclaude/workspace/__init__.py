@@ -8,6 +8,7 @@ from autoclaude.memory.store import Memory
 from autoclaude.project.layout import Project
 from autoclaude.project.roots import Roots
 from autoclaude.workspace.adopting import Adopting
+from autoclaude.workspace.checking import Checking
 from autoclaude.workspace.decisions import Decisions
 from autoclaude.workspace.editing import Editing
 from autoclaude.workspace.feedback import Feedback
@@ -32,6 +33,7 @@ class Workspace:
         self._wiring = wiring = TrialWiring(folder) if trial else Wiring(folder)
         self.decisions = Decisions(wiring)
         self.feedback = Feedback(wiring)
+        self.checking = Checking(wiring)
         self.porting = Porting(wiring)
         self.learning = Learning(wiring, self.decisions)
         self.teaching = Teaching(wiring, self.learning)

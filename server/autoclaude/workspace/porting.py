@@ -73,6 +73,7 @@ class Porting:
             plan = repairing.plan
             if memory:
                 conversion.record(plan, memory, accepted=False)
+                repairing.record_failures(memory)
                 self.status(analyse=False)
         report = conversion.report(plan, *conversion.copy_data(plan, force=force))
         return replace(report, errors=[shown(error, codebase.project.roots) for error in repairing.remaining])
