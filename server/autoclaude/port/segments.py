@@ -58,8 +58,8 @@ def remember_edits(codebase: Codebase, ledger: Ledger) -> None:
                 old = known.get(Segment("", "", member.fingerprint, binding, source.key, member.name).id)
                 if standing.link.origin == "adopted":
                     # Only what was mined is kept up to date. The rest may differ from its C# for no known reason.
-                    new = old and _settled(ledger, standing, source.key, member, binding)
-                    if old and new and old.rust != new.rust:
+                    is_edited = old and old.rust != _text(standing)
+                    if is_edited and (new := _settled(ledger, standing, source.key, member, binding)):
                         memory.segments.save(replace(new, origin=MINED))
                 elif not standing.is_untouched:
                     new = _settled(ledger, standing, source.key, member, binding)
@@ -91,10 +91,14 @@ def _settled(ledger: Ledger, standing: Standing, path: str, member: Member, bind
     entries = [seen.entry for seen in standing.seen if seen]
     if standing.state(member) != "ported" or any(entry.broken for entry in entries):
         return None
-    rust = "\n\n".join(entry.unindented for entry in entries)
+    rust = _text(standing)
     named = words(rust)
     imports = [path for path in imported(ledger.rust_file(standing.items[0].file)) if bound_name(path) in named]
     return _segment(path, member, rust, binding, imports, EDITED)
+
+
+def _text(standing: Standing) -> str:
+    return "\n\n".join(seen.entry.unindented for seen in standing.seen if seen)
 
 
 def _segment(path: str, member: Member, rust: str, binding: str, imports: list[str], origin: str) -> Segment:

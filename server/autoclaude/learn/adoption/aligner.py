@@ -2,12 +2,12 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autoclaude.learn.adoption import companions
 from autoclaude.learn.adoption.csharp_side import Original
-from autoclaude.learn.adoption.evidence import Evidence, Scales, is_circumstantial
+from autoclaude.learn.adoption.evidence import Evidence, Scales, content, is_circumstantial
 from autoclaude.learn.adoption.origins import CitedFiles
 from autoclaude.learn.adoption.pairs import DOUBTFUL, FLOOR, Pair, probability
 from autoclaude.learn.adoption.places import Places
@@ -15,6 +15,8 @@ from autoclaude.learn.adoption.rust_side import Ported, RustTree
 
 _PRIOR = -5.0
 _ROUNDS = 3
+_SUBSTANCE = 2.5
+"""What a trait's method must share with a member, besides its name, to show that their types are one."""
 _CLEAR_LEAD = 0.4
 """In log-odds. A pair with a rival that is nearer than this could as well be the other way round."""
 
@@ -55,62 +57,86 @@ def align(
 ) -> list[Pair]:
     """`settled` pairs are given, and `taken` items are spoken for. `is_rejected` takes an item's file and path."""
     settled, items = settled or {}, tree.items
-    scales = Scales(originals, items)
-    files = CitedFiles({original.file for original in originals})
-    cited = {file: {source for source, _ in files.within(header)} for file, header in tree.headers.items()}
-    for item, sources in scales.cited_files.items():
-        if item.role == "type":
-            cited.setdefault(item.file, set()).update(source for source, _ in sources)
-    places = Places(originals, items, cited)
-    given = [(original, item, 1.0) for original, own in settled.items() for item in own[:1]]
-    weighed: dict[Original, dict[Ported, Evidence | None]] = {each: {} for each in originals if each not in settled}
-
-    def consider(original: Original, candidates: Iterable[Ported]) -> None:
-        known = weighed[original]
-        for item in candidates:
-            if item not in known:
-                is_open = item not in taken and not is_rejected(original, item.file, item.address.path)
-                known[item] = scales.weigh(original, item) if is_open else None
-
-    for original in weighed:
-        consider(original, scales.candidates(original))
-    places.count([*given, *_first_votes(weighed)])
-    choice = _Choice({})
-    for _ in range(_ROUNDS):
-        calls = _CallGraph([*choice.item_of.items(), *((original, item) for original, item, _ in given)])
-        odds = {}
-        for original, known in weighed.items():
-            consider(original, places.neighbours(original))
-            for item, evidence in known.items():
-                if evidence is not None:
-                    evidence["place"], evidence["calls"] = places.weigh(original, item), calls.weigh(original, item)
-                    if (total := _PRIOR + sum(evidence.values())) > _PRIOR / 2:
-                        odds[original, item] = total
-        choice = _Choice(odds)
-        places.count([*given, *((*pair, probability(odds[pair]) ** 2) for pair in choice.item_of.items())])
-    pairs = {
-        original: _pair(original, item, weighed[original][item] or {}) for original, item in choice.item_of.items()
-    }
+    search = _Search(
+        originals, tree, settled, lambda o, item: item not in taken and not is_rejected(o, item.file, item.address.path)
+    )
+    choice = search.choose()
+    pairs = {each: _pair(each, item, search.evidence(each, item)) for each, item in choice.item_of.items()}
     free = [item for item in items if item not in taken and item not in choice.member_of]
-    companions.add_items(list(pairs.values()), free, scales)
+    companions.add_items(list(pairs.values()), free, search.scales)
     _doubt_close_calls(choice, pairs)
-    alone = [original for original in weighed if original not in pairs]
-    known_pairs = [*pairs.values(), *(Pair(original, list(own), 1, ()) for original, own in settled.items() if own)]
-    added = companions.for_members(alone, known_pairs, items)
-    found = [*pairs.values()]
-    found += (p for p in added if not is_rejected(p.original, p.file, p.items[0].address.path if p.items else ""))
+    alone = [original for original in originals if original not in pairs and original not in settled]
+    given = [Pair(original, list(own), 1, ()) for original, own in settled.items() if own]
+    found = list(pairs.values())
+    for pair in companions.for_members(alone, [*found, *given], items):
+        if not is_rejected(pair.original, pair.file, pair.items[0].address.path if pair.items else ""):
+            found.append(pair)
     companions.add_fields(found, originals, items)
     return sorted(found, key=lambda pair: (pair.original.file, pair.original.member.start))
 
 
-def _first_votes(
-    weighed: Mapping[Original, Mapping[Ported, Evidence | None]],
-) -> Iterable[tuple[Original, Ported, float]]:
-    """Before any place is known, each member spreads one vote over the items that it could be."""
-    for original, known in weighed.items():
-        chances = {item: math.exp(min(_PRIOR + sum(each.values()), 20)) for item, each in known.items() if each}
-        total = 1 + sum(chances.values())
-        yield from ((original, item, chance / total) for item, chance in chances.items() if chance > total / 10)
+class _Search:
+    """The pairs of each round show where types went and who calls whom, and that is evidence for the next."""
+
+    def __init__(
+        self,
+        originals: Sequence[Original],
+        tree: RustTree,
+        settled: Mapping[Original, Sequence[Ported]],
+        is_open: Callable[[Original, Ported], bool],
+    ) -> None:
+        self.scales = Scales(originals, tree.items)
+        files = CitedFiles({original.file for original in originals})
+        cited = {file: {source for source, _ in files.within(header)} for file, header in tree.headers.items()}
+        for item in (item for item in tree.items if item.role == "type"):
+            cited[item.file].update(source for source, _ in self.scales.cited_files[item])
+        self._places = Places(originals, tree.items, cited)
+        self._given = [(original, own[0]) for original, own in settled.items() if own]
+        self._is_open = is_open
+        self._weighed: dict[Original, dict[Ported, Evidence]] = {each: {} for each in originals if each not in settled}
+
+    def evidence(self, original: Original, item: Ported) -> Evidence:
+        return self._weighed[original][item]
+
+    def choose(self) -> _Choice:
+        for original in self._weighed:
+            self._consider(original, self.scales.candidates(original))
+        self._count(self._first_votes())
+        choice = _Choice({})
+        for _ in range(_ROUNDS):
+            choice = _Choice(dict(self._odds(_CallGraph([*choice.item_of.items(), *self._given]))))
+            self._count((*pair, probability(choice.odds[pair]) ** 2) for pair in choice.item_of.items())
+        return choice
+
+    def _consider(self, original: Original, candidates: Iterable[Ported]) -> None:
+        known = self._weighed[original]
+        for item in candidates:
+            if item not in known:
+                known[item] = (self._is_open(original, item) and self.scales.weigh(original, item)) or {}
+
+    def _odds(self, calls: "_CallGraph") -> Iterator[tuple[tuple[Original, Ported], float]]:
+        for original, known in self._weighed.items():
+            self._consider(original, self._places.neighbours(original))
+            for item, evidence in known.items():
+                if evidence:
+                    evidence |= {"place": self._places.weigh(original, item), "calls": calls.weigh(original, item)}
+                    if (total := _PRIOR + sum(evidence.values())) > _PRIOR / 2:
+                        yield (original, item), total
+
+    def _first_votes(self) -> Iterator[tuple[Original, Ported, float]]:
+        """Before any place is known, each member spreads one vote over the items that it could be."""
+        for original, known in self._weighed.items():
+            chances = {item: math.exp(min(_PRIOR + sum(each.values()), 20)) for item, each in known.items() if each}
+            total = 1 + sum(chances.values())
+            yield from ((original, item, chance / total) for item, chance in chances.items() if chance > total / 10)
+
+    def _count(self, votes: Iterable[tuple[Original, Ported, float]]) -> None:
+        telling = (
+            (original, item, weight)
+            for original, item, weight in votes
+            if not self._places.is_dictated(original, item) or content(self.evidence(original, item)) > _SUBSTANCE
+        )
+        self._places.count([*((*pair, 1.0) for pair in self._given), *telling])
 
 
 class _CallGraph:

@@ -154,8 +154,11 @@ class Scales:
 
 def is_circumstantial(evidence: Evidence) -> bool:
     """Whether only its place and its shape speak for a pair, which would be as true of any other member there."""
-    content = sum(evidence.get(kind, 0) for kind in ("body", "literals", "comments", "origin comment", "calls"))
-    return evidence["name"] < 1.4 and content + evidence["name"] < 2
+    return evidence["name"] < 1.4 and content(evidence) + evidence["name"] < 2
+
+
+def content(evidence: Evidence) -> float:
+    return sum(evidence.get(kind, 0) for kind in ("body", "literals", "comments", "origin comment", "calls"))
 
 
 def _telling_literals(profile: Profile) -> frozenset[str]:

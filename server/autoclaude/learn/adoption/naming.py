@@ -52,7 +52,11 @@ def name_likeness(original: Original, item: Ported) -> float:
 
 def is_prefixed(original: Original, item: Ported) -> bool:
     """Whether a free function has its type's name in front, as in `matrix_invert` and `test_matrix_invert`."""
-    return not item.owner and essence(item.name) == essence(original.owner) + essence(original.name)
+    return (
+        item.role == "function"
+        and not item.owner
+        and essence(item.name) == essence(original.owner) + essence(original.name)
+    )
 
 
 def spellings(original: Original) -> set[str]:

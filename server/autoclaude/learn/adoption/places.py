@@ -23,6 +23,11 @@ class Places:
         """`cited` has the C# files that each Rust file says it came from."""
         self._cited = cited
         self._static = {each.member.name for each in originals if each.role == "type" and "static" in each.modifiers}
+        self._concrete = {
+            each.member.name
+            for each in originals
+            if each.role == "type" and not each.is_interface and not each.modifiers & {"static", "abstract"}
+        }
         self._type_keys = {_stripped(each.owner) for each in originals}
         self._at: dict[str, list[Ported]] = defaultdict(list)
         self._named: dict[str, dict[str, None]] = defaultdict(dict)
@@ -70,9 +75,10 @@ class Places:
         voted = self._support(original, original.member.type_name, _holder(item))
         folders = 0.6 * _folders_alike(original.file, item.file)
         # A mock among the tests is not the port of the real thing.
-        setting = folders - 3 * (item.is_scaffolding and not (original.is_scaffolding or original.is_test))
+        among_tests = original.is_scaffolding or original.is_test, item.is_scaffolding or item.is_test
+        setting = folders - {(False, True): 3, (True, False): 1.5}.get(among_tests, 0)
         if original.role == "type":
-            return 0.8 + 2.4 * voted + 1.2 * file + setting + is_cited
+            return 0.8 + 0.7 * (original.key == item.key) + 2.4 * voted + 1.2 * file + setting + is_cited
         named = _alike(original.owner, item.owner)
         if is_static or not item.owner:
             # Static members become free functions, extension traits, or methods of the type that they extend.
@@ -88,7 +94,12 @@ class Places:
         # The item's type is the port of another C# type, whose members it is more likely to port.
         is_namesake = bool(item.owner) and _stripped(item.owner) in self._type_keys
         claimed = max(is_namesake, 1 - math.exp(-self._strongest.get(_holder(item), 0) / 3) if item.owner else 0)
-        return 2.8 * owner + 0.8 * file + setting + 0.7 * is_cited - 3 * claimed * (1 - owner)
+        doubt = 3 * claimed + 1.5 * self.is_dictated(original, item)
+        return 2.8 * owner + 0.8 * file + setting + 0.7 * is_cited - doubt * (1 - owner)
+
+    def is_dictated(self, original: Original, item: Ported) -> bool:
+        """Whether a trait gave the item its name and signature, which any class of that interface would share."""
+        return item.is_in_trait and original.member.type_name in self._concrete
 
     def _support(self, original: Original, source: str, place: str) -> float:
         """From 0 to 1. A pair cannot vote for itself, and a few strays do not outvote the rightful owner."""

@@ -46,6 +46,8 @@ class Ported(Profile):
     trait: str = ""
     """The one that its `impl` block implements."""
     has_self: bool = False
+    is_in_trait: bool = False
+    """Whether a trait declares it, or dictates its name."""
 
     @property
     def derives(self) -> set[str]:
@@ -93,12 +95,12 @@ def ported_items(file: str, indexed: RustFile) -> Iterator[Ported]:
             scopes[entry] = (entry.name, "", in_tests)
         is_associated_type = entry.kind == "type" and located.parent.kind in ("impl", "trait")
         if entry.kind in _ROLES and not is_associated_type:
-            yield ported(file, located.address, entry, owner, trait, is_scaffolding=in_tests)
+            item = ported(file, located.address, entry, owner, trait)
+            item.is_scaffolding, item.is_in_trait = in_tests, bool(trait) or located.parent.kind == "trait"
+            yield item
 
 
-def ported(
-    file: str, address: Address, entry: Entry, owner: str = "", trait: str = "", *, is_scaffolding: bool = False
-) -> Ported:
+def ported(file: str, address: Address, entry: Entry, owner: str = "", trait: str = "") -> Ported:
     role = _ROLES.get(entry.kind, "function")
     text = entry.head + "}" if entry.is_scope and entry.kind != "enum" else entry.text
     source = (f"struct S {{\n{text}\n}}" if role == "field" else text).encode(errors="replace")
@@ -130,7 +132,6 @@ def ported(
         entry=entry,
         trait=trait,
         has_self=any(_children(listed, "self_parameter")) or any(each.name == "self" for each in parameters),
-        is_scaffolding=is_scaffolding,
     )
 
 

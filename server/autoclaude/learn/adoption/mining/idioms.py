@@ -138,6 +138,10 @@ class Chains:
         holders = [(node, operands) for node, operands in self._chains if all(each in operands for each in wanted)]
         if not holders:
             return None
+        if wanted:
+            # What is around the innermost, such as `Ok(…)`, belongs to the code around the call.
+            spans = [node.byte_range for node, _ in holders]
+            holders = [each for each in holders if not any(_is_around(each[0], *span) for span in spans)]
         others = self._pair.original.body.words - {key_of(word) for word in re.findall(r"\w+", site.pattern())}
         found = []
         for node, operands in holders:
@@ -183,6 +187,10 @@ class Chains:
 
     def _text(self, node: Node) -> str:
         return self._source[node.start_byte : node.end_byte].decode(errors="replace")
+
+
+def _is_around(node: Node, start: int, end: int) -> bool:
+    return node.byte_range != (start, end) and node.start_byte <= start and end <= node.end_byte
 
 
 def called_in(template: str) -> set[str]:
