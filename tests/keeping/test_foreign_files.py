@@ -120,7 +120,8 @@ def test_a_hive_has_packed_values_and_lifetimes_by_type(port, tmp_path):
         tmp_path,
         f"""CREATE TABLE collective_memory (swarm_id, key, value, type, confidence, created_by, created_at, compressed);
         INSERT INTO collective_memory VALUES ('s', 'a', '{_PACKED}', 'knowledge', 0.7, 'queen', 1577836800, 1),
-        ('s', 'b', CAST('blob' AS BLOB), 'result', 1, 'queen', 1577836800, 0), ('s', 'c', '1', 'task', 1, 'q', 1577836800, 0);
+        ('s', 'b', CAST('blob' AS BLOB), 'result', 1, 'queen', 1577836800, 0),
+        ('s', 'c', '1', 'task', 1, 'q', 1577836800, 0);
         CREATE TABLE agents (id); INSERT INTO agents VALUES (1);""",
     )
     assert (taken, left) == ({"collective_memory": 2}, {("collective_memory", "expired"): 1, ("agents", "this"): 1})
