@@ -79,7 +79,7 @@ def _candidates(node: b.Unknown, is_uniform: bool) -> Iterator[Proposal]:
     elif node.form in ("name", "member") and node.receiver:
         yield Proposal(f"{_typed('$it', node.receiver)}.{name}", f"$it.{local_name(name)}()")
     elif node.form in ("name", "member"):
-        yield Proposal(".".join([*path[-1:], name]), "::".join([*map(local_name, path[-1:]), name]))
+        yield Proposal(".".join([*path[-1:], name]), f"{path[-1]}::{name}" if path else f"{local_name(name)}()")
     for csharp, rust in [*lists, ("$$$args", "$$$args")]:
         if node.form == "new":
             yield Proposal(f"new {name}({csharp})", f"{name}::new({rust})")
