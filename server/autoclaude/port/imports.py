@@ -1,12 +1,13 @@
 """Adds `use` and `mod` lines to a Rust file, where and as rustfmt would have them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import Any
 
 from autoclaude.rust.index import Entry, RustFile
 from autoclaude.rust.index_tokens import code, digest
+from autoclaude.rust.modules import use_paths
 
 _WIDTH = 100
 _FIRST = {"self": 0, "super": 1, "crate": 2}
@@ -15,7 +16,7 @@ _PLAIN_USE = re.compile(r"use ((?:[\w#]+::)+)(\{[\w#\s,]*\}|[\w#]+(?: as \w+)?);
 
 def imported(file: RustFile) -> list[str]:
     """Every path that the file's own `use` lines import, with its `as` where it has one."""
-    return [path for entry in file.entries if entry.kind == "use" for path in _paths(entry)]
+    return [path for entry in file.entries if entry.kind == "use" for path in use_paths(entry)]
 
 
 def bound_name(path: str) -> str:
@@ -53,12 +54,18 @@ def remove_use(file: RustFile, path: str) -> None:
     parent = path.rpartition("::")[0]
     for group in _groups(file, "use"):
         for entry in group:
-            if _plain_use([entry], parent) and path in _paths(entry):
+            if _plain_use([entry], parent) and path in use_paths(entry):
                 _remove(file, entry)
                 if leaves := _leaves(entry, parent, without=path):
                     entry.head = _use_line(parent, leaves)
                     _insert_sorted(file, [other for other in group if other is not entry], entry, _use_order)
                 return
+
+
+def add_extern_crate(file: RustFile, name: str) -> None:
+    if not any(code(entry.head)[-4:] == ["extern", "crate", name, ";"] for entry in file.entries):
+        line = f"extern crate {name};"
+        _insert_sorted(file, [], Entry("other", digest(line), line), _use_order)
 
 
 def add_module(file: RustFile, name: str, *, public: bool) -> None:
@@ -68,25 +75,10 @@ def add_module(file: RustFile, name: str, *, public: bool) -> None:
         _insert_sorted(file, groups[0] if groups else [], entry, lambda entry: entry.name.removeprefix("r#"))
 
 
-def _paths(entry: Entry) -> Iterator[str]:
-    found = code(entry.head)
-    prefixes, path = [""], ""
-    for token in found[found.index("use") + 1 :]:
-        if token == "{":
-            prefixes.append(prefixes[-1] + path)
-            path = ""
-        elif token in (",", "}", ";"):
-            if path:
-                yield re.sub(r"::self\b", "", prefixes[-1] + path)
-            path = ""
-            if token == "}" and len(prefixes) > 1:
-                prefixes.pop()
-        else:
-            path += " as " if token == "as" else token
-
-
 def _leaves(entry: Entry, parent: str, without: str = "") -> list[str]:
-    return [path.removeprefix(f"{parent}::") if path != parent else "self" for path in _paths(entry) if path != without]
+    return [
+        path.removeprefix(f"{parent}::") if path != parent else "self" for path in use_paths(entry) if path != without
+    ]
 
 
 def _plain_use(group: Sequence[Entry], parent: str) -> Entry | None:
@@ -101,7 +93,7 @@ def _kinship(group: Sequence[Entry], path: str) -> tuple[bool, bool, bool]:
     def family(root: str) -> str:
         return "own" if root in _FIRST else "std" if root in ("std", "core", "alloc") else "other"
 
-    roots = {known.partition("::")[0] for entry in group for known in _paths(entry)}
+    roots = {known.partition("::")[0] for entry in group for known in use_paths(entry)}
     root = path.partition("::")[0]
     return _plain_use(group, path.rpartition("::")[0]) is not None, root in roots, family(root) in map(family, roots)
 

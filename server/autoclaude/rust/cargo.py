@@ -1,5 +1,6 @@
 """Reads and extends a `Cargo.toml`, keeping the layout and comments of what is there."""
 
+import re
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
 from typing import Any
@@ -10,6 +11,8 @@ from tomlkit.exceptions import TOMLKitError
 from autoclaude.errors import AutoClaudeError
 
 EDITION = "2024"
+_PLAIN_PACKAGE = frozenset({"name", "version", "edition"})
+_PLAIN_WORKSPACE = frozenset({"members", "default-members", "resolver"})
 
 
 class Manifest:
@@ -38,6 +41,47 @@ class Manifest:
         return str(name).replace("-", "_") if name else None
 
     @property
+    def library_path(self) -> str | None:
+        path = self._document.get("lib", {}).get("path")
+        is_inside = isinstance(path, str) and not re.search(r"^[/\\]|:|\.\.", path)
+        return str(path) if is_inside else None
+
+    @property
+    def dependencies(self) -> dict[str, Mapping[str, Any]]:
+        """By name, for any target. A plain version is an empty table."""
+        targets = _table(self._document, "target").values()
+        tables = (_table(holder, "dependencies") for holder in (self._document, *targets))
+        return {name: value for table in tables for name, value in _by_name(table).items()}
+
+    @property
+    def shared(self) -> dict[str, Mapping[str, Any]]:
+        """The dependencies that a workspace's members may inherit."""
+        return _by_name(_table(_table(self._document, "workspace"), "dependencies"))
+
+    @property
+    def is_plain(self) -> bool:
+        """It has no comment, and no key beyond those that declare a package, a workspace and dependencies."""
+        tables = {"package": _PLAIN_PACKAGE, "workspace": _PLAIN_WORKSPACE}
+        has_more = any(not keys.issuperset(_table(self._document, name)) for name, keys in tables.items())
+        return {*tables, "dependencies"}.issuperset(self._document) and not has_more and "#" not in self.text
+
+    def edition(self, workspace: "Manifest | None") -> int:
+        edition = _table(self._document, "package").get("edition", "2015" if self.package else EDITION)
+        if isinstance(edition, Mapping) and workspace is not None:
+            edition = _table(_table(workspace._document, "workspace"), "package").get("edition")
+        return int(str(edition)) if str(edition).isdecimal() else int(EDITION)
+
+    def has_dependency(self, name: str) -> bool:
+        return name.replace("-", "_") in (known.replace("-", "_") for known in self.dependencies)
+
+    def lists(self, folder: str) -> bool:
+        return any(fnmatchcase(folder, member.removeprefix("./").rstrip("/")) for member in self.members)
+
+    def stand_alone(self) -> None:
+        """Keeps a workspace further up from claiming it."""
+        self._document.setdefault("workspace", {"resolver": "3"})
+
+    @property
     def is_workspace(self) -> bool:
         return "workspace" in self._document
 
@@ -50,7 +94,7 @@ class Manifest:
             self._document["package"] = {"name": name, "version": "0.1.0", "edition": EDITION}
 
     def add_member(self, folder: str) -> None:
-        if any(fnmatchcase(folder, member.removeprefix("./").rstrip("/")) for member in self.members):
+        if self.lists(folder):
             return
         if not self.is_workspace:
             self._document["workspace"] = {} if self.package else {"resolver": "3"}
@@ -69,10 +113,22 @@ class Manifest:
         if "dependencies" not in self._document:
             self._document["dependencies"] = tomlkit.table()
         dependencies: Any = self._document["dependencies"]
-        if name.replace("-", "_") in (key.replace("-", "_") for key in dependencies):
-            return
-        if isinstance(value, str):
-            dependencies[name] = value
-        else:
-            pairs = ", ".join(f"{key} = {tomlkit.item(item).as_string()}" for key, item in value.items())
-            dependencies[name] = tomlkit.value(f"{{ {pairs} }}")
+        if not self.has_dependency(name):
+            dependencies[name] = tomlkit.value(spelled(value))
+
+
+def spelled(value: str | Mapping[str, Any]) -> str:
+    """A dependency's value, on one line."""
+    if isinstance(value, str):
+        return tomlkit.item(value).as_string()
+    pairs = ", ".join(f"{key} = {tomlkit.item(item).as_string()}" for key, item in value.items())
+    return f"{{ {pairs} }}"
+
+
+def _table(holder: object, key: str) -> Mapping[str, Any]:
+    value = holder.get(key) if isinstance(holder, Mapping) else None
+    return value if isinstance(value, Mapping) else {}
+
+
+def _by_name(table: Mapping[str, Any]) -> dict[str, Mapping[str, Any]]:
+    return {name: _table(table, name) for name in table}

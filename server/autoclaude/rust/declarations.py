@@ -79,7 +79,7 @@ class Declared:
     """Those that a type derives, or the one that an `impl` implements."""
     generics: tuple[tuple[str, RustType], ...] = ()
     """Each type parameter, as the `impl` of its bounds or as an alias's default."""
-    modifiers: frozenset[str] = frozenset()
+    modifiers: tuple[str, ...] = ()
     """Such as `async` and `unsafe`."""
 
     def with_types(self, change: Callable[[RustType], RustType]) -> "Declared":
@@ -141,7 +141,7 @@ def declaration(text: str) -> Declared | None:
         tuple(_variants(body)) if kind == "enum" and body else (),
         tuple(traits),
         tuple(generics.items()),
-        frozenset(word for part in node.children if part.type == "function_modifiers" for word in _text(part).split()),
+        tuple(word for part in node.children if part.type == "function_modifiers" for word in _text(part).split()),
     )
     return declared if kind == "type" else declared.with_types(lambda type_: type_.substitute(generics))
 

@@ -17,6 +17,7 @@ _TYPES = ("struct", "enum", "trait", "type", "mod")
 _KEYWORDS = (*_VALUES, *_TYPES, "union", "use")
 _PATH = re.compile(r'#\[\s*path\s*=\s*"([^"]+)"')
 _FOR_TESTS = re.compile(r"#\[\s*cfg\s*\(\s*test\s*\)")
+_STANDARD = ("std", "core", "alloc")
 _DEEPEST = 32
 
 
@@ -51,6 +52,10 @@ class Module:
                 found.setdefault(alias or leaf, []).append((tuple(parents if leaf == "*" else [*parents, leaf]), scope))
         return found
 
+    @property
+    def has_files(self) -> bool:
+        return any(child.file != self.file for child in self.children.values())
+
     def walk(self) -> Iterator["Module"]:
         yield self
         for child in self.children.values():
@@ -63,8 +68,8 @@ class ModuleTree:
     def __init__(self, roots: Mapping[str, Path], read: Callable[[Path], RustFile | None]) -> None:
         self._roots, self._read = roots, read
         self.root = cache(self._load_root)
-        self._resolving: set[tuple[ItemPath, ItemPath, bool]] = set()
-        self._resolved: dict[tuple[ItemPath, ItemPath, bool], ItemPath | None] = {}
+        self._resolving: set[tuple[Module, ItemPath, bool]] = set()
+        self._resolved: dict[tuple[Module, ItemPath, bool], ItemPath | None] = {}
 
     def module(self, path: ItemPath) -> Module | None:
         module = self.root(path[0]) if path else None
@@ -83,7 +88,7 @@ class ModuleTree:
 
     def resolve(self, module: Module, path: ItemPath, *, value: bool = False) -> ItemPath | None:
         """Where the item is defined that a path names in a module. A path into an outside crate names itself."""
-        key = (module.path, path, value)
+        key = (module, path, value)
         if key in self._resolved or key in self._resolving or not path:
             return self._resolved.get(key)
         self._resolving.add(key)
@@ -127,6 +132,8 @@ class ModuleTree:
                 found = found[:-1]
             elif inside is None:
                 found = (*found, name)
+            elif name in _STANDARD and len(found) == 1:
+                found = (name,)  # As `extern crate` binds it.
             elif (found := self._lookup(inside, name, value and at == len(rest), (module.path,), set())) is None:
                 return None
         return found
@@ -145,6 +152,8 @@ class ModuleTree:
         for path in visible(name):
             if found := self.resolve(module, path, value=value):
                 return found
+            if path[0] != name and not self.resolve(module, path, value=not value):
+                return (*module.path, name)  # A macro declared it.
         for path in visible("*"):
             source = self.module(self.resolve(module, path) or ())
             is_new = source is not None and source.path not in seen

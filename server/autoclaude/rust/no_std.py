@@ -1,11 +1,16 @@
 """Spells Rust for a `no_std` crate, and tells what cannot do without `std`."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from typing import Literal
 
+from autoclaude.rust.index import Entry
 from autoclaude.rust.support import support_module
 from autoclaude.rust.tokens import code_tokens, text_at
 
+Std = Literal["always", "linked", "never"]
+"""A `no_std` crate may still link `std`, as for a feature."""
 _IN_CORE = frozenset(
     """any array ascii cell char clone cmp convert default error f32 f64 fmt future hash hint iter marker mem num ops
     option pin ptr result slice str task time""".split()  # noqa: SIM905
@@ -28,7 +33,18 @@ _FLOAT_METHODS = frozenset(
     """acos asin atan atan2 cbrt ceil cos cosh exp floor ln log log10 log2 powf powi round round_ties_even sin sinh sqrt
     tan tanh trunc""".split()  # noqa: SIM905
 )
+_NO_STD = re.compile(r"^#!\[\s*(no_std\b|cfg_attr\b.*\bno_std\b)", re.DOTALL | re.MULTILINE)
+_LINKS_STD = re.compile(r"\bextern\s+crate\s+std\b")
 _STD_PATH = re.compile(r"std::(\w+(?:::\w+)?)")
+
+
+def std_of(root: Iterable[Entry]) -> Std:
+    """From the entries of a crate's root file."""
+    heads = [entry.head for entry in root if entry.kind in ("header", "other")]
+    found = next(filter(None, map(_NO_STD.search, heads)), None)
+    if found is None:
+        return "always"
+    return "linked" if found[1] != "no_std" or any(map(_LINKS_STD.search, heads)) else "never"
 
 
 def respelled(text: str, *, hashbrown: bool) -> str:

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
 from autoclaude.rust.declarations import Declared, ItemPath, RustType
+from autoclaude.rust.no_std import Std
 
 
 @dataclass(frozen=True)
@@ -76,8 +76,7 @@ class TypeLink:
 class CrateStyle:
     error: RustType | None = None
     """What most of its functions fail with."""
-    std: Literal["always", "linked", "never"] = "always"
-    """A `no_std` crate may still link `std`, as for a feature."""
+    std: Std = "always"
     has_hashbrown: bool = False
     edition: int = 2024
     is_theirs: bool = False

@@ -104,7 +104,7 @@ def invoked(cx: Scope, node: b.Call | b.New, callee: Callee) -> tuple[rs.Expr, A
     method, item = method_of(node), callee.item
     is_awaited = method.is_async and not method.is_iterator and method not in cx.facts.closures.started
     if "unsafe" in item.declared.modifiers or ("async" in item.declared.modifiers) != is_awaited:
-        raise Unsupported(f"call of the Rust's {' '.join(sorted(item.declared.modifiers)) or 'plain'} fn {item.name}")
+        raise Unsupported(f"call of the Rust's {' '.join(item.declared.modifiers) or 'plain'} fn {item.name}")
     found = arguments.gathered(cx, node, callee)
     receiver = node.receiver if isinstance(node, b.Call) and callee.this is None else None
     if callee.receiver is not None:

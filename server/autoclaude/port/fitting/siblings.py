@@ -1,0 +1,62 @@
+"""Sends each member to the Rust file of its linked siblings, where a person split or merged the C# files."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from autoclaude.port.codebase import Source
+from autoclaude.port.layout import Layout, Place, commonest
+from autoclaude.port.ledger import Ledger, Seen, Standing
+from autoclaude.port.placement import MemberKey
+from autoclaude.rust.index import Address
+from autoclaude.syntax.outline import Member
+
+
+def linked_by_hand(ledger: Ledger, root: Path) -> set[Path]:
+    mains = (standing.main for standing in ledger.standings.values() if not standing.is_ours)
+    return {main.file for main in mains if main and main.file.is_relative_to(root)}
+
+
+def is_nested(ledger: Ledger, item: Seen) -> bool:
+    """It is in a `mod` block, such as a file's tests."""
+    return bool(ledger.rust.find(item.file, Address("mod", item.address.path.partition("::")[0])))
+
+
+def places(ledger: Ledger, layout: Layout, sources: Iterable[Source]) -> dict[MemberKey, Place]:
+    """Only those that differ from the place of their C# file."""
+    linked = {key: place for key, standing in ledger.standings.items() if (place := _place(ledger, layout, standing))}
+    by_type: dict[str, list[tuple[str, Member, Place]]] = defaultdict(list)
+    everyone = [(source.key, member) for source in sources for member in source.members] if linked else []
+    for path, member in everyone:
+        if place := linked.get((path, member.name)):
+            by_type[member.type_name].append((path, member, place))
+    found = {}
+    for path, member in everyone:
+        place = linked.get((path, member.name)) or _among(by_type.get(member.type_name, []), path, member)
+        if place and place.file != layout.places[path].file:
+            found[path, member.name] = place
+    return found
+
+
+def _place(ledger: Ledger, layout: Layout, standing: Standing) -> Place | None:
+    """An unedited draft whose C# moved to another file follows it."""
+    main = standing.main
+    if main is None or is_nested(ledger, main) or (standing.is_untouched and "left" in standing.link.details):
+        return None
+    return None if standing.is_ours and main.address.kind == "field" else layout.located(main.file)
+
+
+def _among(siblings: list[tuple[str, Member, Place]], path: str, member: Member) -> Place | None:
+    """Between its two neighbours if they agree, and else with most of its kind."""
+    near = [(other, place) for file, other, place in siblings if file == path]
+    if not near:
+        return commonest(place for _, _, place in siblings if place.crate.is_theirs)
+    with_code = [(other, place) for other, place in near if other.has_body] if member.has_body else []
+    before = [place for other, place in with_code if other.start < member.start][-1:]
+    after = [place for other, place in with_code if other.start > member.start][:1]
+    declared = [place for other, place in near if other.kind == "type"]
+    if declared and (member.kind == "constructor" or not with_code):
+        return declared[0]
+    if len({*before, *after}) == 1:
+        return (before or after)[0]
+    return commonest(place for _, place in with_code or near if place in (*before, *after) or not with_code)
