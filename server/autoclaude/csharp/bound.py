@@ -215,6 +215,7 @@ class Taught(Expr):
     may_fail: bool = False
     imports: tuple[str, ...] = ()
     crate: str = ""
+    verbatim: tuple[str, ...] = ()
 
     @property
     def changed_values(self) -> list[Expr]:

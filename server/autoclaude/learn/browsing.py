@@ -20,7 +20,9 @@ from autoclaude.memory.types import StoredType
 from autoclaude.patterns.ranking import Ranking, rivalries
 
 Kind = Literal["lesson", "name", "type", "reference", "improvement", "segment", "catalogue"]
-_Found = Pattern | StoredType | Optimization | Segment | Entry
+_Found = _Stored | Entry
+
+_Stored = Pattern | StoredType | Optimization | Segment
 
 _SHORTEST_PREFIX = 4
 _EVENTS_SHOWN = 20
@@ -84,7 +86,7 @@ class Shelf:
         """The best record first. Without `catalogue`, only the entries that have feedback are there."""
         judged = self._memory.events.subjects()
         entries = [entry for entry in loader.load().entries if catalogue or entry.id in judged]
-        own = map(self._listed, (*self._patterns, *self._types, *self._memory.optimizations.all()))
+        own = map(self._listed, self._lessons_and_improvements())
         return [*sorted(own, key=lambda each: (-each.score, -each.elo)), *map(self._listed, entries)]
 
     def find(self, wanted: str) -> Listed:
@@ -100,6 +102,9 @@ class Shelf:
             hint = f"Did you mean `{near[0]}`? " if near else ""
             raise AutoClaudeError(f"No pattern has the id `{wanted}`. {hint}`autoclaude patterns list` shows the ids.")
         return self._listed(found[0])
+
+    def _lessons_and_improvements(self) -> list[_Stored]:
+        return [*self._patterns, *self._types, *self._memory.optimizations.all()]
 
     def show(self, wanted: str) -> Shown:
         listed = self.find(wanted)

@@ -82,8 +82,8 @@ def _shell(node: rs.Node) -> rs.Node:
 
 def _aligned(old: rs.Block, new: rs.Block, before: tuple[rs.Node, ...]) -> Iterator[Change]:
     mine, theirs = _steps(old), _steps(new)
-    keys = [[show(bare(step)) for step in steps] for steps in (mine, theirs)]
-    for tag, start, end, low, high in SequenceMatcher(None, *keys, autojunk=False).get_opcodes():
+    was, now = ([show(bare(step)) for step in steps] for steps in (mine, theirs))
+    for tag, start, end, low, high in SequenceMatcher(None, was, now, autojunk=False).get_opcodes():
         if tag == "equal":
             continue
         waiting = theirs[low:high]

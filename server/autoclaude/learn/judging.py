@@ -66,15 +66,13 @@ def _against_logic(found: Abstraction) -> str:
     ):
         # The call itself is there under its own name, so the rest was added to it.
         return LOGIC
-    if any(
-        each.kind == "language"
-        and each.children
-        and each.node.type == "binary_expression"
-        and each.type.kind == "primitive"
-        for each in found.fixed
-    ):
-        return LOGIC
-    return ""
+    arithmetic = [
+        each for each in found.fixed if each.node.type == "binary_expression" and each.type.kind == "primitive"
+    ]
+    has_literal = any(part.is_literal and part in found.fixed for each in arithmetic for part in each.children)
+    operands = (side for node in walk(core) if isinstance(node, rs.Binary) for side in (node.left, node.right))
+    # An operand is still worked out, but in another way.
+    return LOGIC if has_literal or (arithmetic and any(isinstance(each, rs.Hole) for each in operands)) else ""
 
 
 def against_correction(found: Abstraction, old: rs.Node) -> str:

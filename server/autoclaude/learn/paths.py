@@ -41,6 +41,14 @@ class Surroundings:
                 rust = rust[: token.start] + self.paths[token.text] + rust[token.end :]
         return rust
 
+    def written_in_full(self, rust: str) -> list[str]:
+        """The first names of the paths that the person did not import. Drafts then spell them out too."""
+        tokens = code_tokens(rust)
+        starts = (
+            at for at in range(len(tokens)) if text_at(tokens, at + 1) == "::" and text_at(tokens, at - 1) != "::"
+        )
+        return sorted({name for at in starts if (name := tokens[at].text).islower()} - {*self.paths, "dotnet"})
+
 
 def _absolute(path: str, here: list[str]) -> str:
     first, _, rest = path.partition("::")

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from autoclaude.catalogue.lessons import opaque
 from autoclaude.csharp.binder import bind
 from autoclaude.interpreter import heavy
 from autoclaude.patterns.places import Places, Span
@@ -47,7 +48,7 @@ class Finder:
         return _reach(drafting, self.places(drafting).of_name(member))
 
     def places(self, drafting: Drafting) -> Places:
-        mapped = [mapping.csharp for mapping in drafting.inputs.mappings]
+        mapped = opaque(drafting.inputs.mappings)
         lessons = drafting.inputs.lessons
         version = list(drafting.sources.values()), mapped, set(lessons)
         if self._last is None or self._last[0] != version:

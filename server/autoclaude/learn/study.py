@@ -17,12 +17,13 @@ from autoclaude.learn.terms import Term, term_at
 from autoclaude.learn.wording import head_of, heads_in, likeness
 from autoclaude.patterns.checks import checked_pattern
 from autoclaude.patterns.conversions import spelled
-from autoclaude.patterns.templates import changed_holes
+from autoclaude.patterns.templates import COUNTS, changed_holes
 from autoclaude.rust import tree as rs
 from autoclaude.rust.printer import print_fragment, show
 from autoclaude.rust.walk import walk
 from autoclaude.syntax.parsing import Parsed
 from autoclaude.translate.observing import Observation, Span
+from autoclaude.translate.rust_types import PRIMITIVES
 
 _FOR_THE_PLACE = ("&", "&mut", "as_str", "as_slice", "as_ref", "into", "as usize")
 
@@ -98,13 +99,16 @@ class Study:
         for part in parts:
             found = locate(part, candidates) if part.is_open else None
             if found is not None and (likeness(part, peeled(found)[0]) >= 1 or not must_be_alike):
-                yield from self.of_gap(part, _without_cast(found))
+                yield from self.of_gap(part, _without_cast(part, found))
             elif not inside:
                 yield from self._of_parts(part.children, code, must_be_alike=must_be_alike or part.is_open)
 
     def _of_correction(self, term: Term, old: rs.Node, code: rs.Expr) -> Iterator[Finding]:
         found = abstraction(term, _without_context(term, code))
         reason = judging.against_correction(found, old) or judging.against_any(found)
+        if term.seen and term.seen.number == "usize" and not isinstance(code, rs.Cast) and head_of(code) not in COUNTS:
+            # It stands where a `usize` stood, and a lesson gives the C# type.
+            found.template = rs.Cast(found.template, PRIMITIVES[term.type.name])
         if term.kind == "declared":
             was, now = head_of(bare(old)), head_of(bare(code))
             if term.node.type != "invocation_expression" or _is_renamed(bare(old), bare(code)):
@@ -155,6 +159,7 @@ class Study:
         needs_traits = any(isinstance(node, rs.MethodCall | rs.Macro | rs.Call) for node in walk(template))
         signature = {
             "result": "" if is_statement else _result_type(term, found.example),
+            "verbatim": self.surroundings.written_in_full(text_of(template)),
             "imports": list(self.surroundings.traits) if needs_traits else [],
             "changes": sorted((changes & receivers) - changed_holes(rust)),
         }
@@ -214,16 +219,18 @@ def _without_context(term: Term, code: rs.Expr) -> rs.Expr:
         ):
             return _without_context(term, inner)
         case _ if (
-            (inner := operand_of(code)) is not None
+            (operand := operand_of(code)) is not None
             and label_of(code) in (*_FOR_THE_PLACE, "")
             and not isinstance(peeled(code)[0], rs.Index)
         ):
-            return _without_context(term, inner)
+            return _without_context(term, operand)
     return code
 
 
-def _without_cast(code: rs.Expr) -> rs.Expr:
-    return code.operand if isinstance(code, rs.Cast) else code
+def _without_cast(term: Term, code: rs.Expr) -> rs.Expr:
+    """Without the one that stands for a cast in the C#."""
+    is_cast = term.node.parent is not None and term.node.parent.type == "cast_expression"
+    return code.operand if is_cast and isinstance(code, rs.Cast) else code
 
 
 def _result_type(term: Term, code: rs.Expr) -> str:

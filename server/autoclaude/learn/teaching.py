@@ -20,6 +20,7 @@ from autoclaude.patterns.checks import checked_pattern
 from autoclaude.patterns.pattern import MAX_LENGTH, has_holes, refusal
 from autoclaude.port.drafting import Drafting
 from autoclaude.port.segments import EDITED
+from autoclaude.port.taught import ANY_BINDING
 from autoclaude.rust.index import index, parses
 from autoclaude.rust.tokens import code_tokens
 from autoclaude.syntax.fingerprints import fingerprint_text
@@ -87,7 +88,7 @@ def _of_whole(csharp: str, rust: str, drafting: Drafting) -> Material:
         entry = next((each for each in functions if any(each.name == item.name for item in draft.items)), None)
         if entry := entry or (functions[0] if len(drafts) == len(functions) == 1 else None):
             findings += _of_member(translator, draft, entry.unindented, surroundings)
-    bindings = ["", *(draft.binding for draft in drafts if len(drafts) == 1 and not are_statements)]
+    bindings = [ANY_BINDING, *(draft.binding for draft in drafts if len(drafts) == 1 and not are_statements)]
     segments = [
         Segment(csharp.strip(), rust.strip(), fingerprint_text(csharp), each, origin=EDITED) for each in bindings
     ]

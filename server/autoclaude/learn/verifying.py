@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from autoclaude.catalogue.lessons import SNIPPET
+from autoclaude.catalogue.lessons import SNIPPET, opaque
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder import bind
 from autoclaude.errors import AutoClaudeError
@@ -86,7 +86,7 @@ def _replay(examples: Sequence[tuple[Pattern, Example]], drafting: Drafting) -> 
     replays = {f"{SNIPPET}{at}": parse(f"class Replay{at} {{ {method}\n}}") for at, method in enumerate(methods)}
     files = {unit.path: unit.parsed for unit in drafting.inputs.units} | replays
     everywhere = [replace(each, files=None) for each in drafting.inputs.lessons]
-    mapped = [each.csharp for each in drafting.inputs.mappings]
+    mapped = opaque(drafting.inputs.mappings)
     program = bind(files, mapped, TaughtResults(everywhere, files))
     bodies = {
         method.path: method.body

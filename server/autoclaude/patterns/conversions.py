@@ -1,11 +1,13 @@
 """The implicit conversions that the binder puts around what the user wrote, and what a hole takes of them."""
 
+import re
+
 from autoclaude.catalogue.model import TypeName
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder.catalog import library_index
 from autoclaude.csharp.binder.shapes import ancestry
 from autoclaude.csharp.symbols import Method
-from autoclaude.csharp.types import INT, UNKNOWN, Type
+from autoclaude.csharp.types import INTEGERS, UNKNOWN, Type
 from autoclaude.patterns.forms import canonical, syntax_of
 from autoclaude.syntax.parsing import Parsed
 
@@ -85,14 +87,21 @@ def hole_value(parsed: Parsed, node: b.Expr, wanted: TypeName | None) -> b.Expr 
     layers = layers_of(parsed, node)
     if wanted is None:
         return next(each for each in layers if each is layers[-1] or not _only_presents(each))
-    if wanted.name == "int" and isinstance(literal := layers[-1], b.Literal) and literal.type.is_float:
-        # The binder has made it a number of the type that its context wants.
-        digits = parsed.between(literal.start, literal.end)
-        if digits.isascii() and digits.isdigit() and len(digits) < 10:
-            return b.Literal(int(digits), digits, type=INT, start=literal.start, end=literal.end)
+    if literal := _as_integer(parsed, layers[-1], canonical(wanted.name)):
+        return literal
     # Anything can be made text, and that does not make it a string.
     values = (each for each in reversed(layers) if each is layers[-1] or not isinstance(each, b.Format | b.Collection))
     return next((each for each in values if is_of_type(each.type, wanted)), None)
+
+
+def _as_integer(parsed: Parsed, node: b.Expr, name: str) -> b.Literal | None:
+    """Plain digits are any integer that can hold them, whatever the binder has made of them."""
+    if name not in INTEGERS or not isinstance(node, b.Literal):
+        return None
+    digits, (bits, signed) = parsed.between(node.start, node.end), INTEGERS[name]
+    if not re.fullmatch("[0-9]{1,9}", digits) or int(digits) >= 2 ** (bits - signed) or node.type.name == name:
+        return None
+    return b.Literal(int(digits), digits, type=Type("primitive", name), start=node.start, end=node.end)
 
 
 def _only_presents(node: b.Expr) -> bool:

@@ -154,6 +154,7 @@ class Rewriter:
                     may_fail=may_fail(parse_template(lesson.rust)),
                     imports=lesson.imports,
                     crate=lesson.crate,
+                    verbatim=lesson.verbatim,
                     type=value.type if value else VOID,
                     start=start,
                     end=end,

@@ -34,6 +34,8 @@ _MUTATORS = re.compile(
     r"|clear|reverse|swap|entry|copy_from_slice|\w+_mut"
 )
 _TAKE_A_FORMAT = ("trace", "debug", "info", "warn", "error", "anyhow", "bail")
+_LEND_ITEMS = ("filter", "find", "rfind", "take_while", "skip_while", "min_by_key", "max_by_key", "partition")
+_KEEP_ITEMS = ("rev", "skip", "take", "filter", "take_while", "skip_while")
 _COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "&&", "||")
 
 
@@ -129,3 +131,12 @@ def takes_format(macro: str, position: int) -> bool:
     """The macro wants a format string there, which only a literal can be."""
     name = macro.rpartition("::")[2]
     return position == (0 if name in _TAKE_A_FORMAT else FORMAT_POSITION.get(name))
+
+
+def references_to_items(items: rs.Expr, method: str) -> int:
+    """How many references an iterator's method puts around the item that it gives to its closure."""
+    while isinstance(items, rs.MethodCall) and items.name in _KEEP_ITEMS:
+        items = items.receiver
+    if not isinstance(items, rs.MethodCall) or items.name not in ("iter", "into_iter", "copied", "cloned", "chars"):
+        return 0
+    return (items.name == "iter") + (method in _LEND_ITEMS)

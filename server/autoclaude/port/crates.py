@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from autoclaude.errors import AutoClaudeError
-from autoclaude.port import imports, pieces
+from autoclaude.port import dependencies, imports, pieces
 from autoclaude.port.files import Change, Files, normalised
 from autoclaude.port.layout import MANIFEST, Crate, Layout, Place
 from autoclaude.rust.cargo import Manifest
@@ -65,6 +65,7 @@ class CrateEditor:
     def changes(self) -> list[Change]:
         self._add_support()
         self._add_indirect_references()
+        self._add_siblings_dependencies()
         texts = {path: file.text or "\n" for path, file in self._sources.items()}
         texts |= {path: manifest.text for path, manifest in self._manifests.items()}
         changes = [Change(path, self._before[path], text) for path, text in sorted(texts.items())]
@@ -116,6 +117,15 @@ class CrateEditor:
             for lower in self._layout.below(crate)[1:]:
                 if any(f"{lower.name}::" in text for text in texts):
                     self._depend(crate, lower)
+
+    def _add_siblings_dependencies(self) -> None:
+        """A lesson may name a crate that its author added to another of the port's crates. It gets the same version."""
+        manifests = [
+            normalised(self._files.read(each.folder / MANIFEST) or "") for each in self._layout.crates.values()
+        ]
+        for crate, texts in self._written.items():
+            for name, value in sorted(dependencies.named_in(texts, manifests).items()):
+                self._manifest(crate.folder).add_dependency(name, value)
 
     def _add_support(self) -> None:
         hosts = {}

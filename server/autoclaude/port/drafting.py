@@ -77,6 +77,7 @@ class Drafting:
             units=[Unit(key, s.parsed, places[key].crate.name, places[key].module) for key, s in self.sources.items()],
             lessons=lessons_of(ranked(memory, memory.patterns.applying()), codebase) if memory else [],
             mappings=[TypeMapping(t.csharp, t.rust, t.imports) for t in memory.types.overrides()] if memory else [],
+            names=memory.patterns.names() if memory else {},
             conventions=load_conventions(codebase.project.conventions_file),
         )
         choices.check(unpinned.conventions)
@@ -139,7 +140,7 @@ class Drafting:
 
 def _digest(inputs: Inputs) -> str:
     choices_made = (metadata.version("autoclaude-memory"), inputs.lessons, inputs.mappings, inputs.conventions)
-    digest = hashlib.sha256(repr(choices_made).encode(errors="replace"))
+    digest = hashlib.sha256(repr((choices_made, inputs.names)).encode(errors="replace"))
     for unit in inputs.units:
         digest.update(f"\0{unit.path}\0".encode(errors="replace") + unit.parsed.source)
     return digest.hexdigest()[:32]

@@ -26,6 +26,7 @@ def lesson_of(pattern: Pattern, files: tuple[str, ...] | None = None) -> Lesson:
         crate=str(signature.get("crate", "")),
         files=files,
         is_mined=pattern.origin == "mined",
+        verbatim=_texts(signature.get("verbatim")),
         changes=_texts(signature.get("changes")),
     )
 

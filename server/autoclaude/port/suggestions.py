@@ -1,4 +1,4 @@
-"""Rust for a selection, from exact segments, the translator and fuzzy recall, best first."""
+"""Rust for a selection, from exact segments, the translator and fuzzy recall, recall_taught, best first."""
 
 import difflib
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,6 +13,7 @@ from autoclaude.port.reports import Suggestion
 from autoclaude.port.reputation import with_feedback
 from autoclaude.port.segments import ACCEPTED, recall, rust_of
 from autoclaude.port.selection import is_inside_body, members_in
+from autoclaude.port.taught import recall_taught
 from autoclaude.rust.index import index
 from autoclaude.rust.index_tokens import code
 from autoclaude.syntax.fingerprints import Fingerprint, fingerprint_range
@@ -43,7 +44,9 @@ def _for_span(drafting: Drafting, fuzzy: Recall | None, source: Source, start: i
     if len(members) == 1 and is_inside_body(members[0], start, end):
         csharp = source.parsed.between(start, end)
         translation = _translation(drafting, drafting.translator.selection(source.key, start, end), csharp)
-        return _ranked([translation], fuzzy, csharp, fingerprint_range(source.parsed, start, end))
+        return _ranked(
+            [*_taught(drafting, csharp), translation], fuzzy, csharp, fingerprint_range(source.parsed, start, end)
+        )
     names = {member.name for member in members}
     if len(members) > 1 or members[0].kind == "type":
         drafts = [draft for draft in drafting.drafts(source.key) if draft.member.name in names]
@@ -57,7 +60,14 @@ def _for_span(drafting: Drafting, fuzzy: Recall | None, source: Source, start: i
 
 
 def _for_code(drafting: Drafting, fuzzy: Recall | None, csharp: str) -> list[Suggestion]:
-    return _ranked([_translation(drafting, drafting.translator.snippet(csharp), csharp)], fuzzy, csharp, None)
+    translation = _translation(drafting, drafting.translator.snippet(csharp), csharp)
+    return _ranked([*_taught(drafting, csharp), translation], fuzzy, csharp, None)
+
+
+def _taught(drafting: Drafting, csharp: str) -> Iterator[Suggestion]:
+    memory = drafting.ledger.memory
+    for recalled in recall_taught(memory, csharp) if memory else ():
+        yield Suggestion(recalled.rust, "exact", _EXACT, "Taught for the same C#.", patterns=(recalled.segment.id,))
 
 
 def _ranked(

@@ -101,6 +101,7 @@ class _Scan:
         self.printed = printed
         self.tokens = code_tokens(printed.text)
         self.module = module
+        self._kept = [origin for origin in printed.origins if origin[2].verbatim]
         self.roots: set[str] = set()
         self.paths: list[_Path] = []
         in_use = False
@@ -111,8 +112,11 @@ class _Scan:
                 segments = self._segments(index)
                 if len(segments) > 1 and token.text[0].islower() and token.text not in _NOT_CRATES:
                     self.roots.add(token.text)
-                    if not in_use:
+                    if not in_use and not self._is_verbatim(token):
                         self.paths.append(self._path(segments))
+
+    def _is_verbatim(self, token: Token) -> bool:
+        return any(token.text in source.verbatim and start <= token.start < end for start, end, source in self._kept)
 
     def _segments(self, index: int) -> tuple[Token, ...]:
         last = index

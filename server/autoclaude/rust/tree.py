@@ -15,6 +15,8 @@ class Source:
     end: int
     pattern: str | None = None
     coercion: bool = False
+    verbatim: tuple[str, ...] = ()
+    """Inside the node, the paths that start with these names are not shortened."""
 
 
 @record(kw_only=True)

@@ -34,6 +34,8 @@ class Inputs:
     """By member name."""
     conventions: Mapping[str, Any] = field(default_factory=dict)
     """The parsed `conventions.toml`."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What people have called members, by the members' full names."""
     ported: Ported = field(default_factory=Ported)
     """The Rust that a person wrote or edited, which new Rust must fit."""
 

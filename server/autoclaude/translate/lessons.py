@@ -7,7 +7,7 @@ from typing import Any
 
 from autoclaude.catalogue.lessons import SNIPPET
 from autoclaude.csharp import bound as b
-from autoclaude.patterns.templates import BORROWS_TEXT, COUNTS, takes_format
+from autoclaude.patterns.templates import BORROWS_TEXT, COUNTS, references_to_items, takes_format
 from autoclaude.rust import tree as rs
 from autoclaude.rust.templates import parse_template
 from autoclaude.rust.walk import rebuild, walk
@@ -24,7 +24,7 @@ def taught(cx: Scope, node: b.Taught) -> Value:
     _keep_order(cx, node, counts)
     code = _Substitution(cx, node, counts).fill(template)
     assert isinstance(code, rs.Expr)
-    return _result(cx, node, replace(code, source=rs.Source(node.start, node.end, node.lesson)))
+    return _result(cx, node, replace(code, source=rs.Source(node.start, node.end, node.lesson, verbatim=node.verbatim)))
 
 
 def _seen_from(cx: Scope, node: b.Taught, rust: str) -> str:
@@ -63,6 +63,9 @@ class _Substitution:
     def fill(self, part: rs.Node) -> rs.Node:
         cx, node = self.cx, self.node
         match part:
+            case rs.MethodCall(items, name, (rs.Hole(closure, False),)) if depth := references_to_items(items, name):
+                called = self._fill_children(part)
+                return _with_items_copied(cx, called, node.holes[closure][0], depth)
             case rs.Hole(name):
                 return _argument(cx, node.holes[name][0], self.counts[name] == 1, node.required.get(name))
             case rs.Unary("&" | "&mut" as operator, rs.Hole(name)):
@@ -83,10 +86,10 @@ class _Substitution:
                 filled = self._fill_children(rs.Assign(build.UNIT, value, operator))
                 assert isinstance(filled, rs.Assign)
                 return replace(filled, target=self._place(name, mutable=True))
-            case rs.Macro(name, (*before, rs.Hole(hole, False))) if (
-                takes_format(name, len(before)) and node.holes[hole][0].type.kind == "string"
+            case rs.Macro(name, (*before, rs.Hole(last, False))) if (
+                takes_format(name, len(before)) and node.holes[last][0].type.kind == "string"
             ):
-                text = node.holes[hole][0]
+                text = node.holes[last][0]
                 parts = text.parts if isinstance(text, b.Format) else [b.Placeholder(text)]
                 filled = self._fill_children(rs.Macro(name, tuple(before)))
                 assert isinstance(filled, rs.Macro)
@@ -131,6 +134,15 @@ class _Substitution:
         if not isinstance(item, rs.Hole):
             return [item]
         return [_argument(self.cx, each, True) for each in self.node.holes[item.name]]
+
+
+def _with_items_copied(cx: Scope, call: rs.Node, hole: b.Expr, depth: int) -> rs.Node:
+    """A lambda's body is written for a number, where an iterator gives it references to one."""
+    match call:
+        case rs.MethodCall(arguments=(rs.Closure((item,)) as closure,)) if isinstance(hole, b.Lambda):
+            if cx.is_copy(cx.shape(hole).arguments[0]):
+                return replace(call, arguments=(replace(closure, parameters=("&" * depth + item,)),))
+    return call
 
 
 def _is_statement(cx: Scope, node: b.Taught) -> bool:

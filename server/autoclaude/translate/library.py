@@ -113,6 +113,9 @@ def filling_of(cx: Scope, node: b.LibraryCall, template: str, mutable: bool = Fa
     if "Self" not in site and "$Self" in template:
         owner = node.holes.get("this")
         site = {**site, "Self": cx.shape(owner) if owner else cx.shape(node)}
+    if "Self" in site and site["Self"].type.name in cx.types.mappings:
+        # A map with another hasher has no `new`.
+        template = template.replace("$Self::new()", "$Self::default()")
     return Filling(cx, node, parse_template(re.sub(r"\$([A-Z]\w*)(::|)", spell, template)), mutable)
 
 

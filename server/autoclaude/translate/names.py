@@ -8,6 +8,7 @@ from autoclaude.csharp.facts import Facts
 from autoclaude.csharp.facts.construction import phases
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 from autoclaude.csharp.types import Type
+from autoclaude.patterns.callees import full_name
 from autoclaude.rust.identifiers import escape, pascal, screaming, snake
 from autoclaude.translate.ported.constraints import given_names
 from autoclaude.translate.ported.counterparts import Counterparts, without_prefix
@@ -46,9 +47,10 @@ _BY_ROLE: Mapping[str, str] = {
 
 
 class Names:
-    def __init__(self, facts: Facts, ported: Counterparts) -> None:
+    def __init__(self, facts: Facts, ported: Counterparts, learned: Mapping[str, str]) -> None:
         hierarchy = self.hierarchy = facts.hierarchy
-        self.ported, self._real, self._choices = ported, given_names(ported), facts.choices
+        self.ported, self._choices = ported, facts.choices
+        self._real = {**dict(_learned_names(facts, learned)), **given_names(ported)}
         self._defaults = {method for method in facts.outline.tops if _is_default(facts, method)}
         self.types: dict[TypeSymbol, str] = {}
         self.members: dict[Field | Method, str] = {}
@@ -122,7 +124,7 @@ class Names:
         inherited = (self._inside.get(ancestor, set()) for ancestor in self.hierarchy.ancestors[symbol])
         taken = self._inside[symbol] = set[str]().union(*inherited)
         constructors = self.ported.function_names(symbol)
-        taken |= constructors
+        taken |= constructors | {self._real[method] for method in symbol.methods if method in self._real}
         self.declared[symbol.path].update(self._real[m] for m in symbol.methods if m in self._real and self.is_free(m))
         for method in sorted(symbol.methods, key=lambda each: (not each.role, len(each.parameters))):
             origin = self.hierarchy.origin(method)
@@ -191,6 +193,19 @@ class Names:
         if name == "main" and not method.role:
             return "run_main"
         return _BY_ROLE.get(method.role) or _CLAIMED.get(name, name)
+
+
+def _learned_names(facts: Facts, learned: Mapping[str, str]) -> Iterator[tuple[TypeSymbol | Field | Method, str]]:
+    """An override has its original's name, and a class with subclasses is several items, so neither takes one."""
+    hierarchy = facts.hierarchy
+    for symbol in hierarchy.types if learned else ():
+        methods = (each for each in symbol.methods if each.kind != "setter" and hierarchy.origin(each) is each)
+        is_one_item = hierarchy.styles[symbol] != "trait" or symbol.kind == "interface"
+        named: list[TypeSymbol | Field | Method] = [*symbol.fields, *methods]
+        for declaration in [symbol, *named] if is_one_item else named:
+            name = learned.get(full_name(declaration), "")
+            if name.removeprefix("r#").isidentifier():
+                yield declaration, name
 
 
 def claim(wanted: Iterable[str], taken: set[str], separator: str = "_") -> str:

@@ -134,7 +134,7 @@ class _Observer:
         return "library" if syntax is not None and syntax.type == "invocation_expression" else "language"
 
     def _is_blocked(self, node: b.Unknown) -> bool:
-        if all(each.type != UNKNOWN for each in node.arguments):
+        if node.name == "=" or all(each.type != UNKNOWN for each in node.arguments):
             return False
         if node.form not in ("call", "new"):
             return True

@@ -92,7 +92,9 @@ class Types(Reach):
         """Without `Option`, `Rc` or `Box`."""
         type_, library = shape.type, self.library(shape)
         is_mapped = type_.name in self.mappings and type_.kind in ("mapped", "primitive", "library", "string")
-        if is_mapped and not shape.is_literal:
+        # Where the order of a collection shows, the analysis has chosen the type that keeps it.
+        keeps_order = library is not None and shape.flow is not None and (shape.group.ordered or shape.group.slotted)
+        if is_mapped and not shape.is_literal and not (keeps_order and type_.kind == "library"):
             return self._mapped(shape)
         if shape.is_literal:
             return "&'static str"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from autoclaude.catalogue.lessons import SNIPPET
+from autoclaude.catalogue.lessons import SNIPPET, opaque
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder import bind
 from autoclaude.csharp.facts import Facts
@@ -61,7 +61,7 @@ class Translator:
     def _bind(self) -> Program:
         files = {path: unit.parsed for path, unit in self._units.items()}
         results = TaughtResults(self._inputs.lessons, files) if self._inputs.lessons else None
-        program = bind(files, [mapping.csharp for mapping in self._inputs.mappings], results)
+        program = bind(files, opaque(self._inputs.mappings), results)
         apply_lessons(program, self._inputs.lessons, files)
         add_test_functions(program)
         return program
@@ -90,7 +90,7 @@ class Translator:
 
     @cached_property
     def _names(self) -> Names:
-        return Names(self._facts, self._ported)
+        return Names(self._facts, self._ported, self._inputs.names)
 
     @cached_property
     def _declarations(self) -> dict[tuple[str, str], list[Declaration]]:

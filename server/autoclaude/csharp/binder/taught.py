@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from autoclaude.catalogue.model import TypeName
-from autoclaude.csharp.binder import typenames
+from autoclaude.csharp.binder import conversions, expressions, lambdas, relations, typenames
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.cst import part
 from autoclaude.csharp.binder.meanings import Dotted
+from autoclaude.csharp.binder.shapes import delegate_of
 from autoclaude.csharp.bound import Expr, Unknown
 from autoclaude.csharp.symbols import Field, Variable
-from autoclaude.csharp.types import BOOL, DOUBLE, INT, STRING, UNKNOWN, Type
+from autoclaude.csharp.types import BOOL, DOUBLE, INT, STRING, UNKNOWN, VOID, Type
 from autoclaude.syntax.trees import descendants
 
 _ARITHMETIC = ("+", "-", "*", "/", "%", "<", "<=", ">", ">=", "==", "!=")
@@ -27,8 +28,24 @@ def with_result(cx: Context, node: Node, made: Expr) -> Expr:
         return made
     is_taught, stated = results(cx.scope.parsed, node, made)
     if is_taught:
+        _type_lambda(cx, node, made)
         made.type = _resolved(cx, stated) if stated else _shown_by_use(cx, node)
     return made
+
+
+def _type_lambda(cx: Context, node: Node, call: Unknown) -> None:
+    """A lambda that is passed along with one collection is taken to be called with its items."""
+    listed = node.child_by_field_name("arguments")
+    written = [each.children[-1] for each in listed.named_children] if listed else []
+    operands = (each for each in (call.receiver, *call.arguments) if each is not None)
+    items = [item for each in operands if (item := relations.element_of(cx, each.type))]
+    if len(items) != 1 or len(written) != len(call.arguments):
+        return
+    for at, syntax in enumerate(written):
+        closure = expressions.operand(cx, syntax) if syntax.type == "lambda_expression" else None
+        if isinstance(closure, lambdas.Closure) and closure.takes(1) and closure.given_parameters() is None:
+            result = closure.result_for((items[0],)) or VOID
+            call.arguments[at] = conversions.convert(cx, closure, delegate_of(items, result))
 
 
 def _resolved(cx: Context, name: TypeName) -> Type:
