@@ -20,9 +20,9 @@ from autoclaude.memory.types import StoredType
 from autoclaude.patterns.ranking import Ranking, rivalries
 
 Kind = Literal["lesson", "name", "type", "reference", "improvement", "segment", "catalogue"]
+_Stored = Pattern | StoredType | Optimization | Segment
 _Found = _Stored | Entry
 
-_Stored = Pattern | StoredType | Optimization | Segment
 
 _SHORTEST_PREFIX = 4
 _EVENTS_SHOWN = 20
