@@ -1,7 +1,7 @@
 """`refresh`, and the options and output that every command which changes a decision shares."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 
 import typer
@@ -20,7 +20,8 @@ def refresh(context: typer.Context, dry_run: DryRun = False, as_json: AsJson = F
     Example: autoclaude refresh --dry-run
     """
     impact = workspace(context, trial=dry_run).decisions.follow_all()
-    report({}, "" if impact.places else "Every draft is up to date.", impact, dry_run=dry_run, as_json=as_json)
+    headline = "" if impact.refreshed or impact.warnings else "Every unedited draft is up to date."
+    report({}, headline, impact if as_json else replace(impact, places=[]), dry_run=dry_run, as_json=as_json)
 
 
 def report(result: Mapping[str, object], headline: str, impact: Impact, *, dry_run: bool, as_json: bool) -> None:

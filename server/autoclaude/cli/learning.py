@@ -119,6 +119,11 @@ def _report(
 ) -> None:
     impact = port.decisions.carry_out(port.learning.follow(lessons, refresh=refresh))
     lines = [_described(each, dry_run=dry_run) for each in lessons.learned]
+    lines += [
+        f"Learned improvement {each.id}: `{each.csharp}` to `{each.rust}`. Suggestions will offer it."
+        for each in lessons.improvements
+    ]
+    lines += [f"The signature of {each} has changed." for each in lessons.signatures]
     lines += [f"Took back lesson {each}." for each in lessons.withdrawn]
     lines += [f"This changes an older example. {_changed(each)}" for each in lessons.changed_examples]
     passed = [f"No rule from `{each.csharp}` in {each.member}: {each.reason}." for each in lessons.passed_over]

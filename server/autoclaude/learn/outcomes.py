@@ -104,7 +104,7 @@ def record_check(ledger: Ledger, passed: Iterable[MemberKey], errors: Iterable[C
     with memory.transaction():
         for key in passed:
             if (standing := ledger.standings.get(key)) and standing.items:
-                for pattern in _in_use(standing):
+                for pattern in patterns_in(standing):
                     _count_once(memory, pattern, "compiled", key, standing.items[0].digest)
         for error in errors:
             if (standing := ledger.standings.get(error.member)) and (pattern := _blamed(ledger, standing, error)):
@@ -116,8 +116,8 @@ def record_repair(memory: Memory, pattern: str, member: MemberKey, message: str)
     _count_once(memory, pattern, "failed", member, "repaired", message)
 
 
-def _in_use(standing: Standing) -> Collection[str]:
-    """Those whose Rust is still there."""
+def patterns_in(standing: Standing) -> Collection[str]:
+    """Those of its draft whose Rust is still there."""
     if standing.is_untouched:
         return list(standing.link.details.get("patterns", ()))
     return {pattern for item, seen in edited_items(standing) for pattern in _fates(item, seen)[0]}

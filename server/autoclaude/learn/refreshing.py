@@ -2,13 +2,18 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from autoclaude.learn import reach
+from autoclaude.learn.outcomes import edited_items, patterns_in
 from autoclaude.learn.reach import Place, Reach
+from autoclaude.memory import values
+from autoclaude.memory.events import Event
+from autoclaude.memory.store import Memory
 from autoclaude.port import conversion
 from autoclaude.port.conversion import Plan
 from autoclaude.port.drafting import Drafting
-from autoclaude.port.ledger import Standing
+from autoclaude.port.ledger import Ledger, Standing
 from autoclaude.port.pieces import pieces_of
 from autoclaude.port.placement import MemberKey
 from autoclaude.port.reports import Conflict
@@ -93,7 +98,7 @@ def settle(drafting: Drafting, decisions: Sequence[Decision], forgotten: Set[str
         for key, standing in _linked(drafting)
         if not _is_refreshable(drafting, key, standing)
         if any(key in each.reach.members and not each.is_followed(key, _written(standing)) for each in decisions)
-        or (forgotten and not forgotten.isdisjoint(standing.link.details.get("patterns", ())))
+        or (forgotten and not forgotten.isdisjoint(patterns_in(standing)))
     ]
     retired = [segment for decision in decisions for segment in _retire(drafting, decision)]
     return Impact([place for decision in decisions for place in decision.reach.places], edited=edited, retired=retired)
@@ -102,6 +107,19 @@ def settle(drafting: Drafting, decisions: Sequence[Decision], forgotten: Set[str
 def refreshable(drafting: Drafting) -> list[MemberKey]:
     """A stale member is not among them: its reader should see what changed in the C#."""
     return [key for key, standing in _linked(drafting) if _is_refreshable(drafting, key, standing)]
+
+
+def new_signatures(memory: Memory, ledger: Ledger) -> list[str]:
+    """The members whose drafted signature a person has changed. Each change is given only once."""
+    changed = []
+    for key, standing in ledger.standings.items():
+        for item, seen in edited_items(standing):
+            drafted, written = (list(takewhile("{".__ne__, code(text))) for text in (item.draft, seen.entry.text))
+            uid = values.portable_id("signature", *key, *written)
+            if drafted != written and not memory.events.has(uid):
+                memory.events.add(Event(standing.link.id, "signature", uses=0, uid=uid))
+                changed.append(key[1])
+    return changed
 
 
 def using(drafting: Drafting, lesson_id: str) -> set[MemberKey]:

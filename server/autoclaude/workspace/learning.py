@@ -6,11 +6,11 @@ from pathlib import Path
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.learn import keeping, teaching, verifying
-from autoclaude.learn.browsing import Shelf
+from autoclaude.learn.browsing import Listed, Shelf
 from autoclaude.learn.edits import Learner, Passed
 from autoclaude.learn.keeping import TAUGHT, Keeper, Learned
 from autoclaude.learn.notebook import Notebook
-from autoclaude.learn.refreshing import Impact, Refresh
+from autoclaude.learn.refreshing import Impact, Refresh, new_signatures
 from autoclaude.learn.verifying import Replayed
 from autoclaude.memory.store import Memory
 from autoclaude.port.drafting import Drafting
@@ -32,6 +32,9 @@ class Lessons:
     withdrawn: list[str] = field(default_factory=list)
     passed_over: list[Passed] = field(default_factory=list)
     paused: bool = False
+    improvements: list[Listed] = field(default_factory=list)
+    signatures: list[str] = field(default_factory=list)
+    """The members whose Rust signature was changed by hand, which their callers' drafts must follow."""
 
 
 class Learning:
@@ -49,10 +52,10 @@ class Learning:
         codebase, notebook = self._wiring.codebase(), self._notebook()
         ledger = self._wiring.ledger(codebase)
         remember_edits(codebase, ledger)
-        if not notebook.is_paused:
-            Feedback(self._wiring).observe_edits()
+        improvements = [] if notebook.is_paused else Feedback(self._wiring).observe_edits()
         harvest = Learner(memory, codebase, ledger, self._drafting, notebook).learn(real(file) if file else None)
         lessons = self._reported(memory, harvest.learned)
+        lessons = replace(lessons, improvements=improvements, signatures=new_signatures(memory, ledger))
         return replace(lessons, withdrawn=harvest.withdrawn, passed_over=harvest.passed, paused=notebook.is_paused)
 
     def teach(self, csharp: str, rust: str, pattern_type: str = "idiom", returns: str = "") -> Lessons:
@@ -70,6 +73,8 @@ class Learning:
     def follow(self, lessons: Lessons, *, refresh: bool = True) -> Refresh:
         """For `decisions.carry_out`, or for an editor to apply."""
         ids = [each.id for each in lessons.learned if each.kind != "segment"] + lessons.withdrawn
+        if refresh and lessons.signatures:
+            return self._decisions.plan_all(ids)
         if not ids:
             return Refresh(Impact())
         if refresh and (lessons.withdrawn or any(each.kind in ("type", "name") for each in lessons.learned)):
