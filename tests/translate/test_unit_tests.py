@@ -59,3 +59,45 @@ def test_each_case_is_a_test(tmp_path, tests):
     converted.build("--test")
     results = dict(re.findall(r"test \S*till_tests_(\w+) \.\.\. (\w+)", converted.run().stdout.decode()))
     assert results == {"adds_1": "ok", "adds_2": "ok", "refuses": "ok", "is_wrong": "FAILED", "waits": "ignored"}
+
+
+FLUENT = {
+    "n.Should().Be(2)": True,
+    'n.Should().NotBe(2, "why")': False,
+    "n.Should().BePositive().And.BeLessThan(2)": False,
+    "(n * 0.5).Should().BeApproximately(1.01, 0.1)": True,
+    "xs.Should().HaveCount(3).And.Contain(2).And.NotContain(x => x > 5)": True,
+    "xs.Should().BeEquivalentTo(new[] { 3, 2, 1 })": True,
+    "xs.Should().BeEquivalentTo(new[] { 3, 2, 1 }, o => o.WithStrictOrdering())": False,
+    "xs.Should().Equal(new[] { 1, 2, 3 })": True,
+    "xs.Should().Contain(new[] { 1, 4 })": False,
+    "xs.Should().OnlyContain(x => x > 1)": False,
+    "xs.Skip(2).Should().ContainSingle().Which.Should().Be(3)": True,
+    'new Dictionary<string, int> { ["a"] = 1 }.Should().ContainKey("a").WhoseValue.Should().Be(2)': False,
+    '"Ab".Should().NotBeNullOrEmpty().And.BeEquivalentTo("aB")': True,
+    'act.Should().Throw<ArgumentException>().WithMessage("NEGATIVE")': True,
+    'act.Should().Throw<ArgumentException>().WithMessage("n?g*")': True,
+    'act.Should().Throw<ArgumentException>().WithMessage("neg")': False,
+    "act.Should().Throw<FormatException>()": False,
+    "act.Should().NotThrow()": False,
+    "Invoking(() => new Till().Add(1)).Should().Throw<ArgumentException>()": False,
+    'Assert.That(() => new Till().Add(-1), Throws.ArgumentException.And.Message.EqualTo("negative"))': True,
+}
+
+
+def test_fluent_assertions_pass_and_fail_as_in_csharp(tmp_path):
+    locals_ = {"n": "var n = 2;", "xs": "List<int> xs = [1, 2, 3];", "act": "Action act = () => new Till().Add(-1);"}
+    tests = "".join(
+        f"[Test] public void Case{number}() {{ {locals_.get(re.search(r'[a-zA-Z]+', written)[0], '')} {written}; }}\n"
+        for number, written in enumerate(FLUENT)
+    )
+    values = """
+        [Test] public void Case98([Values(1, 2)] int a, [Range(3, 5)] long b) => (a * b).Should().BeLessThan(10);
+        [Test] public void Case99([Random(1, 9, 4)] int a)
+        { using (new AssertionScope()) a.Should().BeInRange(1, 8); }"""
+    converted = Converted(tmp_path, f"class Cases {{ {tests} {values} }} {TILL}")
+    assert converted.gaps == []
+    converted.build("--test")
+    results = dict(re.findall(r"test \S*cases_case_?(\d+) \.\.\. (\w+)", converted.run().stdout.decode()))
+    assert {written: results[str(number)] == "ok" for number, written in enumerate(FLUENT)} == FLUENT
+    assert (results["98"], results["99"]) == ("FAILED", "ok")

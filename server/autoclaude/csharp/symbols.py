@@ -56,6 +56,8 @@ class Variable:
     constant: Expr | None = None
     """The folded `Literal` of a `const`."""
     start: int = 0
+    attributes: list[tuple[str, list[Expr]]] = field(default_factory=list)
+    """Of a parameter, each with its positional arguments."""
 
     def __repr__(self) -> str:
         return f"<Variable {self.name}>"

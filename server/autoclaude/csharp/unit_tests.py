@@ -1,14 +1,16 @@
 """Spells out what a test runner does: one function for each case of each xUnit, NUnit or MSTest test."""
 
+import random
 from dataclasses import replace
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.constants import cast, fold
 from autoclaude.csharp.symbols import Method, Program, TypeSymbol, Variable
-from autoclaude.csharp.types import VOID, Type
+from autoclaude.csharp.types import BOOL, VOID, Type, sequence_of
 
 _TESTS = frozenset({"Fact", "Theory", "Test", "TestCase", "TestMethod", "DataTestMethod"})
 _CASES = frozenset({"InlineData", "TestCase", "DataRow"})
+_MOST_CHOICES = 1000
 _BEFORE = ("OneTimeSetUp", "SetUp", "TestInitialize")
 _AFTER = ("TearDown", "TestCleanup", "OneTimeTearDown")
 _UNREAD = frozenset({"ExpectedException", "MemberData", "ClassData", "TestCaseSource", "DynamicData"})
@@ -37,9 +39,15 @@ def _runner(test: Method, values: list[b.Expr], expected: b.Expr | None, suffix:
     )
     unread = next((name for name, _ in test.attributes if name in _UNREAD), "ExpectedResult" if expected else None)
     arguments = _arguments(test, values)
-    if unread or arguments is None:
+    steps: list[b.Statement]
+    choices = (
+        [_choices(test, parameter) for parameter in test.parameters] if not values and _is_combinatorial(test) else []
+    )
+    if choices and all(choices) and not unread:
+        steps = _every_combination(test, choices)
+    elif unread or arguments is None:
         gap = b.Unknown(unread or "test case", type=VOID, start=test.start, end=test.end)
-        steps: list[b.Statement] = [b.Evaluate(gap, start=test.start, end=test.end)]
+        steps = [b.Evaluate(gap, start=test.start, end=test.end)]
     else:
         steps = _steps(symbol, test, arguments)
     return Method(
@@ -57,6 +65,42 @@ def _runner(test: Method, values: list[b.Expr], expected: b.Expr | None, suffix:
         start=test.start,
         end=test.end,
     )
+
+
+def _is_combinatorial(test: Method) -> bool:
+    return all(name not in ("Sequential", "Pairwise") for name, _ in test.attributes)
+
+
+def _every_combination(test: Method, choices: list[list[b.Expr]]) -> list[b.Statement]:
+    variables = [Variable(name=parameter.name, type=parameter.type) for parameter in test.parameters]
+    steps = _steps(test.owner, test, [b.Local(variable, type=variable.type) for variable in variables])
+    for variable, values in reversed(list(zip(variables, choices, strict=True))):
+        items = b.Collection(values, type=Type("array", "[]", (variable.type,)))
+        source = b.Convert(items, "enumerate", type=sequence_of(variable.type))
+        steps = [b.ForEach(source, b.Anything(variable), b.Block(steps))]
+    return steps
+
+
+def _choices(test: Method, parameter: Variable) -> list[b.Expr]:
+    """The values that NUnit's attributes give a parameter. Random ones are drawn here, once and for all."""
+    given: list[b.Expr] = []
+    for name, values in parameter.attributes:
+        numbers = [number for number in map(fold, values) if type(number) is int]
+        match name, numbers if len(numbers) == len(values) and parameter.type.is_integer else None:
+            case "Values", _ if values:
+                given += values
+            case "Values", _ if parameter.type == BOOL:
+                given += [b.Literal(each, type=BOOL) for each in (True, False)]
+            case "Range", [first, last] if abs(last - first) < _MOST_CHOICES:
+                step = 1 if first <= last else -1
+                given += [b.Literal(each, type=parameter.type) for each in range(first, last + step, step)]
+            case "Random", [low, high, count] if 0 < count <= min(high - low, _MOST_CHOICES) and high - low < 2**32:
+                drawn = random.Random(f"{test.name} {parameter.name}").sample(range(low, high), count)
+                given += [b.Literal(each, type=parameter.type) for each in drawn]
+            case _:
+                return []
+    found = [_converted(value, parameter.type) for value in given]
+    return [] if None in found else list(filter(None, found))
 
 
 def _steps(symbol: TypeSymbol, test: Method, arguments: list[b.Expr]) -> list[b.Statement]:

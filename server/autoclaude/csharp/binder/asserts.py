@@ -39,6 +39,7 @@ from autoclaude.csharp.bound import (
     Try,
     Unknown,
 )
+from autoclaude.csharp.constants import fold
 from autoclaude.csharp.exceptions import BASES
 from autoclaude.csharp.types import BOOL, STRING, VOID, Type, sequence_of
 
@@ -58,6 +59,7 @@ _TYPE_TESTS: Mapping[str, bool] = {
     "IsInstanceOfType": False,
 }
 _SAMENESS = {"Same": True, "AreSame": True, "NotSame": False, "AreNotSame": False}
+_REGEX = Type("library", "Regex")
 _MSTEST = re.compile(rb"\b(TestClass|TestMethod|UnitTesting)\b")
 _CLASSIC_NUNIT = re.compile(rb"\b(NUnit|TestFixture|ClassicAssert)\b")
 _UNORDERED = frozenset({"Dictionary", "HashSet"})
@@ -117,6 +119,18 @@ def equal(cx: Context, expected: Expr, actual: Expr, wanted: bool) -> Expr | Non
     return check(cx, "Equal" if wanted else "NotEqual", expected, actual)
 
 
+def message_matches(cx: Context, message: Expr, pattern: Expr) -> Expr | None:
+    """As FluentAssertions compares: without case, and with `*` and `?` as wildcards."""
+    written = fold(pattern)
+    if isinstance(written, str) and not set(written) & set("*?"):
+        return check(cx, "Equal", string(written.lower()), calls.call_member(cx, message, "ToLowerInvariant", []))
+    regex = calls.call_member(cx, _REGEX, "Escape", [pattern])
+    for wildcard, meaning in ((r"\*", ".*"), (r"\?", ".")):
+        regex = calls.call_member(cx, regex, "Replace", [string(wildcard), string(meaning)])
+    whole = calls.call_member(cx, STRING, "Concat", [string("(?is)^"), regex, string("$")])
+    return holds(cx, calls.call_member(cx, _REGEX, "IsMatch", [message, whole]))
+
+
 def run(cx: Context, action: Node, waits: bool = False) -> list[Statement]:
     """What calling the delegate does. A plain lambda's body is put in its place."""
     body = action.child_by_field_name("body") or action
@@ -137,7 +151,9 @@ def run(cx: Context, action: Node, waits: bool = False) -> list[Statement]:
     return as_statements(Await(task, type=result) if result else task)
 
 
-def throws(cx: Context, node: Node, action: Node, kind: Type, is_exact: bool, waits: bool = False) -> Expr | None:
+def throws(
+    cx: Context, node: Node, action: Node, kind: Type, is_exact: bool, waits: bool = False, is_used: bool = False
+) -> Expr | None:
     """A `try`, so that the analyses see the exception being caught. It gives that exception."""
     whole = node.parent if waits and node.parent and node.parent.type == "await_expression" else node
     if not relations.is_exception(cx, kind) or kind.kind == "parameter" or (waits and whole is node):
@@ -146,7 +162,7 @@ def throws(cx: Context, node: Node, action: Node, kind: Type, is_exact: bool, wa
     body = Block([*run(cx, action, waits), *as_statements(failure)])
     error, thrown = temporary("error", kind), temporary("thrown", cx.optional(kind))
     only = _is_exactly(read(error), kind) if is_exact and _has_subclass(cx, kind) else None
-    if _is_statement(whole):
+    if _is_statement(whole) and not is_used:
         return Sequence([Try(body, [Catch(error, only, Block([]))], None)], nothing(), type=VOID)
     attempt = Try(body, [Catch(error, only, Block([assign(read(thrown), read(error))]))], None)
     return sequence([Declare(thrown, Literal(None, type=thrown.type)), attempt], read(thrown))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -297,12 +298,18 @@ def _bind_attributes(registry: Registry, owner: TypeSymbol, declaration: Declara
     for node, scope in places:
         cx = Context(scope, owner)
         holders = [node.parent.parent, node] if node.type == "accessor_declaration" and node.parent else [node]
-        for attribute in (
-            each
-            for holder in holders
-            for listed in children_of(holder, "attribute_list")
-            for each in children_of(listed, "attribute")
-        ):
+        for word, positional, named in (found for holder in holders for found in _attributes_of(cx, holder)):
+            declaration.attributes.append((word, positional))
+            declaration.attribute_options.append(named)
+        if isinstance(declaration, Method) and declaration.attributes:
+            written = children_of(node.child_by_field_name("parameters"), "parameter")
+            for parameter, holder in zip(declaration.parameters, written, strict=False):
+                parameter.attributes = [(word, positional) for word, positional, _ in _attributes_of(cx, holder)]
+
+
+def _attributes_of(cx: Context, holder: Node) -> Iterator[tuple[str, list[Expr], dict[str, Expr]]]:
+    for listed in children_of(holder, "attribute_list"):
+        for attribute in children_of(listed, "attribute"):
             word = re.sub(r"<.*", "", cx.text(part(attribute, "name"))).rpartition(".")[2].removesuffix("Attribute")
             positional, named = [], {}
             for argument in children_of(child_of(attribute, "attribute_argument_list"), "attribute_argument"):
@@ -313,5 +320,4 @@ def _bind_attributes(registry: Registry, owner: TypeSymbol, declaration: Declara
                     named[cx.name(name)] = value
                 else:
                     positional.append(value)
-            declaration.attributes.append((word, positional))
-            declaration.attribute_options.append(named)
+            yield word, positional, named

@@ -13,6 +13,7 @@ from autoclaude.csharp.binder import (
     conversions,
     deconstruction,
     expressions,
+    fluent,
     references,
     relations,
     signatures,
@@ -213,6 +214,8 @@ def _disposing(cx: Context, node: Node, declared: list[Statement], body: Block) 
 
 def _using(cx: Context, node: Node) -> list[Statement]:
     cx, resource = cx.nested(), operands_of(node)[0]
+    if fluent.is_scope(cx, resource):
+        return [block(cx, part(node, "body"))]
     if resource.type == "variable_declaration":
         declared = _variables(cx, resource)
     else:

@@ -52,7 +52,7 @@ def index(cx: Context, source: Expr, listed: Node, through_base: bool = False) -
             arguments = [Argument(ranges.offset_in(cx, source, given))]
     if source.type.kind == "array" or relations.is_span(cx, source.type):
         return Element(source, [_as_index(cx, each.value) for each in arguments], type=source.type.arguments[0])
-    return _indexer(cx, source, arguments, through_base)
+    return indexer(cx, source, arguments, through_base)
 
 
 def _takes(cx: Context, source: Expr, wanted: Type) -> bool:
@@ -97,7 +97,7 @@ def _range(cx: Context, source: Expr, node: Node) -> Expr:
     return Unknown(f"range of {source.type.name}", receiver=source, arguments=bounds, type=UNKNOWN)
 
 
-def _indexer(cx: Context, source: Expr, arguments: list[Argument], through_base: bool) -> Expr | Accessor:
+def indexer(cx: Context, source: Expr, arguments: list[Argument], through_base: bool) -> Expr | Accessor:
     owner = (base_of(source.type) or OBJECT) if through_base else source.type
     if match := overloads.choose(cx, candidates.of_library(cx, owner, "this", "indexer"), arguments):
         return overloads.call(cx, match, source)
