@@ -36,7 +36,9 @@ class Method:
     def state(self):
         if self.is_skipped:
             return "skipped"
-        return "pending" if not self.ported_from else "ported" if self.ported_from == (self.name, self.value) else "stale"
+        return (
+            "pending" if not self.ported_from else "ported" if self.ported_from == (self.name, self.value) else "stale"
+        )
 
 
 @dataclass

@@ -45,14 +45,21 @@ def join(
     return link
 
 
-def extend(ledger: Ledger, members: Sequence[tuple[Source, Member]], items: Sequence[Seen]) -> Link:
-    """Joins them and all that they are linked to already. What was stale stays so."""
+def extend(
+    ledger: Ledger, members: Sequence[tuple[Source, Member]], items: Sequence[Seen], names: Mapping[str, str]
+) -> Link:
+    """Joins them and all that they are linked to already. What was stale stays so.
+
+    `names` gives the Rust names of some fields and enum values.
+    """
     standings = [s for source, member in members if (s := ledger.standings.get((source.key, member.name)))]
     kept = [seen for standing in standings for seen in standing.seen if seen]
     known = {(end.file, end.name): end for s in standings if s.is_present for end in s.link.members}
+    names = {old: new for s in standings for old, new in s.link.details.get("names", {}).items()} | dict(names)
+    everyone = [*filter(None, map(ledger.member, known)), *members]
     memory = _memory(ledger)
     with memory.transaction():
-        link = join(ledger, [*filter(None, map(ledger.member, known)), *members], [*kept, *items])
+        link = join(ledger, everyone, [*kept, *items], details={"names": names} if names else {})
         return memory.links.save(replace(link, members=tuple(known.get((m.file, m.name), m) for m in link.members)))
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from autoclaude.errors import AutoClaudeError
 from autoclaude.port.ledger import linking, targets
 from autoclaude.port.ledger.linking import Mark
+from autoclaude.port.ledger.rust_items import Seen
 from autoclaude.port.ledger.view import Ledger
 from autoclaude.port.placement import MemberKey
 
@@ -24,8 +25,13 @@ def link(ledger: Ledger, csharp: Sequence[str], rust: Sequence[str], folder: Pat
             raise AutoClaudeError(
                 "There is no doubtful link to confirm there. Name the Rust too, as FILE.rs:LINE or Type::item."
             )
-    elif add or any(each.is_part for each in named):
-        links = [linking.extend(ledger, members, items)]
+    elif parts := [each.part for each in named if each.part]:
+        rust_names = [seen.entry.name for seen in items] if len(items) == len(parts) else []
+        # A field or a variant alone would leave the type without its own Rust.
+        holders = [found for seen in items for found in _holder(ledger, seen)]
+        links = [linking.extend(ledger, members, [*holders, *items], dict(zip(parts, rust_names, strict=False)))]
+    elif add:
+        links = [linking.extend(ledger, members, items, {})]
     else:
         links = [linking.join(ledger, members, items)]
     return [(member.file, member.name) for each in links for member in each.members]
@@ -52,6 +58,11 @@ def mark(ledger: Ledger, state: Mark, names: Sequence[str], reason: str, folder:
 
 def keys(ledger: Ledger, names: Sequence[str], folder: Path) -> list[MemberKey]:
     return [key for text in names for key in _keys(targets.members(ledger.codebase, text, folder))]
+
+
+def _holder(ledger: Ledger, part: Seen) -> list[Seen]:
+    around = ledger.rust.around(part.file, part.line) if part.address.kind in ("field", "variant") else ()
+    return [seen for seen in around if seen.address.kind in ("struct", "enum")][:1]
 
 
 def _linked(ledger: Ledger, text: str, folder: Path) -> list[MemberKey]:

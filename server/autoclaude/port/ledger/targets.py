@@ -31,8 +31,8 @@ _SHOWN = 6
 @dataclass(frozen=True)
 class Named:
     members: list[Found]
-    is_part: bool = False
-    """Whether a field or an enum's value was named, which is a part of its type's declaration."""
+    part: str | None = None
+    """The field or the enum's value that was named, which is a part of its type's declaration."""
 
 
 def members(codebase: Codebase, text: str, folder: Path, *, whole_types: bool = True) -> list[Found]:
@@ -147,8 +147,8 @@ def _at_lines(source: Source, lines: Lines) -> Named:
         raise AutoClaudeError(f"{source.shown} has no member at line {lines.first}. Give a line inside one.")
     if lines.first == lines.last:
         found = [member for member in found if member.kind != "type"] or found[-1:]
-    is_part = len(found) == 1 and any(lines.first == line for _, line in _parts(found[0]) if line != found[0].line)
-    return Named([(source, member) for member in found], is_part)
+    parts = [name for name, line in _parts(found[0]) if lines.first == lines.last == line != found[0].line]
+    return Named([(source, member) for member in found], parts[0].rpartition(".")[2] if len(parts) == 1 else None)
 
 
 def _by_glob(codebase: Codebase, sources: Sequence[Source], text: str, folder: Path) -> list[Found]:
@@ -189,7 +189,7 @@ def _by_name(sources: Sequence[Source], text: str, whole_types: bool) -> Named:
         return Named(found)
     types = [each for each in every if each[1].kind == "type"]
     if owners := [each for each in types if any(_ends_with(name, text) for name, _ in _parts(each[1]))]:
-        return Named(_only(text, owners, lambda each: each[1].name), is_part=True)
+        return Named(_only(text, owners, lambda each: each[1].name), text.rpartition(".")[2])
     if whole_types and (inside := [each for each in every if each[1].name.startswith(f"{text}.")]):
         return Named(inside)
     raise AutoClaudeError(
