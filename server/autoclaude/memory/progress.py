@@ -94,6 +94,16 @@ class Progress:
                 HistoryRow.insert(vars(conversion) | files, project_id=project_id, uid=values.unique_id())
             )
 
+    def revise(self, outcomes: Mapping[str, bool]) -> None:
+        """Says, for some source files, whether their latest conversion is complete now. A failed one stays so."""
+        latest = """SELECT source_file, id, conversion_status FROM conversion_history
+            WHERE id IN (SELECT max(id) FROM conversion_history GROUP BY source_file)"""
+        with self._database.transaction():
+            for file, row, status in self._database.sql(latest):
+                if file in outcomes and status == ("in_progress" if outcomes[file] else "completed"):
+                    revised = "completed" if outcomes[file] else "in_progress"
+                    self._database.run(HistoryRow.update(conversion_status=revised).where(HistoryRow.id == row))
+
     def history(self, source_file: str | None = None) -> list[Conversion]:
         """The oldest first, without what has been archived."""
         query = HistoryRow.select(*(getattr(HistoryRow, column.name) for column in fields(Conversion)))

@@ -7,10 +7,9 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from autoclaude.memory.observations import Tally
-from autoclaude.memory.store import Memory
 from autoclaude.port.codebase import Codebase, Source
 from autoclaude.port.ledger import Ledger, Standing, drift, verdicts
+from autoclaude.port.ledger.rolling_up import DONE, roll_up
 from autoclaude.port.ledger.standing import DOUBTFUL
 from autoclaude.port.placement import MemberKey
 from autoclaude.port.reports import MemberProgress, ModuleProgress, Progress, RustPlace
@@ -23,8 +22,6 @@ OnProgress = Callable[[int, int], None]
 _TEST_ATTRIBUTE = re.compile(
     r"[\[,.]\s*(Fact|Theory|Test|TestCase|TestCaseSource|(Data)?TestMethod)(Attribute)?\s*[](,]"
 )
-_COLUMNS = ("files_total", "files_converted", "tests_total", "tests_passing")
-_DONE = ("ported", "skipped")
 
 
 def survey(codebase: Codebase, ledger: Ledger, on_progress: OnProgress | None = None) -> Progress:
@@ -47,7 +44,7 @@ def survey(codebase: Codebase, ledger: Ledger, on_progress: OnProgress | None = 
     stale = [member for member in members if member.state == "stale"]
     progress = Progress(modules, members, codebase.warnings, stale=stale, orphans=list(drift.orphans(ledger)))
     if ledger.memory:
-        _store(ledger.memory, ledger, progress)
+        roll_up(ledger.memory, ledger, progress)
     return progress
 
 
@@ -89,7 +86,7 @@ def _module(
     states = Counter(member.state for members in by_file.values() for member in members)
     # A file without members, such as one of global usings, has nothing to port. One that cannot be read has.
     files_total = len(module.files) - sum(not members for members in by_file.values())
-    converted = sum(bool(members) and all(member.state in _DONE for member in members) for members in by_file.values())
+    converted = sum(bool(members) and all(member.state in DONE for member in members) for members in by_file.values())
     is_started = states.total() > states["pending"]
     tests = {(source.key, m.name): m.state for source, members in by_file.items() for m in members if m.is_test}
     return ModuleProgress(
@@ -113,17 +110,3 @@ def _module(
 def _is_test(member: Member) -> bool:
     attributes = (child for child in member.node.children if child.type == "attribute_list")
     return member.kind == "method" and any(_TEST_ATTRIBUTE.search(member.parsed.text(node)) for node in attributes)
-
-
-def _store(memory: Memory, ledger: Ledger, progress: Progress) -> None:
-    codebase = ledger.codebase
-    states = Counter(member.state for member in progress.members)
-    with memory.transaction():
-        for module, sums in zip(codebase.modules, progress.modules, strict=True):
-            updates = {name: getattr(sums, name) for name in _COLUMNS} | {"conversion_status": sums.status}
-            memory.progress.update(codebase.key(module.folder), module.name, updates)
-        if not codebase.files.has_unsaved_text():
-            ledger.settle()
-            memory.progress.timeline.add(
-                Tally(states.total(), *(states[s] for s in ("ported", "drafted", "stale", "skipped")))
-            )
