@@ -12,7 +12,7 @@ from autoclaude.port.files import Change, Files
 from autoclaude.port.imports import bound_name, remove_use
 from autoclaude.port.layout import Crate, Layout, Place
 from autoclaude.port.pieces import Piece, pieces_of
-from autoclaude.rust.index import Address, Located
+from autoclaude.rust.index import Address, Entry, Located, RustFile
 from autoclaude.rust.index_tokens import digest, words
 from autoclaude.translate.contract import MemberDraft
 
@@ -48,6 +48,7 @@ class Earlier:
     is_theirs: bool = False
     """Whether a person wrote it, in a shape of their own."""
     has_gap: bool = False
+    is_orphan: bool = False
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,13 @@ class Placement:
         self._drafts = drafts
         self._entry_point = entry_point
         self._recorded = recorded
+        self._abandoned = {
+            (item.file, item.address): item.digest
+            for each in recorded.values()
+            if each.is_orphan
+            for item in each.items
+        }
+        """The drafts of members that are gone. A new member may need the name of one."""
         self._claimed: set[tuple[Path, Address]] = set()
         self._new_shells: set[tuple[Path, Address]] = set()
         """Blocks made only to hold an item. A trait that is there for that reason has yet to be ported."""
@@ -226,7 +234,8 @@ class Placement:
 
     def _is_draft(self, old: Located, part: _Part, recorded: Mapping[tuple[Path, Address], str]) -> bool:
         """Whether no person has had a hand in it."""
-        drafts = (*part.drafted, recorded.get((part.place.file, old.address)), _CARGO_NEW_MAIN)
+        at = (part.place.file, old.address)
+        drafts = (*part.drafted, recorded.get(at), self._abandoned.get(at), _CARGO_NEW_MAIN)
         return not old.entry.digests_without(part.others_fields).isdisjoint(drafts)
 
     def _remove_obsolete(self, parts: list[_Part], recorded: Mapping[tuple[Path, Address], str]) -> None:
@@ -238,6 +247,7 @@ class Placement:
                 for old in file.find(address)[:1]:
                     if old.entry.digest == drafted and not (old.entry.is_scope and old.entry.children):
                         pieces.remove(file, old)
+                        _remove_if_emptied(file, old.parent)
 
     def _retire_uses(self, draft: MemberDraft, earlier: Collection[str], old_texts: list[str]) -> None:
         """Imports that only the last draft needed go. A trait's may serve a person's code unnamed, so it stays."""
@@ -314,6 +324,12 @@ class Placement:
             self._add_needs([self._place(entry, asked=False, stub=_has_stub(entry))])
         if (place := self._layout.places[entry.path]).file != crate.source / "main.rs":
             self._editor.call_from_main(place)
+
+
+def _remove_if_emptied(file: RustFile, block: Entry) -> None:
+    """An `impl` that has lost its last item would name a type that may be gone, or lack what its trait requires."""
+    if block.kind == "impl" and not block.children and "//" not in block.text and "/*" not in block.text:
+        pieces.remove(file, next(located for located in file.walk() if located.entry is block))
 
 
 def _has_stub(draft: MemberDraft) -> bool:

@@ -9,7 +9,8 @@ from itertools import accumulate
 from autoclaude.memory.observations import Tally
 from autoclaude.port.reports import ModuleProgress
 
-STATES = ("ported", "stale", "drafted", "pending", "skipped")
+WANTED = ("ported", "stale", "drafted", "pending")
+STATES = (*WANTED, "skipped")
 
 _WIDTH = 1000
 _BOX_WIDTH, _BOX_HEIGHT, _GAP_X, _GAP_Y = 232, 72, 16, 44
@@ -67,16 +68,16 @@ def _edge(upper: tuple[int, int], lower: tuple[int, int]) -> str:
 
 
 def _box(position: int, module: ModuleProgress, x: int, y: int) -> str:
-    counts = {state: getattr(module, f"members_{state}", 0) for state in STATES}
-    counts["pending"] = module.members_total - sum(counts.values())
-    scale = (_BOX_WIDTH - 24) / max(module.members_total, 1)
+    wanted = module.members_total - module.members_skipped
+    counts = {"ported": module.members_ported, "stale": module.members_stale, "drafted": module.members_drafted}
+    counts["pending"] = wanted - sum(counts.values())
+    scale = (_BOX_WIDTH - 24) / max(wanted, 1)
     starts = accumulate(counts.values(), initial=0)
     bar = "".join(
         f'<rect class="{state}" x="{12 + start * scale:.1f}" y="32" width="{count * scale:.1f}" height="10"/>'
         for (state, count), start in zip(counts.items(), starts, strict=False)
         if count
     )
-    wanted = module.members_total - module.members_skipped
     name = module.name if len(module.name) <= _LONGEST_NAME else f"…{module.name[1 - _LONGEST_NAME :]}"
     stale = f", {module.members_stale:,} stale" if module.members_stale else ""
     return (

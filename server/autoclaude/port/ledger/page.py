@@ -9,7 +9,7 @@ from pathlib import Path
 from autoclaude.errors import AutoClaudeError
 from autoclaude.memory.observations import Tally
 from autoclaude.port.ledger import charts
-from autoclaude.port.ledger.charts import STATES
+from autoclaude.port.ledger.charts import STATES, WANTED
 from autoclaude.port.reports import MemberProgress, ModuleProgress, Orphan, Progress
 from autoclaude.project.files import write_atomically
 
@@ -60,7 +60,7 @@ def render(title: str, progress: Progress, timeline: Sequence[tuple[str, Tally]]
 
 
 def _bar(states: Counter[str]) -> str:
-    parts = (f'<i class="{state}" style="flex:{states[state]}"></i>' for state in STATES if states[state])
+    parts = (f'<i class="{state}" style="flex:{states[state]}"></i>' for state in WANTED if states[state])
     return f'<span class="bar">{"".join(parts)}</span>'
 
 

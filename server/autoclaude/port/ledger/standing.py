@@ -27,6 +27,8 @@ class Standing:
     is_present: bool
     error: str | None = None
     """What rustc said of this very Rust."""
+    is_anchor: bool = False
+    """Of a type that was renamed in the C#: a person's edits rely on the name that its Rust has."""
 
     @property
     def fingerprint(self) -> str:
@@ -46,7 +48,8 @@ class Standing:
     def is_untouched(self) -> bool:
         """Whether it is a draft that nobody has edited or renamed."""
         drafted_at = self.link.details.get("drafted_at", ())
-        if not self.is_ours or any(old != new.path for old, new in zip(drafted_at, self.link.items, strict=False)):
+        is_renamed = any(old != new.path for old, new in zip(drafted_at, self.link.items, strict=False))
+        if not self.is_ours or is_renamed or self.is_anchor:
             return False
         return all(seen is None or seen.digest == item.digest for seen, item in zip(self.seen, self.items, strict=True))
 

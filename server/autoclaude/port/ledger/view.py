@@ -10,6 +10,7 @@ from autoclaude.memory.links import Link, LinkedItem, LinkedMember
 from autoclaude.memory.store import Memory
 from autoclaude.port.codebase import Codebase, Source
 from autoclaude.port.ledger import versions
+from autoclaude.port.ledger.anchors import anchored
 from autoclaude.port.ledger.following import key_of
 from autoclaude.port.ledger.rust_items import RustCache, RustItems
 from autoclaude.port.ledger.standing import DOUBTFUL, Standing, is_drafted, main_of
@@ -66,7 +67,7 @@ class Ledger:
             self._tracing.settle()
 
     def recorded(self) -> dict[MemberKey, Earlier]:
-        return {key: _earlier(standing) for key, standing in self.standings.items()}
+        return {key: _earlier(standing, is_orphan=key in self.removed) for key, standing in self.standings.items()}
 
     def left_alone(self) -> set[MemberKey]:
         """The members that a conversion passes over."""
@@ -104,6 +105,8 @@ class Ledger:
         home = self.codebase.project.roots.key(placed.file)
         if home is None or (draft.gaps and not placed.items) or (earlier and not self._gives_way(earlier, placed)):
             return False
+        if not placed.is_current and self._is_anothers(key, placed):
+            return False
         details: dict[str, object] = {"file": home, "binding": draft.binding, "patterns": list(draft.patterns)}
         details |= {"inputs": inputs, "module": list(placed.module)}
         details["uses"] = sorted(draft.uses) if placed.is_current else []
@@ -135,6 +138,11 @@ class Ledger:
                 old.link, replace(link, id=old.link.id), settled, self._tracing.pins.get(keys[0])
             )
         return memory.links.save(link)
+
+    def _is_anothers(self, key: MemberKey, placed: Placed) -> bool:
+        """Rust that has the name of a member's draft is not that member's port if it is known to be another's."""
+        functions = [(item.file, item.address) for item in placed.items if item.address.kind == "fn"][:1]
+        return any(owner != key for at in functions for owner in self._owners.get(at, ()))
 
     def _gives_way(self, earlier: Standing, placed: Placed) -> bool:
         if earlier.link.state == DOUBTFUL or earlier.link.mark == "skipped":
@@ -170,7 +178,7 @@ class Ledger:
             error = known["message"] if known and known["digests"] == digests_of(seen) else None
             for member in link.members:
                 standings[member.file, member.name] = Standing(link, member, file, items, seen, is_present, error)
-        return standings
+        return anchored(standings, self._tracing.members)
 
     @cached_property
     def _owners(self) -> Mapping[tuple[Path, Address], list[MemberKey]]:
@@ -196,14 +204,16 @@ def linked(file: str, member: Member) -> LinkedMember:
     return LinkedMember(file, member.name, member.fingerprint.exact, member.text)
 
 
-def _earlier(standing: Standing) -> Earlier:
+def _earlier(standing: Standing, *, is_orphan: bool) -> Earlier:
     main = standing.main
     is_rearranged = bool(main and main.file != standing.file and main.address.kind != "field")
     is_theirs = standing.is_present and not standing.is_ours
     has_edits = standing.is_present and (is_rearranged or not standing.is_untouched)
     uses = standing.link.details.get("uses", ())
     file = (main.file if main else standing.file) if standing.is_present else None
-    return Earlier(standing.items, uses, file, main and main.address, has_edits, is_theirs, standing.is_unfinished)
+    return Earlier(
+        standing.items, uses, file, main and main.address, has_edits, is_theirs, standing.is_unfinished, is_orphan
+    )
 
 
 def _released(pin: Pin) -> Pin:
