@@ -8,6 +8,7 @@ import typer
 
 from autoclaude.cli.context import workspace
 from autoclaude.cli.output import AsJson, counted, print_json, print_some, say, warn
+from autoclaude.errors import AutoClaudeError
 from autoclaude.learn.refreshing import Impact
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what it would reach and change, and keep nothing.")]
@@ -20,7 +21,9 @@ def refresh(context: typer.Context, dry_run: DryRun = False, as_json: AsJson = F
     Example: autoclaude refresh --dry-run
     """
     impact = workspace(context, trial=dry_run).decisions.follow_all()
-    headline = "" if impact.refreshed or impact.warnings else "Every unedited draft is up to date."
+    if impact.warnings and not impact.refreshed:
+        raise AutoClaudeError(impact.warnings[0])
+    headline = "" if impact.refreshed else "Every unedited draft is up to date."
     report({}, headline, impact if as_json else replace(impact, places=[]), dry_run=dry_run, as_json=as_json)
 
 

@@ -86,7 +86,9 @@ def of_difference(cause: str, before: Drafting | None, after: Drafting) -> Decis
             return code(written) == code(changed[key][1])
         return new - old <= theirs and theirs.isdisjoint(old - new)
 
-    return Decision(cause, reach.of_members(after, changed), is_followed)
+    standings = after.ledger.standings
+    behind = (key for key in changed if standings[key].is_untouched or not is_followed(key, _written(standings[key])))
+    return Decision(cause, reach.of_members(after, behind), is_followed)
 
 
 def settle(drafting: Drafting, decisions: Sequence[Decision], forgotten: Set[str] = frozenset()) -> Impact:

@@ -76,7 +76,7 @@ class Decisions:
     def plan_all(self, changed: Sequence[str] = ()) -> Refresh:
         """For whatever changed since each draft was written: a ported signature, a pulled lesson, an edited file."""
         self._restore(changed)
-        return self._plan_difference(next(iter(changed), "refresh"), None)
+        return _or_warning(lambda: self._plan_difference(next(iter(changed), "refresh"), None))
 
     def carry_out(self, refresh: Refresh) -> Impact:
         if refresh.plan and not self._wiring.is_trial:
