@@ -14,12 +14,14 @@ from pathlib import Path
 
 from autoclaude import MemoryManager
 from autoclaude.memory import migrations, tables
+from autoclaude.port.files import write
 from autoclaude.port.sessions import Editor
 from autoclaude.workspace import Workspace
 
 FORMATS = Path(__file__).parents[1] / "tests/keeping/formats"
 SOURCES = {
     "Bank/Bank.csproj": '<Project Sdk="Microsoft.NET.Sdk" />',
+    "Bank/Rates.cs": "namespace Bank;\n\npublic static class Rates { public static int Daily() => 3; }\n",
     "Bank/Account.cs": """\
 namespace Bank;
 
@@ -43,12 +45,12 @@ BEFORE_THE_EDIT = (
     ("types", "forget", "Id"),
     ("conventions", "set", "overflow", "wrap"),
     ("mark", "skipped", "Bank/Account.cs:11", "--reason", "Nothing calls it"),
-    ("convert",),
+    ("convert", "Bank/Account.cs"),
 )
 AFTER_THE_EDIT = (
-    ("db", "prune", "--days", "0"),
     ("learn",),
     ("convert",),
+    ("db", "prune", "--days", "0"),
     ("status",),
     ("sync",),
 )
@@ -73,6 +75,10 @@ def fill(folder: Path) -> None:
     with MemoryManager(folder) as memory, closing(Workspace(folder)) as workspace:
         memory.record_pattern("public class $name : IDisposable", "impl Drop for $name", "syntax", 0.85)
         memory.store_agent_memory("converter-1", "plan", {"step": 2, "ratio": 1.0}, 0.9)
+        (folder / "Bank/Limits.cs").write_text("public static class Limits { public static int Most() => 9; }", "utf-8")
+        plan = workspace.editing.plan(folder / "Bank/Limits.cs", ["Limits.Most()"])
+        write(plan.changes)
+        workspace.editing.accept([plan])
         workspace.editing.save_session([Editor(folder / "Bank/Account.cs", 4, 2)], folder / "Bank/Account.cs")
 
 

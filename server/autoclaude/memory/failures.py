@@ -13,6 +13,7 @@ _REMEDIES = {
     "full": "Nothing was stored. Free some space, and try again.",
     "readonly": "It or its folder is read-only, so nothing was stored. Make both writable.",
     "constraint": "Nothing was stored. Correct the value.",
+    "Could not decode": "That value is damaged. `autoclaude db restore` brings back the last good backup.",
     "no such": "Its tables are not those of a memory. Move the file away, or run `autoclaude db restore`.",
 }
 

@@ -4,6 +4,7 @@ import re
 import shutil
 import sqlite3
 import tempfile
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -30,6 +31,8 @@ class Recovery:
         with self._database.connection() as connection:
             if found := backups.problems(connection):
                 raise failures.Damage(found[0])
+            for table in tables.TRAVELLING:  # text that is no longer UTF-8 passes SQLite's check, and fails here
+                deque(connection.execute(f"SELECT * FROM {table.name}"), maxlen=0)
         orphans = self._database.sql('SELECT "table", parent, count(*) FROM pragma_foreign_key_check GROUP BY 1, 2')
         return [f"{count} of the rows of {table} refer to no row of {parent}." for table, parent, count in orphans]
 

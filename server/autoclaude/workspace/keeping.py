@@ -30,8 +30,11 @@ class Keeping:
             warnings = list(project.settings.warnings)
         except AutoClaudeError:
             return []  # the command has said so, if it needed the settings
-        if memory := self._wiring.kept_memory():
-            self._wiring.upkeep.back_up(project, memory)
+        try:
+            if memory := self._wiring.kept_memory():
+                self._wiring.upkeep.back_up(project, memory)
+        except AutoClaudeError as error:  # the backup found damage, but the command has given its result
+            warnings.append(str(error))
         return warnings + self._wiring.upkeep.report().warnings
 
     def check(self) -> Health:
