@@ -1,6 +1,6 @@
 """The Rust name of every type and member. A name rests on declarations alone, so that it stays the same."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import count
 
@@ -126,7 +126,8 @@ class Names:
         constructors = self.ported.function_names(symbol)
         taken |= constructors | {self._real[method] for method in symbol.methods if method in self._real}
         self.declared[symbol.path].update(self._real[m] for m in symbol.methods if m in self._real and self.is_free(m))
-        for method in sorted(symbol.methods, key=lambda each: (not each.role, len(each.parameters))):
+        pinned = self._pinned_overloads(symbol)
+        for method in sorted(symbol.methods, key=lambda m: (m not in pinned, not m.role, len(m.parameters))):
             origin = self.hierarchy.origin(method)
             if method in self._real:
                 self.members[method] = self._real[method]
@@ -136,6 +137,10 @@ class Names:
                 self.members[method] = "default"
             elif method.role == "to_string":
                 self.members[method] = "to_string"
+            elif method in pinned:
+                held = constructors if method.kind == "constructor" else taken
+                scope = self.declared[method.path] if self.is_free(method) else held
+                self.members[method] = escape(claim([pinned[method], *self._spellings(method)], scope))
             elif self.is_free(method):
                 wanted = list(self._spellings(method))
                 shared = self.declared[method.path]
@@ -147,6 +152,19 @@ class Names:
             else:
                 scope = constructors if method.kind == "constructor" else taken
                 self.members[method] = escape(claim(self._spellings(method), scope))
+
+    def _pinned_overloads(self, symbol: TypeSymbol) -> dict[Method, str]:
+        """An overload that is added later must not take the name of one that has its Rust."""
+        counts = Counter((method.name, method.kind) for method in symbol.methods)
+        found = {}
+        for method in symbol.methods:
+            if counts[method.name, method.kind] > 1 and method.kind in ("method", "constructor") and not method.role:
+                stems = (self._stem(method), *(("with", "from") if method.kind == "constructor" else ()))
+                items = self._choices.pin(method).get("signatures", ())
+                written = {item.rpartition("::")[2].removeprefix("r#") for item in items}
+                if len(own := [name for name in written if any(f"{name}_".startswith(f"{s}_") for s in stems)]) == 1:
+                    found[method] = own[0]
+        return found
 
     def _spellings(self, method: Method) -> Iterator[str]:
         """From the plainest name to those that tell overloads apart."""
