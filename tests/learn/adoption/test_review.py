@@ -28,7 +28,16 @@ def test_a_missing_throw_a_missing_call_and_another_value_are_shown(port):
     port.adopt()
     pairs = port.pairs()
     assert pairs["Cost"].only_csharp == OneSided(("Header",), ("99",), ('throw new Exception("many")',))
-    assert (pairs["Phase"].only_csharp.constants, pairs["Phase"].only_rust.constants) == (("3",), ("2",))
+    assert (pairs["Phase"].only_csharp.constants, pairs["Phase"].only_rust.constants) == (("Triple = 3",), ("Triple = 2",))
+
+
+def test_another_operator_is_shown_and_never_recalled(port):
+    edit(port.meter_rs, "5 + 17 * units", "5 - 17 * units")
+    edit(port.meter_rs, "sample > 9000.0", "sample >= 9000.0")
+    assert port.adopt().segments == 3
+    pairs = port.pairs()
+    assert (pairs["Cost"].only_csharp.operators, pairs["Cost"].only_rust.operators) == (("+",), ("-",))
+    assert (pairs["Peak"].only_csharp.operators, pairs["Peak"].only_rust.operators) == ((">",), (">=",))
 
 
 @pytest.mark.parametrize(("side", "old", "new"), [("meter_cs", "0x4C", "0x4E"), ("meter_rs", "0x4D", "0x4F")])

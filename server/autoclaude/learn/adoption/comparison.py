@@ -1,6 +1,6 @@
 """Puts each linked member beside its Rust as both are now, for review and for mining."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -14,6 +14,7 @@ from autoclaude.learn.adoption.rust_side import Ported
 from autoclaude.port.codebase import Source
 from autoclaude.port.ledger import Ledger, Seen, Standing
 from autoclaude.port.placement import MemberKey
+from autoclaude.rust.declarations import declaration
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,13 +80,25 @@ def _code(originals: list[Original], items: tuple[Ported, ...]) -> tuple[Body, B
 def _declared_values(original: Original, items: tuple[Ported, ...], constants: dict[str, Body]) -> tuple[Body, Body]:
     """A type's variants and constants. Other fields get their first values in a Rust constructor."""
     if original.member.node.type == "enum_declaration" and items and items[0].entry.kind == "enum":
-        ours, theirs = (
-            Body(each.body.words, numbers=each.body.numbers, named={key_of(p.name): p.name for p in each.parts})
-            for each in (original, items[0])
-        )
-        return ours, theirs
+        declared = declaration(items[0].entry.text)
+        variants = declared.variants if declared else ()
+        # Variants that carry data have no numbers to speak of.
+        theirs = {each.name: None if any(other.fields for other in variants) else each.number for each in variants}
+        ours = csharp_side.variants_of(original.member)
+        return _variants(ours, theirs), _variants(theirs, ours)
     shared = [item for item in items if item.role == "constant" and item.key in constants]
     return Body.of_all(constants[item.key] for item in shared), Body.of_all(item.body for item in shared)
+
+
+def _variants(own: Mapping[str, int | None], other: Mapping[str, int | None]) -> Body:
+    """Those that the other side lacks, or gives another number."""
+    there = {key_of(name): number for name, number in other.items()}
+    differing = [
+        name if number is None else f"{name} = {number}"
+        for name, number in own.items()
+        if key_of(name) not in there or (number is not None and there[key_of(name)] not in (None, number))
+    ]
+    return Body(numbers={text: text for text in differing})
 
 
 def _linked_names(ledger: Ledger) -> Iterator[tuple[str, str]]:

@@ -8,6 +8,7 @@ from functools import cache
 
 from tree_sitter import Node, Query, QueryCursor
 
+from autoclaude.learn.adoption.operators import operator_of
 from autoclaude.learn.adoption.profiles import (
     Body,
     Parameter,
@@ -24,7 +25,10 @@ from autoclaude.syntax.trees import csharp_language
 _QUERY = """
 (identifier) @word
 (invocation_expression function: (_) @call)
-(member_access_expression expression: (identifier) name: (identifier)) @access
+(member_access_expression) @access
+(binary_expression operator: _ @operator)
+(assignment_expression operator: _ @operator)
+["++" "--" (boolean_literal)] @operator
 [(integer_literal) (real_literal)] @number
 [(string_literal) (verbatim_string_literal) (raw_string_literal) (interpolated_string_expression)
  (character_literal)] @string
@@ -32,6 +36,7 @@ _QUERY = """
 """
 _ROLES: dict[str, Role] = {"type": "type", "constructor": "constructor", "property": "property", "event": "property"}
 _CODE = ("block", "arrow_expression_clause", "constructor_initializer")
+_CAPITALS = re.compile(r"[A-Z]\w*(?:\.[A-Z]\w*)+")
 _AMONG_TESTS = re.compile(r"(?:\btests?|Tests?)[/.]")
 _TEST = re.compile(r"\b(Fact|Theory|Test|TestCase|TestCaseSource|(Data)?TestMethod)\b")
 
@@ -97,6 +102,19 @@ def constants_in(members: Sequence[Member]) -> dict[str, Body]:
     return found
 
 
+def variants_of(enum: Member) -> dict[str, int | None]:
+    """Each with its number, where that is plain to see."""
+    found: dict[str, int | None] = {}
+    number: int | None = 0
+    for field in _fields(enum.node):
+        if value := field.child_by_field_name("value"):
+            written = number_of(enum.parsed.text(value))
+            number = int(written) if re.fullmatch(r"-?[0-9]{1,30}", written) else None
+        found |= {name: number for name, _ in _declared(enum.parsed, field)}
+        number = None if number is None else number + 1
+    return found
+
+
 def code_of(member: Member) -> list[Node]:
     """The parts of a member that run."""
     if member.kind == "statements":
@@ -118,10 +136,8 @@ def body_of(parsed: Parsed, nodes: Sequence[Node]) -> Body:
                 body.calls.setdefault(key_of(name), name)
                 if name.startswith("Throw"):
                     body.throws.append(name)
-        called = {node.id for node in found.get("call", ())}
-        for text in (parsed.text(node) for node in found.get("access", ()) if node.id not in called):
-            if text[0].isupper():
-                body.named.setdefault(key_of(text.rpartition(".")[2].strip()), text)
+        body.named |= _named(parsed, found.get("access", ()), found.get("call", ()))
+        body.operators.update(operator_of(parsed.text(node)) for node in found.get("operator", ()))
         for text in map(parsed.text, found.get("number", ())):
             if text[:1].isdigit():
                 body.numbers.setdefault(number_of(text), text)
@@ -131,6 +147,15 @@ def body_of(parsed: Parsed, nodes: Sequence[Node]) -> Body:
             body.strings.setdefault(string_of(text), text)
         body.throws += (" ".join(parsed.text(node).split()).removesuffix(";") for node in found.get("throw", ()))
     return body
+
+
+def _named(parsed: Parsed, accesses: Sequence[Node], callees: Sequence[Node]) -> dict[str, str]:
+    """`Level.Warning` in `Log.Write(Level.Warning)` and in `Level.Warning.ToString()`, but not `System.IO`."""
+    called = set(callees)
+    texts = {node: parsed.text(node) for node in accesses if node not in called}
+    paths = {node: text for node, text in texts.items() if _CAPITALS.fullmatch(text)}
+    longest = {node.start_byte: text for node, text in sorted(paths.items(), key=lambda each: each[0].end_byte)}
+    return {key_of(text.rpartition(".")[2]): text for text in longest.values() if not text.startswith("System.")}
 
 
 def callee_name(parsed: Parsed, callee: Node) -> str:

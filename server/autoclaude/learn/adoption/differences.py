@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from autoclaude.catalogue.loader import load
-from autoclaude.learn.adoption import naming
+from autoclaude.learn.adoption import naming, operators
 from autoclaude.learn.adoption.profiles import Body, key_of
 from autoclaude.learn.adoption.reports import OneSided
 
@@ -19,13 +19,14 @@ _PLUMBING = frozenset(
         as_bytes as_deref iter iter_mut into_iter collect unwrap unwrap_or unwrap_or_else unwrap_or_default map map_err
         map_or and_then ok is_some is_none is_some_and is_ok is_err borrow borrow_mut lock new default vec format len
         is_empty matches with_capacity get get_mut insert take enumerate chars write rev drop wrapping_add wrapping_sub
-        wrapping_mul wrapping_neg ToArray ToList AsSpan Invoke ConfigureAwait GetType Dispose Cast""".split(),  # noqa: SIM905
+        wrapping_mul wrapping_neg checked_add checked_sub checked_mul deref ToArray ToList AsSpan Invoke ConfigureAwait GetType Dispose Cast""".split(),  # noqa: SIM905
     )
 )
 _ABSENCES = frozenset(
     map(key_of, ("Empty", "Zero", "One", "Value", "Count", "Length", "None", "Ordinal", "InvariantCulture"))
 )
 _IDIOMATIC = ("0", "1")
+_LIMITS = {str(2**bits - 1): ("max", "maxvalue") for bits in (7, 8, 15, 16, 31, 32, 63, 64)}
 _NULL_CHECK = re.compile(r"ArgumentNullException|ThrowIfNull\b|ObjectDisposed")
 
 
@@ -34,8 +35,10 @@ class Differences:
     only_csharp: OneSided
     only_rust: OneSided
     suspicion: float
-    is_explained: bool
-    """Whether all that differs could be a matter of idiom."""
+
+    @property
+    def is_explained(self) -> bool:
+        return self.only_csharp == self.only_rust == OneSided()
 
 
 class Glossary:
@@ -63,33 +66,40 @@ def differences(csharp: Body, rust: Body, glossary: Glossary, constants: Mapping
     expected = {each for word in csharp.words for each in glossary.rust_for(word)}
     telling = rust.words - _PLUMBING
     missing = {name for name in csharp.words if name not in rust.words and glossary.rust_for(name).isdisjoint(telling)}
-    our_calls = _unmatched(
-        {k: v for k, v in csharp.calls.items() if k in missing and not v.startswith("Throw")}, rust.calls.values()
-    )
-    their_calls = _unmatched(
-        {k: v for k, v in rust.calls.items() if k not in expected}, csharp.calls.values(), csharp.words
-    )
+    our_calls = {
+        key: name
+        for key, name in csharp.calls.items()
+        if key in missing and key not in _PLUMBING and not name.startswith("Throw")
+        if not any(_stands_for(other, name, glossary) for other in rust.calls.values())
+    }
+    their_calls = {
+        key: name
+        for key, name in rust.calls.items()
+        if key not in expected and key not in _PLUMBING and not _is_accessor(name, csharp)
+        if not any(_stands_for(name, other, glossary) for other in csharp.calls.values())
+    }
     our_names = {k: v for k, v in csharp.named.items() if k in missing and k not in _ABSENCES}
     their_names = {k: v for k, v in rust.named.items() if k not in expected and k not in _ABSENCES}
     ours = _constants(csharp, rust, our_names, constants)
     theirs = _constants(rust, csharp, their_names, constants)
     our_throws, their_throws = _throws(csharp, rust)
+    our_operators, their_operators = operators.one_sided(csharp, rust), operators.one_sided(rust, csharp)
 
     def count(calls: Iterable[str]) -> float:
-        return sum(1 if key in glossary.ported else 0.1 for key in calls)
+        return sum(1 if key in glossary.ported else 0.03 for key in calls)
 
     # One constant in the place of another is how a port goes quietly wrong, and a long rewrite must not drown it.
     swapped = min(sum(ours.values()), sum(theirs.values()), 2)
     amounts = (
         (3, sum(ours.values())), (2, sum(theirs.values())), (3, swapped), (3, len(our_throws)),
         (1, len(their_throws)), (2.5, count(our_calls)), (1, count(their_calls)),
+        (1.5, len(our_operators)), (1.5, len(their_operators)),
     )  # fmt: skip
-    weight = sum(factor * math.sqrt(amount) for factor, amount in amounts)
+    weight = sum(factor * math.cbrt(amount) for factor, amount in amounts)
     return Differences(
-        OneSided(tuple(our_calls.values()), tuple(ours), our_throws),
-        OneSided(tuple(their_calls.values()), tuple(theirs), their_throws),
+        OneSided(tuple(our_calls.values()), tuple(ours), our_throws, our_operators),
+        OneSided(tuple(their_calls.values()), tuple(theirs), their_throws, their_operators),
         round(weight / (weight + 6), 3),
-        not (ours or theirs or our_throws or their_throws or glossary.ported & {*our_calls, *their_calls}),
     )
 
 
@@ -97,16 +107,13 @@ def _names(code: str) -> set[str]:
     return set(map(key_of, re.findall(r"(?<![$\w])[A-Za-z_]\w*", code)))
 
 
-def _unmatched(calls: Mapping[str, str], others: Iterable[str], words: Iterable[str] = ()) -> dict[str, str]:
-    """`write_u32` accounts for `Write`, and `get_size` or `set_size` for `Size`."""
-    known, others = set(words), list(others)
+def _stands_for(rust: str, csharp: str, glossary: Glossary) -> bool:
+    """As `write_u32` does for `Write`, unless it is known to port something else."""
+    return key_of(rust) not in glossary.ported and naming.likeness(csharp, rust.rstrip("!")) >= naming.EXTENDED
 
-    def is_matched(name: str) -> bool:
-        bare = naming.essence(name).removeprefix("set").removesuffix("mut")
-        likeness = (max(naming.likeness(name, other), naming.likeness(other, name)) for other in others)
-        return bare in known or any(each >= naming.EXTENDED for each in likeness)
 
-    return {key: name for key, name in calls.items() if key not in _PLUMBING and not is_matched(name.rstrip("!"))}
+def _is_accessor(rust: str, csharp: Body) -> bool:
+    return naming.essence(rust).removeprefix("set").removesuffix("mut") in csharp.words
 
 
 def _constants(own: Body, other: Body, names: Mapping[str, str], constants: Mapping[str, Body]) -> dict[str, float]:
@@ -117,6 +124,7 @@ def _constants(own: Body, other: Body, names: Mapping[str, str], constants: Mapp
         is_named = any(word in there.words for word in _LIMITS.get(value, ()))
         # Loops and ranges spell 0 and 1 in one language only, unless another number has taken their place.
         is_idiom = value in _IDIOMATIC and other.numbers.keys() <= own.numbers.keys()
+        is_idiom = is_idiom and not (value == "1" and {"+", "-"} & set(operators.one_sided(own, other)))
         if value not in there.numbers and not is_named and not is_idiom:
             found[written] = 1.0
     failures = " ".join(own.throws)
@@ -132,17 +140,10 @@ def _constants(own: Body, other: Body, names: Mapping[str, str], constants: Mapp
             and value_of.terms
             and (value_of.numbers.keys() | value_of.strings.keys()) & (other.numbers.keys() | other.strings.keys())
         )
-        is_renamed = any(
-            naming.likeness(key, word) >= naming.EXTENDED or (len(word) > 3 and key.endswith(word))
-            for word in other.named
-            if word not in own.named
-        )
+        is_renamed = key_of(re.sub(r"\W+", "_", written)) in other.words  # `Limits.Max` and `LIMITS_MAX`
         if not (is_inlined or is_renamed or written in failures):
             found[written] = 1 if key_of(re.split(r"\.|::", written)[0]) in other.words else 0.3
     return found
-
-
-_LIMITS = {str(2**bits - 1): ("max", "maxvalue") for bits in (7, 8, 15, 16, 31, 32, 63, 64)}
 
 
 def _is_piece(piece: str, strings: Iterable[str]) -> bool:

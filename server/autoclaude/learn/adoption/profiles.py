@@ -35,6 +35,8 @@ class Body:
     strings: dict[str, str] = field(default_factory=dict)
     named: dict[str, str] = field(default_factory=dict)
     """Constants and variants, such as `OpCode.PUSH1`."""
+    operators: set[str] = field(default_factory=set)
+    """With `true` and `false`."""
     throws: list[str] = field(default_factory=list)
 
     @property
@@ -50,6 +52,7 @@ class Body:
             whole.numbers |= body.numbers
             whole.strings |= body.strings
             whole.named |= body.named
+            whole.operators |= body.operators
             whole.throws += body.throws
         return whole
 
@@ -120,7 +123,9 @@ def string_of(literal: str) -> str:
         text = text.replace('""', '"')
     elif "r" not in marks:
         text = _ESCAPE.sub(_unescaped, text)
-    return _PLACEHOLDER.sub("{}", text)
+    text = _PLACEHOLDER.sub("{}", text)
+    # A text of several lines is indented with the code around it.
+    return " ".join(text.split()) if text.count("\n") > 1 and text.strip() else text
 
 
 def _unescaped(escape: re.Match[str]) -> str:

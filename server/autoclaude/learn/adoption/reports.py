@@ -73,6 +73,7 @@ class OneSided:
     calls: tuple[str, ...] = ()
     constants: tuple[str, ...] = ()
     throws: tuple[str, ...] = ()
+    operators: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

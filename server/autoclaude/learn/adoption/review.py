@@ -37,7 +37,8 @@ def _pair(ledger: Ledger, compared: Compared) -> ReviewedPair:
         score=standing.link.score,
         doubtful=(compared.source.key, member.name) in ledger.doubtful,
         evidence=evidence_of(standing),
-        suspicion=compared.differences.suspicion,
+        # A test that was rewritten does less harm than the code that it tests.
+        suspicion=round(compared.differences.suspicion / (2 if compared.original.is_scaffolding else 1), 3),
         only_csharp=compared.differences.only_csharp,
         only_rust=compared.differences.only_rust,
         mark=marked.mark if marked and not marked.has_lapsed else None,

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tree_sitter import Node
 
+from autoclaude.learn.adoption.operators import operator_of
 from autoclaude.learn.adoption.profiles import (
     Body,
     Parameter,
@@ -36,6 +37,13 @@ _NUMBER = re.compile(r"0[xbo]\w+|\d[\d_]*(?:\.(?![.A-Za-z_])[\d_]*)?(?:[eE][-+]?
 _AMONG_TESTS = re.compile(r"(?:^|/)(?:tests|benches|examples)(?:/|\.rs)")
 _TEST = re.compile(r"#\[(?:\w+::)*(?:test|rstest|test_case)\b")
 _FAILING = frozenset({"panic", "unreachable", "bail", "ensure", "ok_or", "ok_or_else", "expect"})
+_ATTRIBUTE = re.compile(r"^[ \t]*#!?\[.*\]$", re.MULTILINE)
+# Spacing tells `a < b` from `Vec<T>`, and `a * b` from `*p`.
+_OPERATOR = re.compile(
+    r"""(?<=\ )(?:(?:<<|>>|[-+*/%^&|<>])=?|&&|\|\|)(?=\ ) | [=!]= | \b(?:true|false)\b
+      | (?<=[\w)\]])(?:[-+*/%^]=?|<<|<=|&&|\|\|)(?=[\w(])""",
+    re.VERBOSE,
+)
 _DERIVE = re.compile(r"\bderive\(([^)]*)\)")
 
 
@@ -152,7 +160,9 @@ def simple_name(written: str) -> str:
 
 def body_of(text: str) -> Body:
     """Read from tokens, since the grammar does not look inside a macro's arguments."""
+    text = _ATTRIBUTE.sub("", text)
     body, found, number_end = Body(), [token for token in tokens(text) if token.kind != "comment"], 0
+    body.operators.update(map(operator_of, _OPERATOR.findall(_spaced(found))))
     for at, token in enumerate(found):
         if token.kind in ("string", "char"):
             body.strings.setdefault(string_of(token.text), token.text)
@@ -165,6 +175,15 @@ def body_of(text: str) -> Body:
             body.numbers.setdefault(number_of(number[0]), number[0])
             number_end = number.end()
     return body
+
+
+def _spaced(found: Sequence[Token]) -> str:
+    """The code with its spacing, and without its comments and the content of its strings."""
+    ends = [0, *(token.end for token in found)]
+    return "".join(
+        " " * (token.start > end) + ("s" if token.kind in ("string", "char") else token.text)
+        for token, end in zip(found, ends, strict=False)
+    )
 
 
 def _read_name(body: Body, text: str, found: Sequence[Token], at: int) -> None:

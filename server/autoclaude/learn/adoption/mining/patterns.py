@@ -6,6 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from tree_sitter import Node
+
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder import bind
 from autoclaude.errors import AutoClaudeError
@@ -75,7 +77,7 @@ def _agreed(
         having = [pair for pair in pairs if any(words <= item.body.words for item in pair.items)]
         if sum(key_of(site.name) in pair.original.body.words for pair in having) < 0.8 * len(having):
             return None
-    meaning = _meaning(site, bound)
+    meaning = _meaning(site, bound, site.node)
     if isinstance(meaning, b.LibraryCall) and not _restyles(meaning, rust):
         return None
     try:
@@ -102,9 +104,8 @@ def _restyles(call: b.LibraryCall, rust: str) -> bool:
 
 def _typed_pattern(site: Site, bound: _Bound, ledger: Ledger) -> str | None:
     """None where a link or the catalogue knows better how operands are borrowed and what comes back."""
-    meaning = _meaning(site, bound)
-    values = [_at(bound, site, hole.start_byte, hole.end_byte) for hole in site.holes]
-    types = [found[-1].type if found else None for found in values]
+    meaning = _meaning(site, bound, site.node)
+    types = [value.type if (value := _meaning(site, bound, hole)) else None for hole in site.holes]
     if isinstance(meaning, b.LibraryCall):
         if not meaning.entry.static or not all(each and each.kind in _PLAIN for each in types):
             return None
@@ -113,6 +114,8 @@ def _typed_pattern(site: Site, bound: _Bound, ledger: Ledger) -> str | None:
         method = meaning.method if isinstance(meaning, b.Call) else meaning.constructor
         if method.member is None or ledger.standing((method.path, method.member.name)):
             return None
+        if isinstance(meaning, b.Call) and meaning.receiver is None and site.pattern().startswith(f"{site.name}("):
+            return f"{method.owner.name}.{site.pattern()}"
     elif not isinstance(meaning, b.Unknown):
         return None
     text = site.pattern()
@@ -124,14 +127,10 @@ def _typed_pattern(site: Site, bound: _Bound, ledger: Ledger) -> str | None:
     return site.pattern([receiver, *[""] * len(types)]) if receiver and is_named else None
 
 
-def _meaning(site: Site, bound: _Bound) -> b.Expr | None:
-    found = _at(bound, site, site.node.start_byte, site.node.end_byte)
+def _meaning(site: Site, bound: _Bound, node: Node) -> b.Expr | None:
+    """Before any conversion that its context asks for."""
+    found = bound.get((site.pair.source.key, *node.byte_range), ())
     return next((each for each in found if not isinstance(each, b.Convert)), None)
-
-
-def _at(bound: _Bound, site: Site, start: int, end: int) -> list[b.Expr]:
-    """The outermost first."""
-    return bound.get((site.pair.source.key, start, end), [])
 
 
 def _bind(ledger: Ledger, members: set[tuple[str, str]]) -> _Bound:

@@ -42,8 +42,12 @@ def mine(memory: Memory, ledger: Ledger, folder: Path, *, write_conventions: boo
         patterns = [each for each in patterns if _store_pattern(memory, ledger, each)]
         names = [each for each in names if _store_name(memory, each)]
         types = [each for each in types if _store_type(memory, each)]
-        faithful = (pair.key for pair in pairs if pair.original.has_body and _is_faithful(pair))
-        stored = segments.remember_mined(ledger, faithful, set(keys))
+    with_code = [pair for pair in pairs if pair.original.has_body]
+    faithful = {pair.key for pair in with_code if _is_faithful(pair)}
+    # The new patterns may explain a call that differed.
+    again = [pair.key for pair in with_code if pair.differences.only_csharp.calls and pair.key not in faithful]
+    faithful.update(pair.key for pair in compare(ledger, again if patterns else ()) if _is_faithful(pair))
+    stored = segments.remember_mined(ledger, sorted(faithful), set(keys))
     if write_conventions:
         _store_conventions(memory, ledger.codebase.project.conventions_file, found)
     shown = [Finding(each.csharp, each.rust, _members(each)) for each in patterns]

@@ -37,6 +37,7 @@ def type_mappings(pairs: Sequence[Compared], paths: Paths, ledger: Ledger) -> li
                 if ours.name not in declared and len(ours.arguments) in _LETTERS:
                     path = paths.qualified(pair.main.file, theirs.path) if theirs.path else None
                     fits = len(theirs.arguments) == len(ours.arguments) and (path or _NUMBER.fullmatch(theirs.name))
+                    fits = fits and "'" not in theirs.text
                     answer = (theirs.name, path) if fits else None
                     votes[ours.name, len(ours.arguments)].append((answer, pair.name))
     found = []
