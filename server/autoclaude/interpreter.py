@@ -1,6 +1,7 @@
 """Keeps CPython's own housekeeping out of the way of work that builds and walks large trees."""
 
 import gc
+import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import wraps
@@ -12,6 +13,7 @@ K = TypeVar("K", bound=Hashable)
 
 _STACK_SLOTS = 1 << 16
 _MANY_OBJECTS = 200_000
+_promoted = threading.Event()
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -39,6 +41,13 @@ class Memo(dict[K, R]):
         return result
 
 
+def reclaim() -> None:
+    """Frees what earlier heavy work made and has since dropped, which the collector does not know to look for."""
+    if _promoted.is_set():
+        _promoted.clear()
+        gc.collect()
+
+
 def heavy(function: Callable[P, R]) -> Callable[P, R]:
     """Runs the function with the cycle collector paused, and with room for deep recursion.
 
@@ -57,6 +66,7 @@ def heavy(function: Callable[P, R]) -> Callable[P, R]:
                     # This makes them old at once, where the collector would look through them twice to do so.
                     gc.freeze()
                     gc.unfreeze()
+                    _promoted.set()
                 gc.enable()
 
     run.__code__ = run.__code__.replace(co_stacksize=_STACK_SLOTS)

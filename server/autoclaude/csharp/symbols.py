@@ -145,3 +145,5 @@ class Program:
     """The bound workspace. Top-level statements are `Program.Main`."""
 
     types: list[TypeSymbol] = field(default_factory=list)
+    finishers: dict[Method, Method] | None = None
+    """The method that finishes each constructor which was split. None until the program is simplified."""

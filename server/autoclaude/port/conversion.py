@@ -51,7 +51,7 @@ def plan(
     wanted = set(asked) - drafting.ledger.left_alone()
     paths = list(dict.fromkeys(path for path, _ in asked))
     milliseconds = {}
-    for done, path in enumerate(paths):
+    for done, path in enumerate(drafting.translator.draft_ahead(paths)):
         if on_progress:
             on_progress(done, len(paths))
         started = time.perf_counter()

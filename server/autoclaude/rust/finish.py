@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from autoclaude.rust import tree as rs
 from autoclaude.rust.alignment import realign
-from autoclaude.rust.paths import Code, shorten
+from autoclaude.rust.paths import Code, Imports, shorten
 from autoclaude.rust.printer import Origin, Printed, print_fragment, print_node
 from autoclaude.rust.rustfmt import format_all
 from autoclaude.rust.tokens import INDENT, last_block
@@ -31,12 +31,13 @@ class Finished:
     origins: tuple[Origin, ...]
     stub: str | None
     """For a function with a body: its header over a bare `todo!()`."""
+    claims: frozenset[object] = frozenset()
 
 
-def finish(pieces: Sequence[Piece]) -> list[Finished]:
+def finish(pieces: Sequence[Piece], imports: Imports | None = None) -> list[Finished]:
     """Pass all the pieces of a module together, since they share its imports."""
     codes = [Code([print_node(piece.node), Printed(piece.container)], piece.module, piece.taken) for piece in pieces]
-    shorten(codes)
+    shorten(codes, imports)
     texts = format_all([(code.texts[0].text, code.texts[1].text) for code in codes])
     return [
         _finished(code, text, _stub(text) if isinstance(piece.node, rs.Function) and piece.node.body else None)
@@ -57,7 +58,9 @@ def finish_fragment(
 def _finished(code: Code, text: str, stub: str | None) -> Finished:
     printed, container = code.texts
     origins = realign(printed, text).origins
-    return Finished(text, container.text, frozenset(code.uses), frozenset(code.crates), origins, stub)
+    return Finished(
+        text, container.text, frozenset(code.uses), frozenset(code.crates), origins, stub, frozenset(code.claims)
+    )
 
 
 def _stub(function: str) -> str | None:

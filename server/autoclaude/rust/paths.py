@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -74,20 +74,34 @@ class Code:
     taken: frozenset[str]
     uses: set[str] = field(default_factory=set)
     crates: set[str] = field(default_factory=set)
+    claims: set[object] = field(default_factory=set)
+    """All of it that bears on how other pieces are shortened."""
 
 
-def shorten(pieces: Sequence[Code]) -> None:
+@dataclass
+class Imports:
+    """What the pieces of a file have claimed."""
+
+    functions: set[str] = field(default_factory=set)
+    namespaces: dict[str, "_Namespace"] = field(default_factory=dict)
+
+
+def shorten(pieces: Sequence[Code], imports: Imports | None = None) -> None:
     """The pieces of a module share its imports, so they are decided together."""
     scans = [[_Scan(text, piece.module) for text in piece.texts] for piece in pieces]
-    functions = {name for group in scans for scan in group for name in scan.declared("fn")}
-    namespaces: dict[str, _Namespace] = defaultdict(_Namespace)
+    imports = imports or Imports()
+    functions, namespaces = imports.functions, imports.namespaces
     for piece, group in zip(pieces, scans, strict=True):
         for scan in group:
-            namespaces[piece.module].add(scan)
+            declared, meanings = list(scan.declared("fn")), list(scan.meanings())
+            functions.update(declared)
+            namespaces.setdefault(piece.module, _Namespace()).add(meanings)
+            piece.claims.update(declared, meanings)
     for piece, group in zip(pieces, scans, strict=True):
         namespace = namespaces[piece.module]
         piece.texts = [_Shortener(piece, namespace, scan).rewrite() for scan in group]
-        for trait in {trait for scan in group for trait in scan.traits(functions)}:
+        for trait in sorted({trait for scan in group for trait in scan.traits(functions)}):
+            piece.claims.add(trait)
             name = trait.rpartition("::")[2]
             is_free = name not in piece.taken and namespace.claim(name, trait)
             piece.uses.add(trait if is_free else f"{trait} as _")
@@ -142,6 +156,12 @@ class _Scan:
     def declared(self, *keywords: str) -> Iterator[str]:
         return (text_at(self.tokens, i + 1) for i, token in enumerate(self.tokens) if token.text in keywords)
 
+    def meanings(self) -> Iterator[tuple[str, str]]:
+        """The short names that it uses or declares, each with what it stands for."""
+        yield from ((path.short, path.target) for path in self.paths)
+        yield from ((name, f"{self.module}::{name}") for name in self.declared(*_DECLARES_TYPE))
+        yield from ((root, root) for root in self.roots - {"dotnet"})
+
     def may_hide(self, name: str) -> bool:
         """Whether a variable or an inner function here may have the name of one of the module's functions."""
         first_function = next((i for i, token in enumerate(self.tokens) if token.text == "fn"), -2)
@@ -179,13 +199,9 @@ class _Namespace:
     def __init__(self) -> None:
         self._meanings: dict[str, set[str]] = defaultdict(set)
 
-    def add(self, scan: _Scan) -> None:
-        for path in scan.paths:
-            self._meanings[path.short].add(path.target)
-        for name in scan.declared(*_DECLARES_TYPE):
-            self._meanings[name].add(f"{scan.module}::{name}")
-        for root in scan.roots - {"dotnet"}:
-            self._meanings[root].add(root)
+    def add(self, meanings: Iterable[tuple[str, str]]) -> None:
+        for name, target in meanings:
+            self._meanings[name].add(target)
 
     def claim(self, name: str, target: str) -> bool:
         """Whether the name can mean this and nothing else. If so, it does from now on."""

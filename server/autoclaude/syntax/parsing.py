@@ -33,6 +33,7 @@ class Parsed:
     left_out: tuple[LeftOut, ...] = ()
     damaged: tuple[Span, ...] = ()
     """Broken C# that was masked so that the members around it parse."""
+    defines: frozenset[str] = frozenset()
     _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def derived(self, work: Callable[["Parsed"], T]) -> T:
@@ -84,7 +85,7 @@ def _parse(source: bytes, defines: frozenset[str], *, recovering: bool) -> Parse
     if root.has_error and recovering:
         damaged = mask_damage(code, scanned.skeleton)
         root = repaired_tree(code)
-    return _within_depth(Parsed(source, root, scanned.comments, scanned.left_out, damaged))
+    return _within_depth(Parsed(source, root, scanned.comments, scanned.left_out, damaged, defines))
 
 
 def parse_rust(data: bytes | str) -> Parsed:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from autoclaude.catalogue.lessons import Lesson, TypeMapping
+from autoclaude.interpreter import record
 from autoclaude.syntax.outline import Member
 from autoclaude.syntax.parsing import Parsed
 from autoclaude.translate.ported.inputs import Ported
@@ -59,7 +60,7 @@ class Note:
     text: str
 
 
-@dataclass(frozen=True)
+@record(slots=True)
 class Origin:
     """One entry of a source map: characters of an item's text, and the C# bytes that they came from."""
 
@@ -83,7 +84,7 @@ class Item:
     """The header of the block that holds it (`impl Account`, `impl Shape for Square`, `pub trait Shape`), if any."""
     stub: str | None = None
     """For a function with a body: the same signature over a bare `todo!()`."""
-    origins: tuple[Origin, ...] = ()
+    origins: tuple[Origin, ...] = field(default=(), hash=False)
 
 
 @dataclass(frozen=True)

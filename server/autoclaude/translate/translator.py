@@ -2,43 +2,40 @@
 
 import hashlib
 import logging
-import re
-from collections import defaultdict
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
-from autoclaude.catalogue.lessons import SNIPPET, opaque
+from autoclaude.catalogue.lessons import SNIPPET
 from autoclaude.csharp import bound as b
-from autoclaude.csharp.binder import bind
-from autoclaude.csharp.facts import Facts
+from autoclaude.csharp.binder import Binding
+from autoclaude.csharp.edits.grafting import Differs
 from autoclaude.csharp.facts.blame import FAULTS, Unanalysable
-from autoclaude.csharp.facts.choices import Choices
-from autoclaude.csharp.symbols import Declaration, Field, Method, Program
-from autoclaude.csharp.types import VOID
-from autoclaude.csharp.unit_tests import add_test_functions
-from autoclaude.errors import AutoClaudeError
+from autoclaude.csharp.facts.outline import top_of
+from autoclaude.csharp.symbols import Declaration, Field, Method
 from autoclaude.interpreter import heavy
-from autoclaude.patterns.lessons import apply_lessons
-from autoclaude.patterns.results import TaughtResults
 from autoclaude.rust import tree as rs
 from autoclaude.rust.finish import Finished, Piece, finish
 from autoclaude.syntax.outline import Member, member_at, members
-from autoclaude.syntax.parsing import parse_snippet
+from autoclaude.syntax.parsing import Parsed, parse_snippet
 from autoclaude.translate import explanations, fragments, pins
+from autoclaude.translate.analysis import Analysis, constraining
 from autoclaude.translate.contract import Draft, Gap, Inputs, Item, MemberDraft, Origin, Unit
+from autoclaude.translate.file_drafts import PLACEHOLDER, FileDrafts
 from autoclaude.translate.members import lower_declaration, scope_for
 from autoclaude.translate.names import Names
 from autoclaude.translate.observing import Observation, Span, observe
 from autoclaude.translate.ported import limits
-from autoclaude.translate.ported.constraints import constraints
 from autoclaude.translate.ported.counterparts import Counterparts
 from autoclaude.translate.report import Part, Report, Unsupported
-from autoclaude.translate.rust_types import PRIMITIVES, Types
+from autoclaude.translate.rust_types import Types
+from autoclaude.workers import on_all_cores
 
 _log = logging.getLogger(__name__)
-_NUMBER = re.compile(r"[iuf](8|16|32|64|128|size)")
+_BYTES_FOR_WORKERS = 60_000
+_NO_MEMBER: Any = None
 
 
 @dataclass
@@ -55,76 +52,115 @@ class Translator:
     def __init__(self, inputs: Inputs) -> None:
         self._inputs = inputs
         self._units = {unit.path: unit for unit in inputs.units}
-        self._ported = Counterparts(Program(), inputs.ported)
-        self._drafts: dict[str, list[MemberDraft]] = {}
+        self._analysed: Analysis | None = None
+        self._binding: Binding | None = None
+        """One that an earlier analysis made of the same C#, lessons and types."""
+        self._files: dict[str, FileDrafts] = {}
 
-    def _bind(self) -> Program:
-        files = {path: unit.parsed for path, unit in self._units.items()}
-        results = TaughtResults(self._inputs.lessons, files) if self._inputs.lessons else None
-        program = bind(files, opaque(self._inputs.mappings), results)
-        apply_lessons(program, self._inputs.lessons, files)
-        add_test_functions(program)
-        return program
+    @property
+    def _analysis(self) -> Analysis:
+        if self._analysed is None:
+            binding, self._binding = self._binding, None
+            self._analysed = Analysis(self._inputs, binding)
+        return self._analysed
 
-    @cached_property
-    @heavy
-    def _facts(self) -> Facts:
-        """A function on which an analysis fails becomes one gap, and the rest is analysed without it."""
-        numbers = {
-            m.csharp: m.rust for m in self._inputs.mappings if m.csharp in PRIMITIVES and _NUMBER.fullmatch(m.rust)
-        }
-        choices, skipped = Choices(self._inputs.conventions, self._inputs.pins, numbers), set[tuple[str, int, str]]()
-        while True:
-            program = self._bind()
-            _blank_out(program, skipped)
-            self._ported = Counterparts(program, self._inputs.ported, choices.field_prefixes)
-            try:
-                return Facts(program, replace(choices, fixed=constraints(self._ported, choices.pinned_shared())))
-            except Unanalysable as fault:
-                _log.debug("cannot lower: %s", fault, exc_info=True)
-                if fault.place in skipped:
-                    raise AutoClaudeError(
-                        f"The translator {fault}, in {fault.place[0]}. Please report this."
-                    ) from fault
-                skipped.add(fault.place)
-
-    @cached_property
+    @property
     def _names(self) -> Names:
-        return Names(self._facts, self._ported, self._inputs.names)
+        return self._analysis.names
 
-    @cached_property
+    @property
+    def _ported(self) -> Counterparts:
+        return self._analysis.ported
+
+    @property
     def _declarations(self) -> dict[tuple[str, str], list[Declaration]]:
-        """By the path and name of their member."""
-        found: dict[tuple[str, str], list[Declaration]] = defaultdict(list)
-        for symbol in self._facts.hierarchy.types:
-            for declaration in (symbol, *symbol.fields, *symbol.methods):
-                if declaration.member is not None:
-                    found[declaration.path, declaration.member.name].append(declaration)
-        return found
+        return self._analysis.declarations
+
+    def after(self, inputs: Inputs) -> "Translator | None":
+        """A translator of other inputs that takes over what still holds of this one's work. None if nothing does.
+
+        This one stays usable, but would have to analyse again.
+        """
+        old, analysis, self._analysed = self._inputs, self._analysed, None
+        if analysis is None or (edited := _edited_units(old, inputs)) is None:
+            return None
+        heir = Translator(inputs)
+        is_settled = (old.ported, constraining(old.pins)) == (inputs.ported, constraining(inputs.pins))
+        if is_settled and old.names == inputs.names:
+            repinned = {name for name in (*old.pins, *inputs.pins) if old.pins.get(name) != inputs.pins.get(name)}
+            heir._files = {path: file.without(repinned) if repinned else file for path, file in self._files.items()}
+        try:
+            for unit in edited:
+                heir._take_edit(analysis, self._units[unit.path].parsed, unit)
+        except (Differs, Unanalysable, *FAULTS):
+            _log.debug("the edit needs a new analysis", exc_info=True)
+            return None
+        analysis.rename(inputs.names)
+        heir._analysed, heir._binding = (analysis, None) if is_settled else (None, analysis.reusable_binding)
+        return heir
+
+    def _take_edit(self, analysis: Analysis, old: Parsed, unit: Unit) -> None:
+        edit, affected = analysis.take_edit(unit.path, old, unit.parsed)
+        if unit.path in self._files:
+            outline = {member.name: member for member in members(unit.parsed)}
+            self._files[unit.path] = self._files[unit.path].shifted(edit.shift, outline)
+        for declaration in affected:
+            top = top_of(declaration) if isinstance(declaration, Method) else declaration
+            if top.member is not None and top.path in self._files:
+                self._files[top.path] = self._files[top.path].without([top.member.name])
 
     def entry_point(self, crate: str) -> str | None:
-        methods = (
-            method for symbol in self._facts.hierarchy.types for method in symbol.methods if method.role == "main"
-        )
-        return next((method.path for method in methods if self._units[method.path].crate == crate), None)
+        return next((path for path in self._analysis.entry_points if self._units[path].crate == crate), None)
 
     def drafts(self, path: str) -> list[MemberDraft]:
-        if path not in self._drafts:
-            self._drafts[path] = self._draft_file(path)
-        return self._drafts[path]
+        outline, file = members(self._units[path].parsed), self._files.pop(path, FileDrafts())
+        if missing := [member for member in outline if member.name not in file.drafts]:
+            claims, file = file.claims, self._draft_more(path, missing, file)
+            if claims and file.claims != claims:
+                file = self._draft_more(path, outline, FileDrafts())
+        self._files[path] = file
+        return [file.drafts[member.name] for member in outline]
+
+    def draft_ahead(self, paths: Sequence[str]) -> Iterator[str]:
+        """Gives each path in turn. Meanwhile, if there is much to draft, the other cores draft those to come."""
+        waiting = [path for path in paths if path not in self._files]
+        is_worth_it = sum(len(self._units[path].parsed.source) for path in waiting) > _BYTES_FOR_WORKERS
+        if is_worth_it:
+            # The workers inherit the analysis, and all else that drafting a first file loads.
+            self.drafts(waiting.pop(0))
+        done = on_all_cores(self._draft_apart, waiting if is_worth_it else ())
+        with closing(done):
+            for path in paths:
+                while path not in self._files and (found := next(done, None)):
+                    self._take_in(*found)
+                yield path
+
+    def _draft_apart(self, path: str) -> FileDrafts:
+        """Without the members, whose syntax trees cannot leave the process."""
+        file = self._draft_more(path, members(self._units[path].parsed), FileDrafts())
+        return replace(file, drafts={name: replace(draft, member=_NO_MEMBER) for name, draft in file.drafts.items()})
+
+    def _take_in(self, path: str, file: FileDrafts) -> None:
+        drafts = {m.name: replace(file.drafts[m.name], member=m) for m in members(self._units[path].parsed)}
+        self._files.setdefault(path, replace(file, drafts=drafts))
 
     @heavy
-    def _draft_file(self, path: str) -> list[MemberDraft]:
+    def _draft_more(self, path: str, wanted: Sequence[Member], file: FileDrafts) -> FileDrafts:
         unit = self._units[path]
-        lowered = [self._lower(self._unit_of(unit, member), member) for member in members(unit.parsed)]
+        lowered = [self._lower(self._unit_of(unit, member), member) for member in wanted]
         taken = frozenset(self._names.declared[path])
         pieces = [
             Piece(part.node, part.container, _module(each.report.unit), taken)
             for each in lowered
             for part in each.parts
         ]
-        texts = iter(finish(pieces))
-        return [self._draft(each, [next(texts) for _ in each.parts]) for each in lowered]
+        more = FileDrafts(dict(file.drafts), deepcopy(file.imports), dict(file.claims))
+        texts = iter(finish(pieces, more.imports))
+        for each in lowered:
+            own = [next(texts) for _ in each.parts]
+            more.drafts[each.member.name] = self._draft(each, own)
+            more.claims[each.member.name] = frozenset().union(*(text.claims for text in own))
+        return more
 
     def _unit_of(self, unit: Unit, member: Member | None) -> Unit:
         """A member goes where its linked siblings are, which need not be where the rest of its file is."""
@@ -132,7 +168,7 @@ class Translator:
         return replace(unit, crate=module[0], module=module[1:]) if module else unit
 
     def _types(self, report: Report) -> Types:
-        return Types(self._facts, self._names, self._units, self._inputs.mappings, report)
+        return Types(self._analysis.facts, self._names, self._units, self._inputs.mappings, report)
 
     def _lower(self, unit: Unit, member: Member) -> _Lowered:
         report = Report(unit, member.start)
@@ -225,15 +261,13 @@ class Translator:
         return fragments.joined(drafts, with_containers=snippet.kind == "file")
 
 
-def _blank_out(program: Program, places: set[tuple[str, int, str]]) -> None:
-    for symbol in program.types if places else ():
-        for method in symbol.methods:
-            if (method.path, method.start, method.name) in places:
-                gap = b.Unknown("internal error", type=VOID, start=method.start, end=method.end)
-                method.body, method.chain = b.Block([b.Evaluate(gap, start=gap.start, end=gap.end)]), None
-        for each in symbol.fields:
-            if (each.path, 0, each.name) in places:
-                each.initializer = b.Unknown("internal error", type=each.type, start=each.start, end=each.end)
+def _edited_units(old: Inputs, new: Inputs) -> list[Unit] | None:
+    """None if more has changed than the text of some files, the pins, the names and the ported Rust."""
+    if replace(old, units=(), pins={}, ported=new.ported, names=new.names) != replace(new, units=(), pins={}):
+        return None
+    if [(u.path, u.crate, u.module) for u in old.units] != [(u.path, u.crate, u.module) for u in new.units]:
+        return None
+    return [unit for before, unit in zip(old.units, new.units, strict=True) if unit.parsed is not before.parsed]
 
 
 def _module(unit: Unit) -> str:
@@ -241,7 +275,7 @@ def _module(unit: Unit) -> str:
 
 
 def _placeholder(report: Report, source: Declaration | Member, construct: str) -> Part:
-    name = f"untranslated_line_{report.unit.parsed.line(source.start)}"
+    name = f"{PLACEHOLDER}{report.unit.parsed.line(source.start)}"
     body = rs.Block((), report.gap(construct, source.start, source.end))
     return Part("fn", name, rs.Function(f"fn {name}()", body))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 from autoclaude.csharp.binder import (
     bodies,
@@ -16,9 +17,10 @@ from autoclaude.csharp.binder import (
     typenames,
 )
 from autoclaude.csharp.binder.catalog import library_index
-from autoclaude.csharp.binder.registry import Registry, TaughtResult
+from autoclaude.csharp.binder.registry import Registry, Source, TaughtResult
 from autoclaude.csharp.binder.shapes import ancestry
-from autoclaude.csharp.symbols import Program
+from autoclaude.csharp.bound import Block
+from autoclaude.csharp.symbols import Method, Program
 from autoclaude.syntax.limits import MAX_DEPTH
 from autoclaude.syntax.parsing import Parsed
 
@@ -27,14 +29,42 @@ _FRAMES_PER_LEVEL = 12
 
 def bind(files: Mapping[str, Parsed], mapped: Collection[str] = (), taught: TaughtResult | None = None) -> Program:
     """Never raises: what cannot be bound is an `Unknown`. `mapped` names the types that the user mapped to Rust."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * _FRAMES_PER_LEVEL))
-    registry = Registry(library_index(), mapped, taught)
-    program = _bind(registry, files)
-    if not registry.has_collection_mismatch or not (classes := held_collections.agreed_classes(registry)):
-        return program
-    registry = Registry(library_index(), mapped, taught)
-    registry.collection_classes = classes
-    return _bind(registry, files)
+    return Binding(files, mapped, taught).program
+
+
+class Binding:
+    """A bound program, with the tables that it takes to bind one of its bodies again."""
+
+    def __init__(self, files: Mapping[str, Parsed], mapped: Collection[str], taught: TaughtResult | None) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * _FRAMES_PER_LEVEL))
+        registry = self._registry = Registry(library_index(), mapped, taught)
+        self.program = _bind(registry, files)
+        if registry.has_collection_mismatch and (classes := held_collections.agreed_classes(registry)):
+            registry = self._registry = Registry(library_index(), mapped, taught)
+            registry.collection_classes = classes
+            self.program = _bind(registry, files)
+
+    def bind_again(self, method: Method, parsed: Parsed, taught: TaughtResult | None) -> Block | None:
+        """The body in a new version of the file, at the method's place. The method keeps the body that it has.
+
+        None if the method is not there, or if binding its body could change a declaration.
+        """
+        registry, old = self._registry, self._registry.declared_at[method]
+        node = parsed.root.descendant_for_byte_range(method.start, method.end)
+        if node is None or (node.type, node.byte_range) != (old.node.type, (method.start, method.end)):
+            return None
+        written, body, is_iterator = signatures.body_of(node), method.body, method.is_iterator
+        if written is None or body is None or written.start_byte != body.start or method in registry.backing:
+            return None
+        sizes = [(table, len(table)) for table in (registry.declared_at, registry.defaults)]
+        registry.taught_result, registry.claimed[method.path] = taught, set()
+        bodies.bind_method(registry, method, Source(node, replace(old.scope, parsed=parsed)))
+        new, method.body = method.body, body
+        # Its local functions are of no use to anything else, and would keep the tree alive.
+        for table, size in sizes:
+            while len(table) > size:
+                table.popitem()
+        return new if method.is_iterator == is_iterator else None
 
 
 def _bind(registry: Registry, files: Mapping[str, Parsed]) -> Program:

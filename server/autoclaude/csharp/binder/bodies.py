@@ -61,7 +61,7 @@ def bind_type(registry: Registry, symbol: TypeSymbol) -> None:
     # The primary constructor comes last: it stores the parameters that the others turn out to capture.
     primary = registry.details[symbol].primary
     for method in sorted(symbol.methods, key=lambda each: each is primary):
-        _bind_method(registry, method)
+        bind_method(registry, method, registry.declared_at.get(method))
     for declaration in (symbol, *symbol.fields, *symbol.methods):
         with contained():
             _bind_attributes(registry, symbol, declaration)
@@ -120,8 +120,7 @@ def _spread_places(root: BoundNode) -> None:
         waiting += [at(node, child) for child in children(node)]
 
 
-def _bind_method(registry: Registry, method: Method) -> None:
-    source = registry.declared_at.get(method)
+def bind_method(registry: Registry, method: Method, source: Source | None) -> None:
     if method.synthesized and method in registry.backing:
         method.body = _automatic(method, registry.backing[method])
     elif source:

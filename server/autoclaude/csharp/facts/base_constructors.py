@@ -6,6 +6,7 @@ The rest becomes a method, which each constructor of a subclass calls once its o
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from functools import partial
 from typing import Any, TypeVar
 
 from autoclaude.csharp import bound as b
@@ -63,28 +64,7 @@ def split_base_constructors(program: Program) -> dict[Method, Method]:
 
 def finish_new_objects(program: Program, finishers: dict[Method, Method]) -> None:
     """A base class that is made by itself has no subclass to finish it."""
-
-    def finish(node: b.Node) -> b.Node:
-        if not isinstance(node, b.New) or node.constructor not in finishers:
-            return node
-        made = Variable(name=node.type.name, type=node.type, kind="temporary")
-
-        def read() -> b.Local:
-            return b.Local(made, type=node.type)
-
-        stores = [
-            b.Evaluate(b.Assign(b.FieldRef(read(), s.field, type=s.value.type), s.value, type=s.value.type))
-            for s in node.stores
-        ]
-        call = _finishing_call(read(), node.constructor, finishers[node.constructor], node.arguments)
-        return b.Sequence(
-            [b.Declare(made, replace(node, stores=[])), call, *stores],
-            read(),
-            type=node.type,
-            start=node.start,
-            end=node.end,
-        )
-
+    finish = partial(finished, finishers)
     for symbol in program.types if finishers else ():
         for method in symbol.methods:
             if method.body is not None:
@@ -92,6 +72,28 @@ def finish_new_objects(program: Program, finishers: dict[Method, Method]) -> Non
         for field in symbol.fields:
             if isinstance(value := field.initializer and rewrite(field.initializer, finish), b.Expr):
                 field.initializer = value
+
+
+def finished(finishers: Mapping[Method, Method], node: b.Node) -> b.Node:
+    if not isinstance(node, b.New) or node.constructor not in finishers:
+        return node
+    made = Variable(name=node.type.name, type=node.type, kind="temporary")
+
+    def read() -> b.Local:
+        return b.Local(made, type=node.type)
+
+    stores = [
+        b.Evaluate(b.Assign(b.FieldRef(read(), s.field, type=s.value.type), s.value, type=s.value.type))
+        for s in node.stores
+    ]
+    call = _finishing_call(read(), node.constructor, finishers[node.constructor], node.arguments)
+    return b.Sequence(
+        [b.Declare(made, replace(node, stores=[])), call, *stores],
+        read(),
+        type=node.type,
+        start=node.start,
+        end=node.end,
+    )
 
 
 def _split(symbol: TypeSymbol, constructor: Method, given: list[list[b.Expr]]) -> Method | None:

@@ -19,7 +19,7 @@ class Borrows:
         self.closures, self.traits, self.choices = closures, traits, choices
         self.flow, self.outline, self.hierarchy = closures.flow, closures.outline, closures.hierarchy
         self.objects = Objects(self.flow)
-        self.last_reads = last_reads(self.outline)
+        self.last_reads = last_reads(self.outline, self.outline.nodes)
         early = (step for method in self.outline.tops if method.kind == "constructor" for step in phases(method)[0])
         self.unborn = {node for step in early for node in b.walk(step) if isinstance(node, b.This)}
         """Each `this` whose fields are still only variables of its constructor."""

@@ -1,7 +1,5 @@
 """What declarations alone say of shapes: unset fields, the user's choices, and signatures that must agree."""
 
-from dataclasses import replace
-
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.construction import always_set, constructors, set_by_initializers, unset_fields
 from autoclaude.csharp.facts.defaults import Defaults
@@ -47,11 +45,6 @@ class Declarations:
         if method.role in ("equals", "compare_to") and method.parameters[0].type.kind == "object":
             # Rust compares like with like.
             places.slots[method.parameters[0]] = places.fresh(method.owner.type).present()
-        elif method.role in ("equals", "compare_to", "compare") or method.kind == "operator":
-            for parameter in method.parameters:
-                parameter.type = replace(parameter.type, annotated=False)
-        if method.role == "to_string":
-            method.result = replace(method.result, annotated=False)
         pinned = choices.pinned(method).get("optional", ())
         for parameter in method.parameters:
             self._choose_option(

@@ -174,7 +174,7 @@ class Effects:
             self.value(value, "read")
             return
         self.results[self.record.scope] |= self.value(value, "own")
-        if self.record.scope is self.method and not self.borrows.is_fresh(value):
+        if self.record.scope is self.method and value.type.kind != "primitive" and not self.borrows.is_fresh(value):
             self.record.summary.stale = True
 
     def _evaluate(self, node: b.Expr) -> Held:

@@ -12,7 +12,7 @@ from autoclaude.csharp.facts.declarations import Declarations
 from autoclaude.csharp.facts.defaults import Defaults
 from autoclaude.csharp.facts.hierarchy import Hierarchy
 from autoclaude.csharp.facts.idioms import code_of
-from autoclaude.csharp.facts.narrowing import narrowed_reads
+from autoclaude.csharp.facts.narrowing import Narrowing
 from autoclaude.csharp.facts.outline import Outline
 from autoclaude.csharp.facts.places import Places, Site, site_of
 from autoclaude.csharp.facts.shapes import Shape, is_value_type
@@ -33,7 +33,8 @@ class Flow:
         self.defaults = Defaults(self.places)
         self.defaulted = self.defaults.enums
         self.changes = Changes(outline, hierarchy)
-        self.narrowed = narrowed_reads(outline, self.changes)
+        self.narrowing = Narrowing(outline, self.changes)
+        self.narrowed = self.narrowing.found
         self._calls = CallFlow(self)
         self._current: list[Shape] = []
         declarations = Declarations(outline, self.defaults, choices)
@@ -49,6 +50,14 @@ class Flow:
             with blaming(method):
                 self._function(method)
         self._finish()
+
+    def take_in(self, code: list[b.Node]) -> None:
+        """Gives shapes to new code through which nothing flows but plain numbers."""
+        for node in code:
+            stores = (each for each in self.outline.enclosing(node) if isinstance(each, b.Assign))
+            self._current = [self.shapes[s.target] for s in stores if s.target in self.shapes][:1]
+            self.visit(node)
+        self.nulls.forget_flows()
 
     def _function(self, method: Method) -> None:
         self.places.of(method)

@@ -22,20 +22,31 @@ def rewrite_idioms(program: Program) -> None:
     for symbol in program.types:
         for method in symbol.methods:
             _widen_covariant_result(method)
+            _drop_annotations(method)
     for symbol in program.types:
         for method in symbol.methods:
             if method.body is not None:
-                rewrite(method.body, _simplify)
+                rewrite(method.body, plainer)
     _retype_gates(program)
 
 
 def _widen_covariant_result(method: Method) -> None:
-    """An override has its base's signature in Rust. `_simplify` casts the results of its calls back."""
+    """An override has its base's signature in Rust. `plainer` casts the results of its calls back."""
     origin = method
     while origin.overrides is not None:
         origin = origin.overrides
     if origin.result.symbol is not None and not origin.result.arguments and origin.result != method.result:
         method.result = origin.result
+
+
+def _drop_annotations(method: Method) -> None:
+    """Rust's traits for these take and give no `Option`."""
+    compares_objects = method.role in ("equals", "compare_to") and method.parameters[0].type.kind == "object"
+    if not compares_objects and (method.role in ("equals", "compare_to", "compare") or method.kind == "operator"):
+        for parameter in method.parameters:
+            parameter.type = replace(parameter.type, annotated=False)
+    if method.role == "to_string":
+        method.result = replace(method.result, annotated=False)
 
 
 def _retype_gates(program: Program) -> None:
@@ -52,14 +63,17 @@ def _retype_gates(program: Program) -> None:
     values: dict[Field | Variable, list[b.Expr | None]] = defaultdict(list)
     for field in (field for symbol in program.types for field in symbol.fields if field.initializer):
         values[field].append(field.initializer)
+    reads: dict[Field | Variable | None, list[b.Expr]] = defaultdict(list)
     for node in nodes if gates else ():
+        if isinstance(node, b.Expr):
+            reads[_slot(node)].append(node)
         if isinstance(node, b.Declare):
             values[node.variable].append(node.value)
         elif isinstance(node, b.Assign) and (slot := _slot(node.target)) is not None:
             values[slot].append(node.value)
             gates.add(node.target)
     for slot in {found for gate in gates if (found := _slot(gate)) is not None and found.type.kind == "object"}:
-        uses = [node for node in nodes if isinstance(node, b.Expr) and _slot(node) is slot]
+        uses = reads[slot]
         made = [value for value in values[slot] if isinstance(value, b.Intrinsic) and value.name == "new_object"]
         if made and made == values[slot] and gates.issuperset(uses):
             for typed in (slot, *uses, *made):
@@ -91,7 +105,7 @@ def _rewritten(value: Any, change: Callable[[b.Node], b.Node]) -> Any:
     return {key: _rewritten(item, change) for key, item in value.items()} if isinstance(value, dict) else value
 
 
-def _simplify(node: b.Node) -> b.Node:
+def plainer(node: b.Node) -> b.Node:
     if isinstance(node, b.Call) and node.method.kind == "getter" and not node.arguments and not node.types:
         return _exposed_field(node) or node
     if isinstance(node, b.Call) and node.method.overrides and node.method.result.symbol not in (None, node.type.symbol):

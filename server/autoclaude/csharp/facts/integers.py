@@ -2,16 +2,18 @@
 
 import re
 from collections import defaultdict
-from functools import cache
+from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.constants import fold, limits
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.closures import Closures
 from autoclaude.csharp.facts.counting import Count, counted_loop
-from autoclaude.csharp.facts.outline import callee, targets, top_of
-from autoclaude.csharp.symbols import Field, Method, Variable
+from autoclaude.csharp.facts.outline import callee, declared_by, targets, top_of
+from autoclaude.csharp.symbols import Declaration, Field, Method, TypeSymbol, Variable
 from autoclaude.csharp.types import INT
+from autoclaude.interpreter import Memo
 
 Slot = Variable | Field | Method
 _RUST_INTEGER = re.compile(r"[iu](8|16|32|64|128|size)")
@@ -25,20 +27,81 @@ _LARGE_FACTOR = 1 << 16
 
 
 class Integers:
-    def __init__(self, closures: Closures, choices: Choices) -> None:
+    def __init__(self, closures: Closures, choices: Choices, within: Sequence[Declaration] | None = None) -> None:
+        """`within` limits it to some declarations, whose private places no other code may name."""
         self.outline, self.choices = closures.outline, choices
         self.flow, self.boxed = closures.flow, closures.boxed
-        self._minds_overflow = cache(self._find_minds_overflow)
+        self._closures = closures
+        self._fields = (
+            [field for symbol in self.flow.hierarchy.types for field in symbol.fields]
+            if within is None
+            else [each for each in within if isinstance(each, Field)]
+        )
+        self._tops = (
+            self.outline.tops
+            if within is None
+            else [
+                *(each for each in within if isinstance(each, Method)),
+                *filter(None, map(self.outline.initializers.get, self._fields)),
+            ]
+        )
+        self._minds_overflow = Memo(self._find_minds_overflow)
         self.counts: dict[b.Loop, Count] = {}
         self._values: dict[Slot, list[b.Expr | None]] = defaultdict(list)
         """What each place is given. None is a value that is not known."""
         self._collect()
-        self._natural: set[Slot] = {slot for slot in self._values if self._is_candidate(slot)}
+        self._candidates = list(filter(self._is_candidate, self._values))
+        self._natural = set(self._candidates)
         while negative := {s for s in self._natural if not all(self.is_natural(v, s) for v in self._values[s])}:
             self._natural -= negative
         self.types: dict[Slot, str] = dict.fromkeys(self._used_as_indexes(), "usize")
         """The places whose Rust integer type is not that of their C# type."""
         self._apply_choices()
+        self._values.clear()
+
+    def forget(self, removed: list[b.Node]) -> None:
+        for node in removed:
+            if isinstance(node, b.Loop):
+                self.counts.pop(node, None)
+            elif variable := declared_by(node):
+                self.types.pop(variable, None)
+                self._natural.discard(variable)
+
+    def settle_again(self, top: Method, file: Sequence[Declaration]) -> bool:
+        """After an edit to one member of the file. False if that bears on more than the member's own locals."""
+        fresh = Integers(self._closures, self.choices, file if self._keeps_to_itself(file) else None)
+        self._minds_overflow.clear()
+        nodes = list(self._nodes_of(top))
+        for loop in (node for node in nodes if isinstance(node, b.Loop)):
+            self.counts.pop(loop, None)
+            self.counts.update({loop: fresh.counts[loop]} if loop in fresh.counts else {})
+        self.forget([node for node in nodes if not isinstance(node, b.Loop)])
+        for variable in filter(None, map(declared_by, nodes)):
+            self.types.update({variable: fresh.types[variable]} if variable in fresh.types else {})
+            self._natural.update(fresh._natural & {variable})
+        return all(
+            (slot in self._natural, self.types.get(slot)) == (slot in fresh._natural, fresh.types.get(slot))
+            for slot in fresh._candidates
+        )
+
+    def _keeps_to_itself(self, file: Sequence[Declaration]) -> bool:
+        """No private place is shared between it and another file, as those of a partial class are."""
+        path = file[0].path
+        named = (
+            callee(n) if isinstance(n, (b.Call, b.New)) else n.field
+            for each in file
+            if isinstance(each, Method)
+            for n in self._nodes_of(each)
+            if isinstance(n, (b.Call, b.New, b.FieldRef, b.Store))
+        )
+        private = (each for each in (*file, *named) if each.access == "private" and not isinstance(each, TypeSymbol))
+        return all(each.path in (path, "") and self.outline.users.get(each, set()) <= {path} for each in private)
+
+    def _nodes_of(self, method: Method) -> Iterator[b.Node]:
+        yield from self.outline.nodes[method]
+        for node in self.outline.nodes[method]:
+            if isinstance(node, (b.Lambda, b.LocalFunction)):
+                yield from self._nodes_of(node.method)
 
     def wraps(self, node: b.Binary | b.Unary) -> bool:
         if node.checked is not None:
@@ -58,7 +121,7 @@ class Integers:
         named_as_hash = any(map(_HASHING.search, (top_of(method).name, _name_of(parent_node))))
         terms = [term for term in b.walk(whole) if isinstance(term, b.Binary)]
         shaped_as_hash = any(map(_looks_like_hashing, terms)) or _is_unsigned_mix(whole, terms)
-        return named_as_hash or shaped_as_hash or self._minds_overflow(method)
+        return named_as_hash or shaped_as_hash or self._minds_overflow[method]
 
     def _find_minds_overflow(self, method: Method) -> bool:
         """It checks some arithmetic or plainly overflows, and so leaves the rest unchecked on purpose."""
@@ -123,10 +186,10 @@ class Integers:
 
     def _collect(self) -> None:
         values = self._values
-        for field, initializer in self.outline.initializers.items():
-            values[field] += [field.initializer] if initializer else []
+        for field in filter(self.outline.initializers.__contains__, self._fields):
+            values[field].append(field.initializer)
         steps: set[b.Node] = set()
-        for node in self.outline.everything():
+        for node in chain.from_iterable(map(self._nodes_of, self._tops)):
             match node:
                 case b.Loop() if count := counted_loop(node, self.outline):
                     self.counts[node] = count
@@ -147,7 +210,7 @@ class Integers:
 
     def _used_as_indexes(self) -> set[Slot]:
         pending: list[b.Node] = []
-        for node in self.outline.everything():
+        for node in chain.from_iterable(map(self._nodes_of, self._tops)):
             if isinstance(node, b.Element | b.Slice | b.NewArray):
                 pending += node.sizes if isinstance(node, b.NewArray) else b.children(node)[1:]
             elif isinstance(node, b.LibraryCall):
@@ -168,7 +231,7 @@ class Integers:
 
     def _apply_choices(self) -> None:
         chosen: dict[Slot, str | None] = {}
-        for method in self.outline.tops:
+        for method in self._tops:
             pinned = self.choices.pinned(method).get("integers")
             for parameter in method.parameters:
                 if pinned is not None and parameter.name not in pinned:
@@ -176,12 +239,11 @@ class Integers:
                 name = self.choices.parameter_type(method, parameter.name) or (pinned or {}).get(parameter.name)
                 chosen[parameter] = name
             chosen[method] = self.choices.result_type(method)
-        for symbol in self.flow.hierarchy.types:
-            for field in symbol.fields:
-                pinned = self.choices.pin(field).get("integers")
-                if pinned is not None and field.name not in pinned:
-                    self.types.pop(field, None)
-                chosen[field] = self.choices.field_type(field) or (pinned or {}).get(field.name)
+        for field in self._fields:
+            pinned = self.choices.pin(field).get("integers")
+            if pinned is not None and field.name not in pinned:
+                self.types.pop(field, None)
+            chosen[field] = self.choices.field_type(field) or (pinned or {}).get(field.name)
         for slot, name in self.choices.fixed.integers.items():
             chosen |= dict.fromkeys(self._twins(slot), name)
         for slot, name in chosen.items():

@@ -1,5 +1,7 @@
 """Finds the last reads of variables, whose values can be moved rather than copied."""
 
+from collections.abc import Iterable
+
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.outline import Outline, declared_by, targets
 from autoclaude.csharp.symbols import Method, Variable
@@ -8,9 +10,9 @@ Live = frozenset[Variable]
 _NOTHING: Live = frozenset()
 
 
-def last_reads(outline: Outline) -> set[b.Expr]:
+def last_reads(outline: Outline, functions: Iterable[Method]) -> set[b.Expr]:
     found: set[b.Expr] = set()
-    for method in outline.nodes:
+    for method in functions:
         liveness = _Liveness(outline, method)
         liveness.before(method.chain, liveness.before(method.body, _NOTHING))
         found |= {read for read, last in liveness.last.items() if last and not _still_borrowed(read, outline)}

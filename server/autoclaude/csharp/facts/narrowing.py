@@ -1,6 +1,6 @@
 """Finds the reads that cannot be null because of a test or an assignment before them."""
 
-from collections.abc import Hashable
+from collections.abc import Container, Hashable, Iterable
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.changes import Changes
@@ -10,13 +10,6 @@ from autoclaude.csharp.symbols import Field, Variable
 Key = tuple[Hashable, ...]
 Known = frozenset[Key]
 _NEVER_NULL = (b.New, b.NewArray, b.Collection, b.Format, b.Lambda, b.This, b.NewException)
-
-
-def narrowed_reads(outline: Outline, changes: Changes) -> set[b.Expr]:
-    narrowing = _Narrowing(outline, changes)
-    for top in outline.tops:
-        narrowing.visit(top.body, frozenset())
-    return narrowing.found
 
 
 def place_key(node: b.Node | None) -> Key | None:
@@ -44,13 +37,18 @@ def matches_null(pattern: b.Pattern) -> bool:
     return isinstance(pattern, b.Null | b.Anything)
 
 
-class _Narrowing:
+class Narrowing:
     def __init__(self, outline: Outline, changes: Changes) -> None:
         self.found: set[b.Expr] = set()
-        self._changes = changes
-        stores = (n for n in outline.everything() if isinstance(n, b.Assign) and not self._present(n.value))
-        self._clearable = {slot for store in stores for slot in _slots_of(store) if _is_far(slot, store, outline)}
+        self._outline, self._changes = outline, changes
+        self._clearable = self.cleared_by(outline.everything())
         """The places that a call may set to null."""
+        for top in outline.tops:
+            self.visit(top.body, frozenset())
+
+    def cleared_by(self, nodes: Iterable[b.Node]) -> set[Hashable]:
+        stores = (node for node in nodes if isinstance(node, b.Assign) and not self._present(node.value, ()))
+        return {slot for store in stores for slot in _slots_of(store) if _is_far(slot, store, self._outline)}
 
     def _surviving(self, known: Known, code: b.Node) -> Known:
         for node in b.walk(code) if known else ():
@@ -99,12 +97,12 @@ class _Narrowing:
                 return known
             case b.Declare(variable, value):
                 known = self.visit(value, known)
-                return known | {(variable,)} if self._present(value) else known
+                return known | {(variable,)} if self._present(value, self.found) else known
             case b.Assign(target, value):
                 for child in b.children(target):
                     known = self.visit(child, known)
                 known = self._surviving(self.visit(value, known), node)
-                return known | _keys(target) if self._present(value) else known
+                return known | _keys(target) if self._present(value, self.found) else known
             case b.ByRef():
                 return self._surviving(known, node)
         for child in b.children(node):
@@ -141,17 +139,17 @@ class _Narrowing:
                 return after.union(*map(_keys, outs)), after
         return after, after
 
-    def _present(self, value: b.Expr | None) -> bool:
+    def _present(self, value: b.Expr | None, narrowed: Container[object]) -> bool:
         match value:
             case b.Literal(constant):
                 return constant is not None
             case b.Coalesce(_, right) | b.Assign(_, right) | b.Sequence(_, right):
-                return isinstance(right, b.Throw) or self._present(right)
+                return isinstance(right, b.Throw) or self._present(right, narrowed)
             case b.Convert(operand, kind):
-                return kind == "wrap" or (kind != "try_cast" and self._present(operand))
+                return kind == "wrap" or (kind != "try_cast" and self._present(operand, narrowed))
             case b.LibraryCall(_, entry) if entry.kind == "constructor":
                 return True
-        return isinstance(value, _NEVER_NULL) or value in self.found
+        return isinstance(value, _NEVER_NULL) or value in narrowed
 
 
 def _fills(call: b.LibraryCall) -> bool:

@@ -43,6 +43,11 @@ class Nulls:
         """The value flows, but no null does."""
         self._carried.append((source.null, target.null))
 
+    def forget_flows(self) -> None:
+        """Once they are solved, they only take up memory."""
+        for found in (self._flows, self._carried, self._explicit):
+            found.clear()
+
     def downstream(self, starts: Iterable[Shape]) -> set[Nullness]:
         forwards: dict[Nullness, list[Nullness]] = defaultdict(list)
         for source, target in [*self._flows, *self._carried]:

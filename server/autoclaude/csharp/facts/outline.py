@@ -29,10 +29,26 @@ class Outline:
         """The files whose code names each field and method."""
         for method in self.tops:
             self._index(method, Variable(name="this", type=method.owner.type, kind="parameter"))
+        for node, method in self.homes.items():
+            self._record_names(node, method)
         self.captures = self._captures()
         self.reads_parameter_names = any(
             isinstance(n, b.Intrinsic) and n.name == "parameter_name" for n in self.everything()
         )
+
+    def index_again(self, top: Method, functions: list[Method]) -> None:
+        """After an edit that kept its calls, its lambdas and what they capture."""
+        for variable in [self.this[top], *self.owned_by(functions)]:
+            for table in (self.owners, self.declarations, self.uses, self.assigned, self.values):
+                table.pop(variable, None)
+        for node in (node for method in functions for node in self.nodes[method]):
+            self.parents.pop(node, None)
+            self.homes.pop(node, None)
+        self._index(top, self.this[top])
+
+    def owned_by(self, functions: list[Method]) -> list[Variable]:
+        declared = (declared_by(node) for method in functions for node in self.nodes[method])
+        return [*(parameter for method in functions for parameter in method.parameters), *filter(None, declared)]
 
     def callees_first(self) -> list[Method]:
         """The members' functions, each after those that it calls wherever there is no cycle."""
@@ -101,17 +117,19 @@ class Outline:
         match node:
             case b.Declare(variable, value) if value is not None:
                 self.values[variable] = value
-            case b.Call() | b.New():
-                self.calls[callee(node)].append(node)
-                self.users[callee(node)].add(top_of(method).path)
-            case b.FieldRef(field=field) | b.Store(field):
-                self.users[field].add(top_of(method).path)
             case b.Lambda(inner):
                 self.lambdas[inner] = node
             case b.Assign(target) | b.ByRef(target):
                 for place in targets(target):
                     if isinstance(place, b.Local) and not place.declares:
                         self.assigned[place.variable].append(node)
+
+    def _record_names(self, node: b.Node, method: Method) -> None:
+        if isinstance(node, (b.Call, b.New)):
+            self.calls[callee(node)].append(node)
+            self.users[callee(node)].add(top_of(method).path)
+        elif isinstance(node, (b.FieldRef, b.Store)):
+            self.users[node.field].add(top_of(method).path)
 
     def _captures(self) -> dict[Method, list[Variable]]:
         inner = [method for method in self.nodes if method.parent is not None]
@@ -143,7 +161,7 @@ def targets(target: b.Expr) -> list[b.Expr]:
 
 
 def declared_by(node: b.Node) -> Variable | None:
-    if isinstance(node, b.Declare | b.Anything | b.OfType | b.Catch | b.IfPresent):
+    if isinstance(node, (b.Declare, b.Anything, b.OfType, b.Catch, b.IfPresent)):
         return node.variable
     return node.variable if isinstance(node, b.Local) and node.declares else None
 

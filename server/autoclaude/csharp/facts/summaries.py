@@ -24,14 +24,14 @@ class Summaries:
         self.borrows, self.usage = borrows, borrows.usage
         self.outline, self.hierarchy, self.closures = borrows.outline, borrows.hierarchy, borrows.closures
         self.tracing = Tracing(borrows)
-        self._functions: dict[Method, list[Method]] = defaultdict(list)
+        self.functions: dict[Method, list[Method]] = defaultdict(list)
         for method in self.outline.nodes:
-            self._functions[top_of(method)].append(method)
-        self._variables: dict[Method, list[Variable]] = defaultdict(list)
+            self.functions[top_of(method)].append(method)
+        self.variables: dict[Method, list[Variable]] = defaultdict(list)
         for variable, owner in self.outline.owners.items():
-            self._variables[top_of(owner)].append(variable)
+            self.variables[top_of(owner)].append(variable)
         self._bodies = {
-            top: [method for method in reversed(self._functions[top]) if method not in self.closures.inline]
+            top: [method for method in reversed(self.functions[top]) if method not in self.closures.inline]
             for top in self.outline.callees_first()
             if top.body is not None
         }
@@ -63,9 +63,27 @@ class Summaries:
             stale.update(*(self._readers[source] for source in changed))
             stale.update(self._readers[None] if self.borrows.late_changes != late else ())
 
+    def forget_code(self, top: Method) -> object:
+        """Before its body is edited. Gives what `follow_edited` should find again."""
+        found = self._outcome(top)
+        self.borrows.forget(self.functions[top], self.variables[top])
+        self.tracing.forget(self.functions[top], self.variables[top])
+        return found
+
+    def follow_edited(self, top: Method) -> object:
+        self.variables[top] = [self.outline.this[top], *self.outline.owned_by(self.functions[top])]
+        self._solve([top])
+        return self._outcome(top)
+
+    def _outcome(self, top: Method) -> object:
+        usage = self.usage
+        objects = {variable for variable in self.variables[top] if variable.type.kind != "primitive"}
+        overlaps = [usage.traces[method].overlaps for method in self._bodies[top]]
+        return self._seen_by_callers(top), objects & usage.written, objects & usage.borrowing, overlaps
+
     def _solve(self, tops: list[Method]) -> None:
         for top in tops:
-            self.borrows.forget(self._functions[top], self._variables[top])
+            self.borrows.forget(self.functions[top], self.variables[top])
             self._looked_at[top] = set()
         self._gather_late(tops)
         inside, pending = set(tops), dict.fromkeys(tops)
@@ -102,15 +120,15 @@ class Summaries:
         return [(v in usage.owned, v in usage.written, v in usage.handed_out) for v in given]
 
     def _size(self, top: Method) -> list[object]:
-        return [*self._modes(top), *(self.usage.summaries[method].size() for method in self._functions[top])]
+        return [*self._modes(top), *(self.usage.summaries[method].size() for method in self.functions[top])]
 
     def _seen_by_callers(self, top: Method) -> list[object]:
-        return [*self._modes(top), *(self.usage.summaries[method] for method in self._functions[top])]
+        return [*self._modes(top), *(self.usage.summaries[method] for method in self.functions[top])]
 
     def _groups_in(self, top: Method) -> Iterator[Group]:
         flow = self.borrows.flow
-        shapes = [flow.shapes.get(node) for method in self._functions[top] for node in self.outline.nodes[method]]
-        shapes += map(flow.places.of, self._variables[top])
+        shapes = [flow.shapes.get(node) for method in self.functions[top] for node in self.outline.nodes[method]]
+        shapes += map(flow.places.of, self.variables[top])
         yield from (shape.group for shape in shapes if shape is not None and shape.flow is not None)
         for method in self._bodies[top]:
             for steps in {access.path.steps for access in self.usage.traces[method].accesses}:
@@ -123,7 +141,7 @@ class Summaries:
         rests_on: dict[_Source, dict[_Source, None]] = {self._source(top): {} for top in self.outline.tops}
         rests_on[None] = dict.fromkeys(map(self._source, self._late))
         for top in self._bodies:
-            nodes = (node for method in self._functions[top] for node in self.outline.nodes[method])
+            nodes = (node for method in self.functions[top] for node in self.outline.nodes[method])
             sources = dict.fromkeys([self._source(top), *(s for node in nodes for s in self._sources_of(node))])
             for source in sources:
                 self._readers[source].append(top)

@@ -109,15 +109,13 @@ def _spelled_out(name: TypeName, shape: Shape, node: b.LibraryCall) -> Iterator[
             yield shape
 
 
-def may_have_surrogates(outline: Outline) -> bool:
-    """False only for a whole program that neither spells nor reads nor computes a character beyond U+FFFF."""
+def is_whole_program(outline: Outline) -> bool:
+    """No text reaches it from callers or from its command line."""
     mains = [method for method in outline.tops if method.role == "main"]
-    if not mains or any(outline.uses[parameter] for main in mains for parameter in main.parameters):
-        return True
-    return any(map(_may_make_surrogate, outline.everything()))
+    return bool(mains) and not any(outline.uses[parameter] for main in mains for parameter in main.parameters)
 
 
-def _may_make_surrogate(node: b.Node) -> bool:
+def may_make_surrogate(node: b.Node) -> bool:
     match node:
         case b.Literal(str() as text):
             return _is_wide(text)

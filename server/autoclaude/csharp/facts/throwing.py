@@ -33,13 +33,15 @@ class Throwing:
         self._initializers = set(self.outline.initializers.values())
         self._late = [m for m in self.outline.nodes if m.is_iterator or m in closures.inside_queries]
         runners = (node for node in self.outline.everything() if isinstance(node, _RUNNERS))
-        self._running = {node: methods for node in runners if (methods := self._find_runs(node))}
+        self._running: dict[b.Node, list[Method]] = {
+            node: methods for node in runners if (methods := self._find_runs(node))
+        }
         self.caught: dict[Method, Thrown] = defaultdict(set)
         """What some caller would catch."""
         self._spread_catches()
-        watched = (nodes for method, nodes in self.outline.nodes.items() if self._is_watched(method))
-        self.failing = {node for nodes in watched for node in nodes if self._is_caught(node, self._failures(node))}
+        self.failing: set[b.Node] = set()
         """The library calls and operators whose failure is an error value."""
+        self.find_failing(self.outline.nodes)
         self.thrown: dict[Method, Thrown] = defaultdict(set)
         self._ported = {p: fails for m, fails in choices.fixed.fallible.items() for p in self.hierarchy.peers(m)}
         self._ported |= choices.fixed.fallible
@@ -54,6 +56,14 @@ class Throwing:
         self.fallible: set[Method] = set()
         self._choose_results()
         self.tasks_fail = any(self.thrown[method] for method in closures.started)
+
+    def find_failing(self, functions: Iterable[Method]) -> None:
+        watched = (node for method in functions if self._is_watched(method) for node in self.outline.nodes[method])
+        self.failing.update(node for node in watched if self._is_caught(node, self._failures(node)))
+
+    def thrown_within(self, method: Method) -> Thrown:
+        """What the failures of its own library calls and operators let out."""
+        return {name for node in self.outline.nodes[method] if node in self.failing for name in self._uncaught(node)}
 
     def is_a(self, name: str, base: str) -> bool:
         current: str | None = name

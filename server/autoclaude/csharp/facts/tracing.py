@@ -42,6 +42,16 @@ class Tracing:
                 self._check_borrow(variable, record.aliases[variable].path, stretch, trace)
             elif held := self.borrows.held.get(variable):
                 trace.copies.append(Copy(held, method, stretch))
+                if held != {variable}:
+                    self.borrows.usage.holders.add(variable)
+        if trace.overlaps:
+            self.borrows.usage.contested.add(method)
+
+    def forget(self, functions: list[Method], variables: list[Variable]) -> None:
+        for method in functions:
+            self._variables.pop(method, None)
+        for variable in variables:
+            self._extent.pop(variable, None)
 
     def _find_variables(self, method: Method) -> list[Variable]:
         found = [*method.parameters, *filter(None, map(declared_by, self.outline.nodes[method]))]
@@ -109,6 +119,8 @@ class Tracing:
     def _check_borrow(self, variable: Variable, path: Path, stretch: tuple[int, int], trace: Trace) -> None:
         settled, mutable = path.settled(), variable in self.borrows.usage.written
         depth = len(path.steps)
+        if mutable and (settled.cell is not None or not depth):
+            self.borrows.usage.contested.add(self.outline.owners[variable])
         for access in trace.accesses[stretch[0] : stretch[1]]:
             if access.far:
                 clash = self.borrows.usage.far.reach(access.far, settled.cell)

@@ -52,6 +52,11 @@ class Traits(Requirements):
             for form in self.boxed_forms(target):
                 self._cast(form, target, self.hierarchy.types[0])
 
+    def take_in(self, nodes: Iterable[b.Node]) -> None:
+        """New nodes that ask nothing of the workspace's types."""
+        for node in nodes:
+            self._node(node, self.flow.outline.homes[node])
+
     def is_viewed(self, trait: Shape) -> bool:
         return any(self.hierarchy.families[symbol].root is trait.group for symbol in self.viewed)
 

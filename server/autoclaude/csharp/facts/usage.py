@@ -97,6 +97,10 @@ class Usage:
     unborrowable: set[Variable | b.Expr] = field(default_factory=set)
     handed_out: set[Variable] = field(default_factory=set)
     """Each `this` that is used as a value."""
+    holders: set[Variable] = field(default_factory=set)
+    """The variables that held a copy of an object in any round."""
+    contested: set[Method] = field(default_factory=set)
+    """The functions in which, in any round, a borrow rested on what else they read and assign."""
 
     def spelled_out(self, far: int) -> list[Access]:
         return [Access(path, borrows=False, writes=True, changes=True) for path in self.far.paths(far)]

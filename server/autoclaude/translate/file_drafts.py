@@ -1,0 +1,48 @@
+"""The drafts of one file, with what it takes to redo only some of them after an edit."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+from autoclaude.rust.paths import Imports
+from autoclaude.syntax.edits import Shift
+from autoclaude.syntax.outline import Member
+from autoclaude.translate.contract import Item, MemberDraft, Origin
+
+PLACEHOLDER = "untranslated_line_"
+
+
+@dataclass
+class FileDrafts:
+    drafts: dict[str, MemberDraft] = field(default_factory=dict)
+    """By member. One that is missing has yet to be drafted."""
+    imports: Imports = field(default_factory=Imports)
+    claims: dict[str, frozenset[object]] = field(default_factory=dict)
+    """What each member has put in the imports, on which the others' short names rest."""
+
+    def without(self, names: Collection[str]) -> "FileDrafts":
+        return replace(self, drafts={name: draft for name, draft in self.drafts.items() if name not in names})
+
+    def shifted(self, by: Shift, members: Mapping[str, Member]) -> "FileDrafts":
+        kept = (draft for draft in self.drafts.values() if not any(i.name.startswith(PLACEHOLDER) for i in draft.items))
+        return replace(self, drafts={d.member.name: _shifted(d, by, members[d.member.name]) for d in kept})
+
+
+def _shifted(draft: MemberDraft, by: Shift, member: Member) -> MemberDraft:
+    return replace(
+        draft,
+        member=member,
+        items=tuple(_shifted_item(item, by) for item in draft.items),
+        gaps=tuple(replace(gap, line=by.moved_line(gap.line)) for gap in draft.gaps),
+        notes=tuple(replace(note, line=by.moved_line(note.line)) for note in draft.notes),
+        local_types={by.moved(offset): rust for offset, rust in draft.local_types.items()},
+    )
+
+
+def _shifted_item(item: Item, by: Shift) -> Item:
+    if not by.by or all(origin.csharp_end < by.offset for origin in item.origins):
+        return item
+    origins = (
+        Origin(o.rust_start, o.rust_end, by.moved(o.csharp_start), by.moved(o.csharp_end), o.pattern, o.coercion)
+        for o in item.origins
+    )
+    return replace(item, origins=tuple(origins))
