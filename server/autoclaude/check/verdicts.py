@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autoclaude.check.errors import shown
 from autoclaude.learn import outcomes
-from autoclaude.port.layout import MANIFEST
+from autoclaude.port.packages import MANIFEST
 from autoclaude.port.ledger import Ledger, Standing, verdicts
 from autoclaude.port.placement import MemberKey
 from autoclaude.port.reports import CompileError

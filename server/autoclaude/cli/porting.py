@@ -1,6 +1,7 @@
 """`suggest`, `convert` and `status`."""
 
 import re
+import sys
 from collections import Counter
 from typing import Annotated
 
@@ -10,7 +11,7 @@ from rich.syntax import Syntax
 from autoclaude.cli.checking import print_errors
 from autoclaude.cli.context import resolved, workspace
 from autoclaude.cli.output import AsJson, console, counted, plain, print_json, print_table, progress_bar, say, warn
-from autoclaude.port.reports import Conflict, Conversion, Suggestion
+from autoclaude.port.reports import Conflict, Conversion, NewCrate, Suggestion
 from autoclaude.port.selection import Lines
 
 _LOCATION = re.compile(r"(?P<file>.+?)(?::(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?)?", re.DOTALL)
@@ -102,6 +103,9 @@ def convert(
         bool, typer.Option("--check", help="Run cargo, and turn each drafted piece that does not compile into a gap.")
     ] = False,
     force: Annotated[bool, typer.Option("--force", help="Replace these members' Rust even if it was edited.")] = False,
+    add_crates: Annotated[
+        bool, typer.Option("--add-crates", help="Add the crates that the Rust needs to your own Cargo.toml too.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write a Cargo crate for each module. Rust that a person edited is kept.
@@ -117,6 +121,7 @@ def convert(
             skeleton=skeleton,
             force=force,
             check=check,
+            add_crates=add_crates,
             on_progress=on_progress,
         )
     if as_json:
@@ -124,10 +129,22 @@ def convert(
     else:
         warn(result.warnings)
         _print_conversion(result, skeleton)
-        if check:
+        if result.new_crates:
+            _offer_crates(context, result.new_crates)
+        elif check:
             print_errors(result.errors, "in Rust that this conversion did not draft, and so left alone")
     if result.errors:
         raise typer.Exit(1)
+
+
+def _offer_crates(context: typer.Context, wanted: list[NewCrate]) -> None:
+    say("\nThe new Rust needs crates that your manifests do not have:", "bold")
+    for each in wanted:
+        say(f"  {each.manifest}: {each.name} = {each.value}")
+    if sys.stdin.isatty() and console().is_terminal and typer.confirm("Add them?"):
+        workspace(context).porting.add_crates(wanted)
+    else:
+        say("They were not added. Add them yourself, or convert again with --add-crates.")
 
 
 def _print_conversion(result: Conversion, skeleton: bool) -> None:

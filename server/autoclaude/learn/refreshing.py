@@ -188,11 +188,11 @@ def _is_repaired(standing: Standing) -> bool:
 
 def _is_refreshable(drafting: Drafting, key: MemberKey, standing: Standing) -> bool:
     is_whole = standing.is_untouched and all(standing.seen) and not standing.link.mark
-    return is_whole and standing.file == drafting.layout.places[key[0]].file
+    return is_whole and standing.file == drafting.layout.place(*key).file
 
 
 def _draft(drafting: Drafting, key: MemberKey) -> MemberDraft:
-    return next(draft for draft in drafting.translator.drafts(key[0]) if draft.member.name == key[1])
+    return next(draft for draft in drafting.translated(key[0]) if draft.member.name == key[1])
 
 
 def _text(draft: MemberDraft) -> str:

@@ -1,16 +1,16 @@
 """Edits crates in memory: their files, `mod` lines, manifests and `dotnet` module."""
 
-import os
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from autoclaude.errors import AutoClaudeError
-from autoclaude.port import dependencies, imports, pieces
+from autoclaude.port import imports, pieces
 from autoclaude.port.files import Change, Files, normalised
-from autoclaude.port.layout import MANIFEST, Crate, Layout, Place
-from autoclaude.rust.cargo import Manifest
-from autoclaude.rust.crates import dependency, package_name
+from autoclaude.port.layout import Crate, Layout, Place
+from autoclaude.port.manifests import ManifestEditor
+from autoclaude.rust import no_std
 from autoclaude.rust.index import Address, RustFile, index
 from autoclaude.rust.index_tokens import words
 from autoclaude.rust.support import support_module
@@ -27,7 +27,7 @@ class CrateEditor:
         self._files = files
         self._before: dict[Path, str | None] = {}
         self._sources: dict[Path, RustFile] = {}
-        self._manifests: dict[Path, Manifest] = {}
+        self.manifests = ManifestEditor(layout, self._read)
         self._written: dict[Crate, list[str]] = defaultdict(list)
         self.crates: list[Crate] = []
         """Those that were opened."""
@@ -37,6 +37,8 @@ class CrateEditor:
         if place.file not in self._sources or place.crate not in self.crates:
             self._open_crate(place.crate)
             for depth, name in enumerate(place.module):
+                if self._layout.tree.module(place.path[: depth + 2]):
+                    continue
                 parent = self._source(self._layout.file_of(place.crate, place.module[:depth]))
                 imports.add_module(parent, name, public=place.crate.is_library or depth > 0)
         return self._source(place.file)
@@ -46,8 +48,12 @@ class CrateEditor:
         own = "::".join(("crate", *place.module))
         uses = list(uses)
         imports.add_uses(self.file(place), (path for path in uses if own not in (path, path.rpartition("::")[0])))
-        self._written[place.crate] += [*texts, *(f"use {path};" for path in uses)]
-        self._add_dependencies(place.crate, {*crates, *(path.partition("::")[0] for path in uses)})
+        self.require(place.crate, texts, uses, crates)
+
+    def require(self, crate: Crate, texts: Iterable[str], uses: Collection[str], crates: Iterable[str]) -> None:
+        """The part of that which lies outside the file."""
+        self._written[crate] += [*texts, *(f"use {path};" for path in uses)]
+        self._add_dependencies(crate, {*crates, *(path.partition("::")[0] for path in uses)})
 
     def remove_if_unused(self, place: Place, path: str) -> None:
         file = self.file(place)
@@ -65,9 +71,11 @@ class CrateEditor:
     def changes(self) -> list[Change]:
         self._add_support()
         self._add_indirect_references()
-        self._add_siblings_dependencies()
+        self._add_alloc()
+        for crate, written in self._written.items():
+            self.manifests.borrow_from_siblings(crate, written)
         texts = {path: file.text or "\n" for path, file in self._sources.items()}
-        texts |= {path: manifest.text for path, manifest in self._manifests.items()}
+        texts |= {path: manifest.text for path, manifest in self.manifests.opened.items()}
         changes = [Change(path, self._before[path], text) for path, text in sorted(texts.items())]
         return [change for change in changes if change.before is None or normalised(change.before) != change.after]
 
@@ -89,43 +97,31 @@ class CrateEditor:
             self._sources[path] = file
         return self._sources[path]
 
-    def _manifest(self, folder: Path) -> Manifest:
-        path = folder / MANIFEST
-        if path not in self._manifests:
-            self._manifests[path] = Manifest(self._read(path) or "", str(path))
-        return self._manifests[path]
-
     def _open_crate(self, crate: Crate) -> None:
         if crate in self.crates:
             return
         self.crates.append(crate)
-        self._manifest(crate.folder).declare_package(crate.package)
+        self.manifests.declare(crate)
         self._source(crate.root, _NEW_ROOT)
-        if crate.folder != self._layout.root:
-            self._manifest(self._layout.root).add_member(crate.folder.relative_to(self._layout.root).as_posix())
         for name in crate.references:
             self._depend(crate, self._layout.crates[name])
 
     def _depend(self, crate: Crate, other: Crate) -> None:
         self._open_crate(other)
-        path = Path(os.path.relpath(other.folder, crate.folder)).as_posix()
-        self._manifest(crate.folder).add_dependency(other.package, {"path": path})
+        self.manifests.depend(crate, other)
 
     def _add_indirect_references(self) -> None:
         """A C# project sees what its references reference. A crate has to name it."""
         for crate, texts in self._written.items():
-            for lower in self._layout.below(crate)[1:]:
-                if any(f"{lower.name}::" in text for text in texts):
-                    self._depend(crate, lower)
+            lower = self._layout.below(crate)
+            for other in (each for each in self._layout.by_folder.values() if each.is_theirs or each in lower):
+                if any(re.search(rf"(?<![\w:]){other.name}::", text) for text in texts):
+                    self._depend(crate, other)
 
-    def _add_siblings_dependencies(self) -> None:
-        """A lesson may name a crate that its author added to another of the port's crates. It gets the same version."""
-        manifests = [
-            normalised(self._files.read(each.folder / MANIFEST) or "") for each in self._layout.crates.values()
-        ]
+    def _add_alloc(self) -> None:
         for crate, texts in self._written.items():
-            for name, value in sorted(dependencies.named_in(texts, manifests).items()):
-                self._manifest(crate.folder).add_dependency(name, value)
+            if any(re.search(r"(?<![\w:])alloc::", text) for text in texts):
+                imports.add_extern_crate(self._source(crate.root), "alloc")
 
     def _add_support(self) -> None:
         hosts = {}
@@ -143,22 +139,29 @@ class CrateEditor:
             if not support.text.strip():
                 continue
             imports.add_module(self._source(host.root), _SUPPORT, public=host.is_library)
-            _add_missing(self._source(self._layout.file_of(host, (_SUPPORT,)), support.text), index(support.text))
+            text = self._fitted(host, support.text)
+            _add_missing(self._source(self._layout.file_of(host, (_SUPPORT,)), text), index(text))
             self._add_dependencies(host, support.crates)
+
+    def _fitted(self, host: Crate, support: str) -> str:
+        if no_std.std_of(self._source(host.root).entries) == "always":
+            return support
+        file = index(no_std.respelled(support, hashbrown=False))
+        imports.add_uses(file, no_std.prelude_imports(support))
+        self._written[host].append(file.text)
+        return file.text
 
     def _users_of_support(self, host: Crate) -> Iterator[str]:
         """Older Rust counts too: a trait that it uses may need an `impl` for a type that is new."""
-        for crate in self._layout.crates.values():
-            if self._layout.support_host(crate) == host:
+        for crate in self._layout.by_folder.values():
+            if self._layout.support_host(crate).folder == host.folder:
                 edited = (path for path in self._sources if path.is_relative_to(crate.source))
                 for path in {*crate.source.rglob("*.rs"), *edited} - {self._layout.file_of(host, (_SUPPORT,))}:
                     yield self._sources[path].text if path in self._sources else self._files.read(path) or ""
 
     def _add_dependencies(self, crate: Crate, names: Iterable[str]) -> None:
-        """A crate that only a lesson names has no known version. cargo asks the user for it."""
-        own = {other.name for other in self._layout.crates.values()}
-        for package in sorted(filter(None, map(package_name, set(names) - own))):
-            self._manifest(crate.folder).add_dependency(package, dependency(package))
+        for name in sorted(set(names) - {other.name for other in self._layout.by_folder.values()}):
+            self.manifests.require(crate, name)
 
 
 def _add_missing(file: RustFile, wanted: RustFile) -> None:

@@ -39,8 +39,9 @@ def copy(drafting: Drafting, crates: Iterable[Crate], *, force: bool = False) ->
 def _wanted(drafting: Drafting, crate: Crate) -> Iterator[tuple[PurePosixPath, tuple[Module, Path]]]:
     """What runs gets its own files and those of the projects that it references. Its own come last, and win."""
     modules = {module.name: module for module in drafting.codebase.modules}
-    if modules[crate.module].is_test or modules[crate.module].is_executable:
-        for module in (modules[lower.module] for lower in reversed(drafting.layout.below(crate))):
+    own = modules.get(crate.module)
+    if own and (own.is_test or own.is_executable):
+        for module in (modules[lower.module] for lower in reversed(drafting.layout.below(crate)) if lower.module):
             for rule in module.content:
                 yield from ((relative, (module, source)) for source, relative in rule.files())
 

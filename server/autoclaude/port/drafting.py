@@ -14,7 +14,7 @@ from autoclaude.catalogue.lessons import TypeMapping
 from autoclaude.patterns.ranking import are_rivals, ranked
 from autoclaude.port import choices
 from autoclaude.port.codebase import Codebase
-from autoclaude.port.layout import Layout
+from autoclaude.port.fitting import reading, scopes, siblings
 from autoclaude.port.ledger import Ledger
 from autoclaude.port.lessons import lessons_of
 from autoclaude.port.placement import MemberKey
@@ -66,8 +66,10 @@ class Drafting:
         remember_edits(codebase, ledger)
         self.codebase = codebase
         self.ledger = ledger
-        self.layout = Layout(root, codebase.blueprints(), codebase.files, ledger.homes(root))
+        conventions = load_conventions(codebase.project.conventions_file)
+        choices.check(conventions)
         self.sources = {source.key: source for source in codebase.all_sources()}
+        self.layout = siblings.layout(ledger, root, list(self.sources.values()), conventions.get("crates", {}))
         self.recalled: set[MemberKey] = set()
         self._force = force
         self._drafts: dict[str, list[MemberDraft]] = {}
@@ -78,9 +80,9 @@ class Drafting:
             lessons=lessons_of(ranked(memory, memory.patterns.applying()), codebase) if memory else [],
             mappings=[TypeMapping(t.csharp, t.rust, t.imports) for t in memory.types.overrides()] if memory else [],
             names=memory.patterns.names() if memory else {},
-            conventions=load_conventions(codebase.project.conventions_file),
+            conventions=conventions,
+            ported=reading.ported(ledger, self.layout, list(self.sources.values()), conventions, asked, force=force),
         )
-        choices.check(unpinned.conventions)
         self.digest = _digest(unpinned)
         """Of all that the drafts depend on, apart from the pins."""
         self.inputs = replace(unpinned, pins=ledger.pins(asked, None if afresh else self.digest, force=force))
@@ -104,7 +106,7 @@ class Drafting:
     def drafts(self, path: str) -> list[MemberDraft]:
         """The translator's drafts, but with a person's Rust wherever the memory has it for the same C#."""
         if path not in self._drafts:
-            translated = self.translator.drafts(path)
+            translated = self.translated(path)
             self._drafts[path] = [self._with_recalled(draft) for draft in translated]
             pairs = zip(translated, self._drafts[path], strict=True)
             self.recalled.update((path, draft.member.name) for plain, draft in pairs if draft is not plain)
@@ -112,7 +114,7 @@ class Drafting:
 
     def translated(self, path: str) -> list[MemberDraft]:
         """The translator's own drafts. A file that is gone has none."""
-        return self.translator.drafts(path) if path in self.sources else []
+        return [scopes.fitted(self.layout, d) for d in self.translator.drafts(path)] if path in self.sources else []
 
     def files_of_type(self, name: str) -> list[str]:
         """A partial type has several."""
@@ -129,7 +131,8 @@ class Drafting:
     def _with_recalled(self, draft: MemberDraft) -> MemberDraft:
         # An edit that came back as its own member's draft would no longer look like an edit, and could be replaced.
         standing = self.ledger.standings.get((draft.path, draft.member.name))
-        is_edited = standing and standing.file == self.layout.places[draft.path].file and not standing.is_untouched
+        file = self.layout.place(draft.path, draft.member.name).file
+        is_edited = standing and standing.file == file and not standing.is_untouched
         memory = self.ledger.memory
         return with_recalled(memory, draft, self.translated) if memory and not (self._force or is_edited) else draft
 
@@ -140,7 +143,7 @@ class Drafting:
 
 def _digest(inputs: Inputs) -> str:
     choices_made = (metadata.version("autoclaude-memory"), inputs.lessons, inputs.mappings, inputs.conventions)
-    digest = hashlib.sha256(repr((choices_made, inputs.names)).encode(errors="replace"))
+    digest = hashlib.sha256(repr((choices_made, inputs.names, inputs.ported)).encode(errors="replace"))
     for unit in inputs.units:
         digest.update(f"\0{unit.path}\0".encode(errors="replace") + unit.parsed.source)
     return digest.hexdigest()[:32]

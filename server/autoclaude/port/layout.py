@@ -14,7 +14,6 @@ from autoclaude.port.packages import Packages, plain
 from autoclaude.rust.index import RustFile, index
 from autoclaude.rust.modules import Module, ModuleTree
 
-MANIFEST = "Cargo.toml"
 T = TypeVar("T")
 
 

@@ -97,6 +97,7 @@ class Placement:
         self._layout = layout
         self._files = files
         self._editor = CrateEditor(layout, files)
+        self.manifests = self._editor.manifests
         self._drafts = drafts
         self._entry_point = entry_point
         self._recorded = recorded
@@ -128,14 +129,17 @@ class Placement:
     def spot(self) -> tuple[Path, int] | None:
         """The file and line, from 0, of the first item that was asked for."""
         for placed in self.placed.values():
-            file = self._editor.file(self._layout.places[placed.draft.path])
+            file = self._editor.file(self._place_of(placed.draft))
             for item in placed.items[:1] if placed.asked else ():
                 for located in file.find(item.address):
                     return placed.file, file.line(located.entry)
         return None
 
+    def _place_of(self, draft: MemberDraft) -> Place:
+        return self._layout.place(draft.path, draft.member.name)
+
     def _place(self, draft: MemberDraft, *, asked: bool, stub: bool, force: bool = False) -> Placed:
-        key, place = (draft.path, draft.member.name), self._layout.places[draft.path]
+        key, place = (draft.path, draft.member.name), self._place_of(draft)
         earlier = self._recorded.get(key, Earlier())
         is_copy = bool(earlier.file and not earlier.file.is_relative_to(self._layout.root))
         if earlier.file and not (force or is_copy) and self._stays(draft, earlier, may_move=asked and not stub):
@@ -171,6 +175,9 @@ class Placement:
         for target in {part.place for part in changed}:
             texts = [text for part in changed if part.place == target for text in _texts(part.piece)]
             self._editor.provide(target, texts, *_requirements(draft, texts if stub else None))
+        if may_replace and not changed:
+            # Its crates may have waited for leave to be added.
+            self._editor.require(place.crate, [part.piece.text for part in parts], draft.uses, draft.crates)
 
         items = tuple(Written(part.place.file, part.piece.address, part.piece.digest) for part in parts)
         outcome: Outcome
@@ -199,7 +206,7 @@ class Placement:
 
     def _parts(self, draft: MemberDraft, stub: bool) -> Iterator[_Part]:
         for item in draft.items:
-            place = self._home_of_type(draft) if item.kind == "field" else self._layout.places[draft.path]
+            place = self._home_of_type(draft) if item.kind == "field" else self._place_of(draft)
             forms = (*pieces_of(item), *pieces_of(item, stub=True)) if item.stub else pieces_of(item)
             for piece in pieces_of(item, stub=True) if stub and item.stub else pieces_of(item):
                 drafted = frozenset(form.digest for form in forms if form.address == piece.address)
@@ -221,8 +228,8 @@ class Placement:
                 if owner.member.name == draft.member.type_name and any(item.kind == "struct" for item in owner.items):
                     if owner is not draft and (path, owner.member.name) not in self.placed:
                         self._place(owner, asked=False, stub=False)
-                    return self._layout.places[path]
-        return self._layout.places[draft.path]
+                    return self._place_of(owner)
+        return self._place_of(draft)
 
     def _existing(self, part: _Part, recorded: Mapping[tuple[Path, Address], str]) -> Located | None:
         candidates = self._editor.file(part.place).find(part.piece.address)
@@ -241,7 +248,9 @@ class Placement:
     def _remove_obsolete(self, parts: list[_Part], recorded: Mapping[tuple[Path, Address], str]) -> None:
         current = {(part.place.file, part.piece.address) for part in parts} | self._claimed
         for (path, address), drafted in reversed(list(recorded.items())):
-            crate = next((crate for crate in self._layout.crates.values() if path.is_relative_to(crate.source)), None)
+            crate = next(
+                (crate for crate in self._layout.by_folder.values() if path.is_relative_to(crate.source)), None
+            )
             if crate and (path, address) not in current and self._files.exists(path):
                 file = self._editor.file(Place(crate, (), path))
                 for old in file.find(address)[:1]:
@@ -251,7 +260,7 @@ class Placement:
 
     def _retire_uses(self, draft: MemberDraft, earlier: Collection[str], old_texts: list[str]) -> None:
         """Imports that only the last draft needed go. A trait's may serve a person's code unnamed, so it stays."""
-        place = self._layout.places[draft.path]
+        place = self._place_of(draft)
         dropped = set(earlier) - draft.uses
         for path in dropped.difference(*(sibling.uses for sibling in self._drafts(draft.path))) if dropped else ():
             if successors := [new for new in draft.uses if bound_name(new) == bound_name(path) != "_"]:
@@ -310,6 +319,8 @@ class Placement:
                     yield other
 
     def _add_entry_point(self, crate: Crate) -> None:
+        if crate.is_theirs:
+            return
         path = self._entry_point(crate.name)
         drafts = self._drafts(path) if path else ()
         entry = next((d for d in drafts if any(p.address == MAIN for i in d.items for p in pieces_of(i))), None)
@@ -322,7 +333,7 @@ class Placement:
             if crate.is_library:
                 return
             self._add_needs([self._place(entry, asked=False, stub=_has_stub(entry))])
-        if (place := self._layout.places[entry.path]).file != crate.source / "main.rs":
+        if (place := self._place_of(entry)).file != crate.source / "main.rs":
             self._editor.call_from_main(place)
 
 
@@ -369,6 +380,6 @@ def _requirements(draft: MemberDraft, only_for: list[str] | None) -> tuple[Itera
     if only_for is None:
         return draft.uses, draft.crates
     named = {word for text in only_for for word in words(text)}
-    uses = [path for path in draft.uses if bound_name(path) in named]
+    uses = [path for path in draft.uses if bound_name(path) in {*named, "*"}]
     named |= {path.partition("::")[0] for path in uses}
     return uses, [name for name in draft.crates if name.replace("-", "_") in named]

@@ -59,6 +59,16 @@ class CompileError:
 
 
 @dataclass(frozen=True)
+class NewCrate:
+    """A dependency that new Rust needs, and that waits for leave to go in a person's manifest."""
+
+    manifest: str
+    name: str
+    value: str
+    """As `[dependencies]` would have it."""
+
+
+@dataclass(frozen=True)
 class Conversion:
     members: int
     complete: int
@@ -74,6 +84,7 @@ class Conversion:
     stubs: list[str]
     warnings: list[str]
     conflicts: list[Conflict]
+    new_crates: list[NewCrate] = field(default_factory=list)
     errors: list[CompileError] = field(default_factory=list)
     """After `--check`: those that remain, because they are in Rust that this conversion did not draft."""
 

@@ -53,7 +53,7 @@ def _for_span(drafting: Drafting, fuzzy: Recall | None, source: Source, start: i
         csharp = source.parsed.between(members[0].start, max(member.end for member in members))
         rust = as_file(drafts, _property_fields(drafting.drafts(source.key), members))
         return _ranked([_of_drafts(drafting, drafts, rust, csharp)], fuzzy, csharp, None)
-    draft = next(draft for draft in drafting.translator.drafts(source.key) if draft.member.name in names)
+    draft = next(draft for draft in drafting.translated(source.key) if draft.member.name in names)
     translation = _of_drafts(drafting, [draft], rust_of(draft), draft.member.text)
     found = [*_exact(drafting, draft, translation), translation]
     return _ranked(found, fuzzy, draft.member.text, draft.member.fingerprint)

@@ -48,7 +48,7 @@ class Manifest:
 
     @property
     def dependencies(self) -> dict[str, Mapping[str, Any]]:
-        """By name, for any target. A plain version is an empty table."""
+        """By name, for any target. A plain version is a table too."""
         targets = _table(self._document, "target").values()
         tables = (_table(holder, "dependencies") for holder in (self._document, *targets))
         return {name: value for table in tables for name, value in _by_name(table).items()}
@@ -131,4 +131,5 @@ def _table(holder: object, key: str) -> Mapping[str, Any]:
 
 
 def _by_name(table: Mapping[str, Any]) -> dict[str, Mapping[str, Any]]:
-    return {name: _table(table, name) for name in table}
+    values = tomlkit.item(table).unwrap()
+    return {name: value if isinstance(value, dict) else {"version": value} for name, value in values.items()}

@@ -10,8 +10,9 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.port import conflicts, conversion, selection, suggestions
 from autoclaude.port.codebase import keys_of
 from autoclaude.port.files import write
+from autoclaude.port.manifests import additions
 from autoclaude.port.progress import OnProgress, survey
-from autoclaude.port.reports import Conflict, Conversion, Progress, Suggestions
+from autoclaude.port.reports import Conflict, Conversion, NewCrate, Progress, Suggestions
 from autoclaude.port.selection import Lines, Selection
 from autoclaude.project.modules import Modules
 from autoclaude.rust.compiling import require_cargo
@@ -51,6 +52,7 @@ class Porting:
         skeleton: bool = False,
         force: bool = False,
         check: bool = False,
+        add_crates: bool = False,
         on_progress: OnProgress | None = None,
     ) -> Conversion:
         if check:
@@ -64,9 +66,13 @@ class Porting:
             self._wiring.writable_memory() if codebase.project.exists and codebase.project.settings.enabled else None
         )
         write(plan.changes)
+        wanted: list[NewCrate] = getattr(plan, "new_crates", [])
+        added = self.add_crates(wanted) if add_crates else []
+        waiting = [] if add_crates else wanted
         repairing = Repairing(plan)
         try:
-            if check:
+            # Without its crates, sound Rust would be cut away.
+            if check and not waiting:
                 repairing.run()
         finally:
             # What was written is linked even if cargo fails or is interrupted.
@@ -76,7 +82,15 @@ class Porting:
                 repairing.record_failures(memory)
                 self.status(analyse=False)
         report = conversion.report(plan, *conversion.copy_data(plan, force=force))
-        return replace(report, errors=[shown(error, codebase.project.roots) for error in repairing.remaining])
+        errors = [shown(error, codebase.project.roots) for error in repairing.remaining]
+        warnings = [*report.warnings, *(["cargo was not run, since crates are missing."] if check and waiting else [])]
+        files = list(dict.fromkeys([*report.files, *added]))
+        return replace(report, files=files, warnings=warnings, new_crates=waiting, errors=errors)
+
+    def add_crates(self, wanted: Sequence[NewCrate]) -> list[str]:
+        """Once the user has agreed to those of a conversion or a plan. Gives the manifests that changed."""
+        write(additions(self._wiring.project().root, self._wiring.files, wanted))
+        return list(dict.fromkeys(each.manifest for each in wanted))
 
     def status(self, on_progress: OnProgress | None = None, *, analyse: bool | None = True) -> Progress:
         """Conflicts take an analysis. With False they are those found last; None analyses only a small workspace."""

@@ -24,9 +24,11 @@ def ported(
     layout: Layout,
     sources: Sequence[Source],
     conventions: Mapping[str, Any],
-    redrafted: Collection[MemberKey] = (),
+    asked: Collection[MemberKey],
+    *,
+    force: bool,
 ) -> Ported:
-    """The Rust of `redrafted` members is about to be replaced, and so does not count."""
+    """What is about to be replaced does not count, but a function that was never ours keeps its signature."""
     present = {
         key: standing
         for key, standing in ledger.standings.items()
@@ -36,7 +38,13 @@ def ported(
     items = Items(ledger, layout, drafts)
     reading = _Reading(items, layout, drafts)
     members = {(source.key, member.name): member for source in sources for member in source.members}
-    theirs = {key: each for key, each in present.items() if key in members and key not in redrafted and _is_real(each)}
+
+    def is_replaced(key: MemberKey, standing: Standing) -> bool:
+        return key in asked and (standing.is_untouched or (force and (standing.is_ours or not members[key].has_body)))
+
+    theirs = {
+        key: each for key, each in present.items() if key in members and _is_real(each) and not is_replaced(key, each)
+    }
     for member_key in sorted(theirs, key=lambda each: members[each].kind != "type"):
         reading.add(member_key, members[member_key], theirs[member_key])
     reading.imply_types({key: member for key, member in members.items() if key not in ledger.standings})

@@ -1,28 +1,29 @@
 """Sends each member to the Rust file of its linked siblings, where a person split or merged the C# files."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from autoclaude.port.codebase import Source
 from autoclaude.port.layout import Layout, Place, commonest
-from autoclaude.port.ledger import Ledger, Seen, Standing
+from autoclaude.port.ledger import Ledger, Standing
 from autoclaude.port.placement import MemberKey
-from autoclaude.rust.index import Address
 from autoclaude.syntax.outline import Member
 
 
-def linked_by_hand(ledger: Ledger, root: Path) -> set[Path]:
+def layout(ledger: Ledger, root: Path, sources: Sequence[Source], packages: Mapping[str, str]) -> Layout:
+    """`packages` are those that the conventions give to modules."""
+    codebase = ledger.codebase
+    blueprints = [replace(each, package=packages.get(each.name)) for each in codebase.blueprints()]
     mains = (standing.main for standing in ledger.standings.values() if not standing.is_ours)
-    return {main.file for main in mains if main and main.file.is_relative_to(root)}
+    theirs = sorted({main.file for main in mains if main and main.file.is_relative_to(root)})
+    found = Layout(root, blueprints, codebase.files, ledger.homes(root), theirs, ledger.rust.file)
+    found.members = _places(ledger, found, sources)
+    return found
 
 
-def is_nested(ledger: Ledger, item: Seen) -> bool:
-    """It is in a `mod` block, such as a file's tests."""
-    return bool(ledger.rust.find(item.file, Address("mod", item.address.path.partition("::")[0])))
-
-
-def places(ledger: Ledger, layout: Layout, sources: Iterable[Source]) -> dict[MemberKey, Place]:
+def _places(ledger: Ledger, layout: Layout, sources: Iterable[Source]) -> dict[MemberKey, Place]:
     """Only those that differ from the place of their C# file."""
     linked = {key: place for key, standing in ledger.standings.items() if (place := _place(ledger, layout, standing))}
     by_type: dict[str, list[tuple[str, Member, Place]]] = defaultdict(list)
@@ -41,7 +42,7 @@ def places(ledger: Ledger, layout: Layout, sources: Iterable[Source]) -> dict[Me
 def _place(ledger: Ledger, layout: Layout, standing: Standing) -> Place | None:
     """An unedited draft whose C# moved to another file follows it."""
     main = standing.main
-    if main is None or is_nested(ledger, main) or (standing.is_untouched and "left" in standing.link.details):
+    if main is None or ledger.rust.is_nested(main) or (standing.is_untouched and "left" in standing.link.details):
         return None
     return None if standing.is_ours and main.address.kind == "field" else layout.located(main.file)
 

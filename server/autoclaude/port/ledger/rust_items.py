@@ -103,6 +103,12 @@ class RustItems:
         found = (seen for same in self._indexed(path).items.values() for seen in same)
         return sorted((seen for seen in found if seen.is_item and seen.address != WHOLE_FILE), key=lambda s: s.line)
 
+    def is_nested(self, item: Seen) -> bool:
+        """Whether it is in a `mod` block, such as a file's tests."""
+        return "::" in item.address.path and bool(
+            self.find(item.file, Address("mod", item.address.path.partition("::")[0]))
+        )
+
     def around(self, path: Path, line: int) -> list[Seen]:
         """The items that hold a line, the innermost first."""
         holders = [seen for seen in self.items(path) if seen.line <= line <= seen.end_line]

@@ -79,7 +79,7 @@ class Ledger:
             (path, standing.file)
             for (path, _), standing in self.standings.items()
             if standing.is_present and standing.file and standing.file.is_relative_to(root)
-            if "left" not in standing.link.details
+            if "left" not in standing.link.details and not (standing.main and self.rust.is_nested(standing.main))
         )
         return {path: file for (path, file), _ in reversed(votes.most_common())}
 

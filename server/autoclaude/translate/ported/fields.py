@@ -123,7 +123,9 @@ def read_static(cx: Scope, field: Field, shape: Shape, mutable: bool = False) ->
 
 def through(cx: Scope, code: rs.Expr | None, access: Access, shape: Shape, mutable: bool) -> Value:
     function = access.changer if mutable else access.getter
-    item = access.stored if access.stored and (_is_open(cx, access) or function is None) else function
+    item = access.stored if _is_open(cx, access) else function
+    if item is None and access.stored and not access.getter:
+        raise Unsupported(f"the Rust's private {access.stored.name}")
     if item is None:
         raise Unsupported(
             "change to what the Rust only lets be read" if mutable else "property that the Rust only sets"
@@ -185,14 +187,14 @@ def write_field(cx: Scope, owner: Value, field: Field, value: Value) -> rs.Expr:
 def write(cx: Scope, code: rs.Expr | None, access: Access, value: Value) -> rs.Expr:
     stored, setter, changer = access.stored, access.setter, access.changer
     stored = stored if stored and stored.declared.kind == "field" else None
-    if stored and (_is_open(cx, access) or not (setter or changer)):
+    if stored and _is_open(cx, access):
         return rs.Assign(reach(cx, stored, code), values.given(cx, value, value.shape, stored.type))
     if setter and (setter.declared.receiver is None or setter.declared.receiver.is_reference):
         called = reach(cx, setter, code, values.given(cx, value, value.shape, setter.declared.slots[0].type))
         return failures.or_panic(cx, called, error) if (error := forms.failure(setter.type)) else called
     if changer and (target := changer.type.inside("&mut")):
         return rs.Assign(build.deref(reach(cx, changer, code)), values.given(cx, value, value.shape, target))
-    raise Unsupported("change to what the Rust only lets be read")
+    raise Unsupported(f"the Rust's private {stored.name}" if stored else "change to what the Rust only lets be read")
 
 
 def literal(cx: Scope, symbol: TypeSymbol, given: Mapping[Field, rs.Expr], whole: bool) -> list[rs.FieldValue]:
