@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import RenderableType
@@ -124,7 +124,7 @@ def _member_row(member: MemberProgress) -> tuple[str, str, str, str]:
 
 def _total(modules: Sequence[ModuleProgress]) -> ModuleProgress:
     counts = [name for name, value in vars(modules[0]).items() if isinstance(value, int)]
-    sums = {name: sum(getattr(module, name) for module in modules) for name in counts}
+    sums: dict[str, Any] = {name: sum(getattr(module, name) for module in modules) for name in counts}
     return replace(modules[0], name="Total", **sums)
 
 

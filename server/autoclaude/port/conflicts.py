@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from autoclaude.errors import AutoClaudeError
+from autoclaude.port.codebase import Codebase
 from autoclaude.port.drafting import Drafting
 from autoclaude.port.placement import MemberKey, Placed
 from autoclaude.port.reports import Conflict
 from autoclaude.project.files import inside, read_json_object, write_json
 from autoclaude.translate.contract import MemberDraft, Note
 
-UNCHECKED = "The accepted signatures were not checked against the changes. `autoclaude status --conflicts` does that."
 _CACHE = "cache/conflicts.json"
 _QUICK_BYTES = 100_000
 
@@ -22,8 +22,12 @@ def is_conflict(note: Note) -> bool:
     return note.text.startswith("Conflicts with its pin")
 
 
-def in_workspace(drafting: Drafting, *, at_any_cost: bool) -> list[Conflict] | None:
-    """Finding them takes a whole analysis, so the answer is kept until an input changes. None if it would be slow."""
+def are_quick_to_find(codebase: Codebase) -> bool:
+    return sum(len(source.parsed.source) for source in codebase.all_sources()) <= _QUICK_BYTES
+
+
+def in_workspace(drafting: Drafting) -> list[Conflict]:
+    """Finding them takes a whole analysis, so the answer is kept until an input changes."""
     suspects = _suspects(drafting)
     if not suspects:
         return []
@@ -33,8 +37,6 @@ def in_workspace(drafting: Drafting, *, at_any_cost: bool) -> list[Conflict] | N
     with suppress(AutoClaudeError, LookupError, TypeError):
         if cache and (kept := read_json_object(cache))["digest"] == digest:
             return [Conflict(**conflict) for conflict in kept["conflicts"]]
-    if not at_any_cost and sum(len(source.parsed.source) for source in drafting.sources.values()) > _QUICK_BYTES:
-        return None
     found = _of(drafting, _drafts(drafting, suspects))
     with suppress(AutoClaudeError):
         if cache:

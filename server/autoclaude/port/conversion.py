@@ -113,11 +113,12 @@ def record(done: Plan, memory: Memory, *, accepted: bool) -> None:
 def _history(done: Plan, path: str, members: list[Placed]) -> history.Conversion:
     drafts = [placed.draft for placed in members]
     gaps = [asdict(gap) for draft in drafts for gap in draft.gaps]
+    is_outline = any(placed.asked and placed.is_stub for placed in done.placed if placed.draft.path == path)
     return history.Conversion(
         source_file=path,
         target_file=done.drafting.codebase.key(members[0].file),
         file_hash=hashlib.sha256(done.drafting.sources[path].parsed.source).hexdigest(),
-        conversion_status="in_progress" if gaps else "completed",
+        conversion_status="in_progress" if gaps or is_outline else "completed",
         duration_ms=done.milliseconds.get(path),
         errors=gaps,
         warnings=[asdict(note) for draft in drafts for note in draft.notes],

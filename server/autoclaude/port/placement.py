@@ -201,7 +201,7 @@ class Placement:
             return True
         if earlier.address is None or (may_move and not earlier.has_edits):
             return False
-        places = ((part.place.file, part.piece.address) for part in self._parts(draft, stub=False))
+        places = [(part.place.file, part.piece.address) for part in self._parts(draft, stub=False)]
         return (earlier.file, earlier.address) not in places
 
     def _parts(self, draft: MemberDraft, stub: bool) -> Iterator[_Part]:

@@ -98,13 +98,11 @@ class Porting:
         self._wiring.modules = codebase.found
         ledger = self._wiring.ledger(codebase)
         progress = survey(codebase, ledger, on_progress)
-        if analyse is not False:
+        if analyse or (analyse is None and conflicts.are_quick_to_find(codebase)):
             self._conflicts, self._unchecked = [], []
             try:
                 if ledger.standings:
-                    drafting = self._wiring.drafting(codebase, (), ledger=ledger)
-                    found = conflicts.in_workspace(drafting, at_any_cost=bool(analyse))
-                    self._conflicts, self._unchecked = found or [], [conflicts.UNCHECKED] if found is None else []
+                    self._conflicts = conflicts.in_workspace(self._wiring.drafting(codebase, (), ledger=ledger))
             except AutoClaudeError as error:
                 self._unchecked = [f"The pins were not checked. {error}"]
         return replace(progress, conflicts=self._conflicts, warnings=[*progress.warnings, *self._unchecked])

@@ -49,7 +49,7 @@ class Roster:
         files = {file: {name: self.since((file, name)) for name in names} for file, names in present.items()}
         changed = {file: files.get(file) for file in {*files, *self._files} if files.get(file) != self._files.get(file)}
         self._observations.update(self._names, changed)
-        places = {}
+        places: dict[str, list[Key]] = {}
         for old, new in moves.items():
             visited = list(dict.fromkeys([new, old, *self.former.get(old, ())]))[:_FORMER_PLACES]
             places |= {json.dumps(here): [place for place in visited if place != here] for here in visited}

@@ -212,7 +212,14 @@ def _earlier(standing: Standing, *, is_orphan: bool) -> Earlier:
     uses = standing.link.details.get("uses", ())
     file = (main.file if main else standing.file) if standing.is_present else None
     return Earlier(
-        standing.items, uses, file, main and main.address, has_edits, is_theirs, standing.is_unfinished, is_orphan
+        standing.items,
+        uses,
+        file,
+        main.address if main else None,
+        has_edits,
+        is_theirs,
+        standing.is_unfinished,
+        is_orphan,
     )
 
 
