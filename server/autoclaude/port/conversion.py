@@ -4,7 +4,7 @@ import hashlib
 import time
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from autoclaude.port.drafting import Drafting
 from autoclaude.port.files import Change, Files, normalised
 from autoclaude.port.placement import MemberKey, Outcome, Placed, Placement, Written
 from autoclaude.port.progress import OnProgress
-from autoclaude.port.reports import Conflict, Conversion
+from autoclaude.port.reports import Conflict, Conversion, NewCrate
 from autoclaude.port.segments import remember_accepted
 from autoclaude.port.usage import record_use
 from autoclaude.rust.index import Address, index
@@ -32,6 +32,9 @@ class Plan:
     milliseconds: dict[str, int]
     """For each C# file."""
     conflicts: list[Conflict]
+    new_crates: list[NewCrate]
+    """The changes lack them, since they would go in a person's manifest."""
+    warnings: list[str]
 
     def named(self, outcome: Outcome) -> list[str]:
         return [placed.draft.member.name for placed in self.placed if placed.outcome == outcome]
@@ -61,7 +64,12 @@ def plan(
         milliseconds[path] = round((time.perf_counter() - started) * 1000)
     changes = placement.finish()
     placed = list(placement.placed.values())
-    return Plan(drafting, changes, placed, placement.spot(), milliseconds, conflicts.after(drafting, placed))
+    display, manifests = drafting.codebase.project.roots.display, placement.manifests
+    wanted_crates = [replace(each, manifest=display(Path(each.manifest))) for each in manifests.wanted]
+    left = conflicts.after(drafting, placed)
+    return Plan(
+        drafting, changes, placed, placement.spot(), milliseconds, left, wanted_crates, list(manifests.warnings)
+    )
 
 
 def copy_data(done: Plan, *, force: bool = False) -> tuple[list[Path], list[str]]:
@@ -142,6 +150,6 @@ def report(done: Plan, copied: Sequence[Path], warnings: Sequence[str]) -> Conve
         kept=done.named("kept"),
         overwritten=done.named("overwritten"),
         stubs=done.named("stubbed"),
-        warnings=[*drafting.warnings, *warnings],
+        warnings=[*drafting.warnings, *done.warnings, *warnings],
         conflicts=done.conflicts,
     )

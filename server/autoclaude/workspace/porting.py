@@ -66,9 +66,8 @@ class Porting:
             self._wiring.writable_memory() if codebase.project.exists and codebase.project.settings.enabled else None
         )
         write(plan.changes)
-        wanted: list[NewCrate] = getattr(plan, "new_crates", [])
-        added = self.add_crates(wanted) if add_crates else []
-        waiting = [] if add_crates else wanted
+        added = self.add_crates(plan.new_crates) if add_crates else []
+        waiting = [] if add_crates else plan.new_crates
         repairing = Repairing(plan)
         try:
             # Without its crates, sound Rust would be cut away.
