@@ -9,14 +9,17 @@ import typer
 
 from autoclaude.cli import (
     adopting,
+    agents,
     checking,
     gaps,
     impact,
     keeping,
     learning,
+    notes,
     patterns,
     porting,
     status,
+    tasks,
     teaching,
     tracking,
 )
@@ -97,6 +100,12 @@ app.command()(keeping.export)
 app.command("import")(keeping.take)
 app.command()(keeping.sync)
 app.add_typer(keeping.db, name="db")
+app.command()(tasks.brief)
+app.add_typer(notes.notes, name="notes")
+app.add_typer(tasks.tasks, name="tasks")
+app.add_typer(agents.agents, name="agents")
+app.command()(agents.report)
+app.command()(agents.mcp)
 
 
 @app.command()

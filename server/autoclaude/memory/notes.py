@@ -145,6 +145,9 @@ class Notes:
         """The latest first."""
         return list(self._select(scope, "1").values())
 
+    def any(self) -> bool:
+        return bool(self._database.sql("SELECT 1 FROM agent_memory LIMIT 1"))
+
     def at(self, rows: Collection[int]) -> dict[int, Note]:
         """By the row numbers that the index gives."""
         return self._select(Scope(), "id IN (SELECT value FROM json_each(?))", str(list(rows)))
@@ -208,7 +211,7 @@ def _qualities(note: Note) -> dict[str, Any]:
 
 def _note(row: Row) -> Note:
     """Other programs' rows may lack any of the columns' values."""
-    qualities = {name: 0.5 if row[name] is None else row[name] for name in ("importance", "confidence")}
+    qualities: Row = {name: 0.5 if row[name] is None else row[name] for name in ("importance", "confidence")}
     return Note(
         key=plain_key(row["memory_key"], row["namespace"]),
         value=row["memory_value"],

@@ -15,7 +15,7 @@ from autoclaude.memory.task_models import AttemptRow, LogRow, TaskRow
 _LOCK = 0x6175746F636C6175  # "autoclau"
 _SCHEMES = ("postgresql://", "postgres://")
 # A peer that vanishes is noticed within half a minute, where the system would wait for hours.
-_PATIENCE = {
+_PATIENCE: dict[str, Any] = {
     "connect_timeout": 10,
     "keepalives_idle": 10,
     "keepalives_interval": 5,

@@ -42,7 +42,7 @@ def pieces_of(item: Item, *, stub: bool = False) -> tuple[Piece, ...]:
     text = (item.stub if stub and item.stub else item.text).strip()
     if item.kind == "field":
         owner = Piece(Address("struct", item.name.partition(".")[0]), "")
-        return (Piece(Address("field", item.name), _with_comma(text), (owner,)),)
+        return (Piece(Address("field", item.name), with_comma(text), (owner,)),)
     scopes = tuple(cut(index(_shell(item.container)))) if item.container else ()
     file = index(text)
     if not file.sound:
@@ -161,11 +161,11 @@ def _with_fields(struct: Entry) -> Entry | None:
     if struct.children is None and code(struct.head)[-2:] == [struct.name, ";"] and struct.head.endswith(";"):
         struct.head, struct.children, struct.tail = struct.head[:-1] + " {", [], "}"
     for field in struct.children or ():
-        field.head = _with_comma(field.head)
+        field.head = with_comma(field.head)
     return struct if struct.children is not None else None
 
 
-def _with_comma(field: str) -> str:
+def with_comma(field: str) -> str:
     found = [token for token in tokens(field) if token.kind != "comment"]
     if not found or found[-1].text == ",":
         return field

@@ -36,6 +36,13 @@ class Roots:
             )
         return path
 
+    def confined(self, given: str) -> Path:
+        """A path as output shows it, or an absolute one, if it leads into a root once its links are followed."""
+        path = real(self.workspace / given.replace("\\", "/").replace("\0", ""))
+        if self.key(path) is None:
+            raise AutoClaudeError(f"{given} is outside the workspace and its roots. Give a path inside them.")
+        return path
+
     def display(self, path: Path) -> str:
         """Relative to the workspace, with forward slashes, as output shows paths."""
         if path.drive.lower() != self.workspace.drive.lower():

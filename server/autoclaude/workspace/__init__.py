@@ -1,8 +1,10 @@
 """The one object that the doors call. Each of its parts wires some rooms together, and holds no logic."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from importlib import metadata
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autoclaude.memory.store import Memory
 from autoclaude.project.layout import Project
@@ -19,6 +21,11 @@ from autoclaude.workspace.teaching import Teaching
 from autoclaude.workspace.tracking import Tracking
 from autoclaude.workspace.trial import TrialWiring
 from autoclaude.workspace.wiring import Wiring
+
+if TYPE_CHECKING:
+    from autoclaude.workspace.fleet import Fleet
+    from autoclaude.workspace.noting import Noting
+    from autoclaude.workspace.tasking import Tasking
 
 
 def version() -> str:
@@ -42,6 +49,26 @@ class Workspace:
         self.adopting = Adopting(wiring)
         self.editing = Editing(wiring)
 
+    # The parts for agents are imported on first use, since most porters never use them.
+
+    @cached_property
+    def noting(self) -> "Noting":
+        from autoclaude.workspace.noting import Noting
+
+        return Noting(self._wiring)
+
+    @cached_property
+    def fleet(self) -> "Fleet":
+        from autoclaude.workspace.fleet import Fleet
+
+        return Fleet(self._wiring)
+
+    @cached_property
+    def tasking(self) -> "Tasking":
+        from autoclaude.workspace.tasking import Tasking
+
+        return Tasking(self._wiring, self.fleet, self.learning)
+
     @staticmethod
     def initialise(folder: Path, rust: str | None, csharp: Sequence[str]) -> Roots:
         project = Project.at(folder).create(rust, csharp)
@@ -54,5 +81,11 @@ class Workspace:
         """The folder that shown paths count from."""
         return self._wiring.project().root
 
+    def path_inside(self, given: str) -> Path:
+        """Refuses a path that leads out of the workspace and its roots."""
+        return self._wiring.project().roots.confined(given)
+
     def close(self) -> None:
+        if "fleet" in vars(self):
+            self.fleet.close()
         self._wiring.close()

@@ -1,0 +1,1 @@
+"""The MCP server. It converts arguments and results, and the workspace decides."""
