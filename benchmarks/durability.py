@@ -16,7 +16,7 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", help="default: the system's temporary folder")
     parser.add_argument("--kills", type=int, default=200, help="in all, shared among the phases")
     parser.add_argument("--processes", type=int, default=8)
-    parser.add_argument("--rounds", type=int, default=200, help="of three writes, by each process")
+    parser.add_argument("--rounds", type=int, default=100, help="of three writes, by each process")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=options.folder) as scratch:

@@ -51,6 +51,10 @@ AFTER_THE_EDIT = (
     ("learn",),
     ("convert",),
     ("db", "prune", "--days", "0"),
+    ("notes", "set", "style", '"Prefer iterators"', "--namespace", "lessons", "--shared", "--tag", "rust"),
+    ("notes", "set", "scratch", "[1, 2]", "--agent", "porter-1", "--ttl", "3600"),
+    ("tasks", "add", "--goal", "Write the README"),
+    ("tasks", "claim", "--agent", "porter-1"),
     ("status",),
     ("sync",),
 )

@@ -13,7 +13,7 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.memory import backups, migrations
 from autoclaude.workspace import Workspace
 from support.memories import Port, autoclaude_file, script, sql
-from support.porting import snapshot
+from support.porting import bank, snapshot
 
 
 @pytest.fixture
@@ -156,6 +156,14 @@ def test_a_full_database_is_named_and_stores_nothing(port):
             for number in range(5):
                 memory.notes.store("a", str(number), "x" * 90_000)
     assert (port.types(), port.do(lambda w: w.keeping.check()).records["notes"]) == ({}, 0)
+
+
+def test_a_conversion_that_cannot_be_recorded_takes_its_rust_back(port):
+    bank(port.folder)
+    sql(port.database, "CREATE TRIGGER refuse BEFORE INSERT ON links BEGIN SELECT raise(ABORT, 'disk is full'); END")
+    with pytest.raises(AutoClaudeError, match="Free some space"):
+        port.do(lambda w: w.porting.convert([]))
+    assert snapshot(port.folder / "rust") == {}
 
 
 @contextmanager

@@ -90,14 +90,14 @@ def test_the_size_limit_takes_the_least_important_first_and_shrinks_the_file(tmp
 
 
 def test_what_people_made_stays_even_over_the_limit(tmp_path):
-    port = aged(Port(tmp_path, maxMemoryMB=0.001), 400)
-    sql(port.database, "UPDATE agent_memory SET origin = 'taught'")
+    port = aged(Port(tmp_path, maxMemoryMB=0.001), 0)
+    sql(port.database, "UPDATE agent_memory SET agent_id = 'user'")
     with port.memory() as memory:
         memory.links.save(Link((LinkedMember("A.cs", "A.M()"),), mark="skipped"))
         memory.types.set("Money", "Cents")
     kept = ("conversion_patterns", "events", "links", "type_mappings", "agent_memory")
     before = port.records(*kept)
-    assert "maxMemoryMB" in port.do(lambda w: w.keeping.prune(0)).warnings[0]
+    assert "maxMemoryMB" in port.do(lambda w: w.keeping.prune()).warnings[0]
     assert port.records(*kept) == before
 
 

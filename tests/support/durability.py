@@ -30,10 +30,11 @@ def _processes():
 
 
 def _writes(folder, source, acknowledge):
-    with MemoryManager(folder) as memory:
+    """Not through the manager, whose first check of a pattern loads the catalogue and would take most of the kills."""
+    with Memory(folder / ".autoclaude/memory.db") as memory:
         for number in range(15):
-            memory.record_pattern(*_COUNTED)
-            memory.store_agent_memory("worker", str(number), number)
+            memory.patterns.record(*_COUNTED)
+            memory.notes.store("worker", str(number), number)
             acknowledge(number)
 
 

@@ -79,8 +79,8 @@ class Merging:
                     account.left.update({(what, str(error)): count for what, count in counts.items()})
             for lesson in self._patterns.all():
                 tally = self._events.tally(lesson.id)
-                counts = (lesson.usage_count, lesson.success_count, lesson.failure_count)
-                if tally.uses and counts != (tally.uses, tally.successes, tally.failures):
+                stored = (lesson.usage_count, lesson.success_count, lesson.failure_count)
+                if tally.uses and stored != (tally.uses, tally.successes, tally.failures):
                     self._events.recount(lesson.id)
             self._types.restore_defaults()
 

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 
-from autoclaude.memory import values
+from autoclaude.memory import tables, values
 from autoclaude.memory.database import Database
 from autoclaude.memory.models import NoteRow
+from autoclaude.memory.notes import USER
 from autoclaude.memory.progress import Progress
 
 _AGE = "julianday('now') - julianday({})"
-_NOT_TAUGHT = "origin IS NOT 'taught'"
-_IDLE_NOTES = f"{_NOT_TAUGHT} AND importance < 0.3 AND access_count < 5 AND {_AGE.format('last_accessed')} > ?"
+_IDLE_NOTES = f"importance < 0.3 AND access_count < 5 AND {_AGE.format('last_accessed')} > ?"
 _EXPIRED_NOTES = f"{_AGE.format('expires_at')} > ?"
-_MINOR_NOTES = f"{_NOT_TAUGHT} AND importance < 0.5"
+_MINOR_NOTES = f"importance < 0.5 AND agent_id != '{USER}' AND NOT ({tables.NOTES.shared})"
 _OLD_HISTORY = f"conversion_status = 'completed' AND {_AGE.format('created_at')} > ?"
 _OLD_SESSIONS = f"""{_AGE.format("updated_at")} > ?
     AND id != (SELECT id FROM session_state ORDER BY julianday(updated_at) DESC, updated_at DESC, id DESC LIMIT 1)"""

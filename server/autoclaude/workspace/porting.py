@@ -9,7 +9,7 @@ from autoclaude.check.repair import Repairing
 from autoclaude.errors import AutoClaudeError
 from autoclaude.port import conflicts, conversion, selection, suggestions
 from autoclaude.port.codebase import keys_of
-from autoclaude.port.files import write
+from autoclaude.port.files import undone_on_failure, write
 from autoclaude.port.manifests import additions
 from autoclaude.port.progress import OnProgress, survey
 from autoclaude.port.reports import Conflict, Conversion, NewCrate, Progress, Suggestions
@@ -77,7 +77,8 @@ class Porting:
             # What was written is linked even if cargo fails or is interrupted.
             plan = repairing.plan
             if memory:
-                conversion.record(plan, memory, accepted=False)
+                with undone_on_failure(plan.changes):
+                    conversion.record(plan, memory, accepted=False)
                 repairing.record_failures(memory)
                 self.status(analyse=False)
         report = conversion.report(plan, *conversion.copy_data(plan, force=force))
