@@ -3,12 +3,13 @@
 import difflib
 import json
 from collections.abc import Container, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from autoclaude.agents import lessons
 from autoclaude.agents.brief import Brief, Entry
 from autoclaude.agents.feeding import own_csharp
-from autoclaude.agents.habits import habits_of
+from autoclaude.agents.habits import habits_of, settings_line
 from autoclaude.agents.notes.search import LONGEST_QUERY, search
 from autoclaude.agents.skills import assess
 from autoclaude.errors import AutoClaudeError
@@ -24,14 +25,14 @@ from autoclaude.port.ledger import Seen, Standing
 from autoclaude.port.pieces import pieces_of
 from autoclaude.port.placement import MemberKey
 from autoclaude.port.suggestions import as_file
-from autoclaude.project.conventions import flatten, load_conventions
+from autoclaude.project.conventions import load_conventions
 from autoclaude.rust.index_tokens import tokens, words
 from autoclaude.syntax.outline import Member
 from autoclaude.translate.contract import MemberDraft
 
 _NEAREST = 3
 _RELATED = 5
-_MOST_CRATES = 12
+_MOST_CONVENTIONS = 15
 
 
 class Briefing:
@@ -173,12 +174,8 @@ def _conventions(codebase: Codebase) -> Iterator[Entry]:
     chosen = load_conventions(codebase.project.conventions_file)
     habits = habits_of(codebase.project.roots.rust, codebase.files, chosen)
     general = {key: value for key, value in chosen.items() if key not in (*ADVICE, "types", "members", "crates")}
-    for name, table in (("Preferences", habits.preferences), ("Choices", general), ("Style", habits.style)):
-        if table:
-            yield "conventions", f"{name}: {'; '.join(f'{key} = {_text(value)}' for key, value in flatten(table))}"
-    for crate in habits.crates[:_MOST_CRATES]:
-        common = f" ({', '.join(crate.common_paths)})" if crate.common_paths else ""
-        yield "conventions", f"Crate {crate.name} {crate.version}, uses: {crate.count}{common}"
+    for line in islice(chain(settings_line("Choices", general), habits.lines()), _MOST_CONVENTIONS):
+        yield "conventions", line
 
 
 def _lesson(lesson: Mapping[str, Any]) -> str:

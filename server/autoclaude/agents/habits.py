@@ -13,6 +13,7 @@ from autoclaude.port.choices import ADVICE
 from autoclaude.port.files import Files, normalised
 from autoclaude.port.layout import MANIFEST
 from autoclaude.port.ledger.rust_items import sources_under
+from autoclaude.project.conventions import flatten
 from autoclaude.rust.index_tokens import code
 
 _DEPENDENCIES = ("dependencies", "dev-dependencies", "build-dependencies")
@@ -50,6 +51,18 @@ class Habits:
     crates: list[CrateUse]
     style: dict[str, Any]
     preferences: dict[str, Any]
+
+    def lines(self) -> Iterator[str]:
+        yield from settings_line("Preferences", self.preferences)
+        yield from settings_line("Style", self.style)
+        for crate in self.crates:
+            common = f" ({', '.join(crate.common_paths)})" if crate.common_paths else ""
+            yield f"Crate {crate.name} {crate.version}, uses: {crate.count}{common}"
+
+
+def settings_line(title: str, table: Mapping[str, Any]) -> Iterator[str]:
+    if table:
+        yield f"{title}: {'; '.join(f'{key} = {value}' for key, value in flatten(table))}"
 
 
 def habits_of(root: Path, files: Files, conventions: Mapping[str, Any]) -> Habits:

@@ -74,17 +74,23 @@ def forget_type(
 
 @conventions.command("list")
 def list_conventions(context: typer.Context, as_json: AsJson = False) -> None:
-    """List the conventions that are set.
+    """List the conventions that are set, and those that the Rust shows.
 
     Example: autoclaude conventions list
     """
-    found = workspace(context).teaching.conventions()
+    opened = workspace(context)
+    found, observed = opened.teaching.conventions(), opened.tasking.habits()
+    lines = [*observed.lines()]
     if as_json:
-        print_json({"conventions": found})
-    elif found:
+        return print_json({"conventions": found} | ({"observed": observed} if lines else {}))
+    if found:
         print_table(("Key", "Value"), [(key, _spelled(value)) for key, value in found.items()])
     else:
         say("No convention is set, so the defaults apply.")
+    if lines:
+        say("\nAs agents are told, from the Rust and from what is set", "bold")
+        say("\n".join(f"  {line}" for line in lines))
+    return None
 
 
 @conventions.command("set", context_settings={"ignore_unknown_options": True})
