@@ -49,6 +49,8 @@ class Earlier:
     """Whether a person wrote it, in a shape of their own."""
     has_gap: bool = False
     is_orphan: bool = False
+    is_reshaped: bool = False
+    """Whether a person changed a name, a signature or a type. A draft copies those, and so may look like the edit."""
 
 
 @dataclass(frozen=True)
@@ -151,6 +153,7 @@ class Placement:
         recorded = {(item.file, item.address): item.digest for item in earlier.items}
         found = [self._existing(part, recorded) for part in parts]
         edited = any(old and not self._is_draft(old, part, recorded) for part, old in zip(parts, found, strict=True))
+        edited = edited or (earlier.is_reshaped and not is_copy)
         is_there = bool(found and found[0]) and (parts[0].place.file, parts[0].piece.address) not in self._new_shells
         # A stub never takes the place of a body.
         may_replace = asked and not stub and (force or not edited)

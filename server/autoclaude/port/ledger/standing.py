@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 
 from autoclaude.memory.links import Link, LinkedMember
 from autoclaude.port.ledger.rust_items import Seen
 from autoclaude.port.placement import Written
 from autoclaude.port.reports import State
+from autoclaude.rust.index_tokens import code
 from autoclaude.syntax.outline import Member
 
 DOUBTFUL = "doubtful"
@@ -47,11 +49,25 @@ class Standing:
     @cached_property
     def is_untouched(self) -> bool:
         """Whether it is a draft that nobody has edited or renamed."""
+        return self.is_ours and not self._is_renamed and not self._edited
+
+    @property
+    def is_reshaped(self) -> bool:
+        """Whether it is a draft in which more than the bodies of functions was changed."""
+        changed = (seen.address.kind != "fn" or _signature(seen.text) != _signature(old) for seen, old in self._edited)
+        return self.is_ours and (self._is_renamed or any(changed))
+
+    @property
+    def _is_renamed(self) -> bool:
         drafted_at = self.link.details.get("drafted_at", ())
-        is_renamed = any(old != new.path for old, new in zip(drafted_at, self.link.items, strict=False))
-        if not self.is_ours or is_renamed or self.is_anchor:
-            return False
-        return all(seen is None or seen.digest == item.digest for seen, item in zip(self.seen, self.items, strict=True))
+        return self.is_anchor or any(old != new.path for old, new in zip(drafted_at, self.link.items, strict=False))
+
+    @cached_property
+    def _edited(self) -> list[tuple[Seen, str]]:
+        """Each with its draft. Equal text spares the digest."""
+        pairs = zip(self.seen, self.link.items, strict=False)
+        differing = ((seen, item) for seen, item in pairs if seen and not is_same_text(seen.text, item.draft))
+        return [(seen, item.draft) for seen, item in differing if seen.digest != item.digest]
 
     def is_outdated(self, inputs: str | None) -> bool:
         """Whether it is an unedited draft, made from other inputs than those with this digest. None means any."""
@@ -74,6 +90,17 @@ class Standing:
         if any(seen and seen.has_gap for seen in self.seen):
             return True
         return self.link.state == "drafted" and self.is_untouched if self.is_ours else None in self.seen
+
+
+def _signature(function: str) -> list[str]:
+    return list(takewhile("{".__ne__, code(function)))
+
+
+def is_same_text(rust: str, draft: str) -> bool:
+    """Apart from how far it is indented."""
+    lines, drafted = rust.split("\n"), draft.split("\n")
+    indent = " " * (len(lines[-1]) - len(drafted[-1]))
+    return lines == [drafted[0], *(line and indent + line for line in drafted[1:])]
 
 
 def is_drafted(link: Link) -> bool:

@@ -220,6 +220,7 @@ def _earlier(standing: Standing, *, is_orphan: bool) -> Earlier:
         is_theirs,
         standing.is_unfinished,
         is_orphan,
+        standing.is_present and standing.is_reshaped,
     )
 
 
