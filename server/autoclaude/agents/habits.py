@@ -11,8 +11,8 @@ from typing import Any
 
 from autoclaude.port.choices import ADVICE
 from autoclaude.port.files import Files, normalised
-from autoclaude.port.layout import MANIFEST
 from autoclaude.port.ledger.rust_items import sources_under
+from autoclaude.port.packages import MANIFEST
 from autoclaude.project.conventions import flatten
 from autoclaude.rust.index_tokens import code
 

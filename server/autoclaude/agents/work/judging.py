@@ -14,7 +14,7 @@ from autoclaude.agents.work.mirror import Mirror
 from autoclaude.errors import AutoClaudeError
 from autoclaude.memory.tasks import Measures
 from autoclaude.port.files import Change
-from autoclaude.port.layout import MANIFEST
+from autoclaude.port.packages import MANIFEST
 from autoclaude.project.fleet import SECRET_VARIABLES
 from autoclaude.rust.compiling import Compilation, Diagnostic, compile_crates
 from autoclaude.rust.test_runs import TestResult, run_tests

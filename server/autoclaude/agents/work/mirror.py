@@ -11,7 +11,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.port.files import Change, Files, normalised
-from autoclaude.port.layout import MANIFEST
+from autoclaude.port.packages import MANIFEST
 from autoclaude.project.files import real
 
 _LOCK_FILE = "Cargo.lock"
