@@ -11,6 +11,7 @@ MUTABLE_BORROWS = ("as_mut", "as_deref_mut", "as_mut_slice")
 COPIES = ("clone", "cloned", "copied", "to_owned", "to_string", "to_vec", "into")
 _METHODS = frozenset((*BORROWS, *MUTABLE_BORROWS, *COPIES, "borrow", "borrow_mut", "unwrap"))
 _NUMBER = re.compile(r"(\d[\d_]*(?:\.[\d_]*)?)_?[iuf](?:\d+|size)")
+_TYPED_GAP = "convert::identity::<"
 _WIDENING = re.compile(r"([iuf](\d+|size)|String)::from")
 
 
@@ -23,7 +24,7 @@ def operand_of(code: rs.Node) -> rs.Expr | None:
             return inner
         case rs.MethodCall(inner, "expect", (rs.Lit(),)) | rs.Block((), rs.Expr() as inner, ""):
             return inner
-        case rs.Call(rs.Name(path), (inner,)) if _WIDENING.fullmatch(path) or path == "Rc::clone":
+        case rs.Call(rs.Name(path), (inner,)) if _WIDENING.fullmatch(path) or path == "Rc::clone" or _TYPED_GAP in path:
             return inner
     return None
 
@@ -57,6 +58,8 @@ def label_of(layer: rs.Expr) -> str:
             return operator
         case rs.Cast(_, rust):
             return f"as {rust}"
+        case rs.Call(rs.Name(path)) if _TYPED_GAP in path:
+            return ""
         case rs.Call(rs.Name(path)):
             return "clone" if path == "Rc::clone" else "to_string" if path == "String::from" else f"as {path[:-6]}"
         case rs.MethodCall(_, name) if name not in ("unwrap", "expect"):

@@ -23,11 +23,12 @@ class Change:
     new: rs.Node
     is_aligned: bool = True
     """Otherwise the code was rearranged, and `new` is only what holds the counterpart of a gap somewhere."""
-    is_statement: bool = False
     before: tuple[rs.Node, ...] = ()
     """The statements that the person added ahead of it."""
     beside: tuple[rs.Node, ...] = ()
     """If several statements took the place of this one: all of them."""
+    stated_type: str = ""
+    """That of the `let` whose value it is."""
 
 
 def is_gap(code: rs.Node) -> bool:
@@ -51,6 +52,8 @@ def _compare(old: rs.Node, new: rs.Node, site: Change | None, around: Change) ->
     if old.source and not old.source.coercion and (site is None or site.old is not old):
         is_whole = around.old is old
         site = replace(around, new=new) if is_whole else Change(old, new, before=around.before)
+        if isinstance(let := around.new, rs.Let) and let.value is new:
+            site = replace(site, stated_type=let.type or "")
     if is_gap(old):
         yield from filter(None, [site])
     elif isinstance(old, rs.Block) and isinstance(new, rs.Block):
@@ -93,8 +96,7 @@ def _aligned(old: rs.Block, new: rs.Block, before: tuple[rs.Node, ...]) -> Itera
             if max(scores, default=0) > 0:
                 at = scores.index(max(scores))
                 before += tuple(waiting[:at])
-                is_statement = step is not old.tail and not any(step is each.value for each in _returns(old))
-                yield Change(step, waiting[at], True, is_statement, before, tuple(waiting) if is_sole else ())
+                yield Change(step, waiting[at], True, before, tuple(waiting) if is_sole else ())
                 waiting = waiting[at + 1 :]
         before += tuple(waiting)
 

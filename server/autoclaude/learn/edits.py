@@ -126,7 +126,7 @@ class Learner:
         harvest.passed += [Passed(member.name, *each) for each in dict.fromkeys(study.reasons)]
         yield from declared.type_mappings(member, edit.items, surroundings, self._own_types)
         yield from declared.renamings(member, edit.items)
-        for callee, (_, name) in study.renames.items():
+        for callee, name in study.renames.items():
             if callee and not self._is_written(callee):
                 yield declared.name_finding(callee, name)
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from autoclaude.csharp.types import UNKNOWN
 from autoclaude.learn import coercions
 from autoclaude.learn.coercions import bare, peeled
-from autoclaude.learn.reading import format_position, free_variables, normalised
+from autoclaude.learn.locating import locate
+from autoclaude.learn.reading import format_position, normalised
 from autoclaude.learn.terms import Term
-from autoclaude.learn.wording import head_of, likeness
 from autoclaude.patterns.conversions import UNTYPED, spelled
 from autoclaude.patterns.templates import takes_format
 from autoclaude.rust import tree as rs
@@ -111,7 +111,7 @@ class _Search:
 
     def _place(self, part: Term, parent: Term) -> None:
         result, key = self.result, _key(part)
-        is_receiver = part is parent.receiver
+        is_receiver = part is parent.receiver or parent.node.type == "await_expression"
         if key in result.types:
             result.holes[part] = key
         elif _as_text(result, part):
@@ -185,25 +185,6 @@ class _Search:
         result.template = _replaced(result.template, changes)
         if part.type.arguments and part.type.kind == "library" and not _depends_on_items(result):
             result.types[key] = result.types[key].partition("<")[0]
-
-
-def locate(part: Term, candidates: list[rs.Expr]) -> rs.Expr | None:
-    """The Rust for unknown code: what uses just its variables, and is named like it or is the only such."""
-    wanted = [
-        each.variables for each in part.walk() if each.is_variable and each.type.kind not in ("unknown", "mapped")
-    ]
-    fitting = []
-    for code in candidates:
-        core, named = peeled(code)[0], free_variables(code)
-        if (
-            (head_of(core) or isinstance(core, rs.Binary))
-            and named <= part.variables | {"self"}
-            and all(named & each for each in wanted)
-        ):
-            fitting.append(code)
-    best = max((likeness(part, peeled(each)[0]) for each in fitting), default=0)
-    fitting = [each for each in fitting if likeness(part, peeled(each)[0]) == best]
-    return fitting[0] if len(fitting) == 1 and (best > 0 or wanted) else None
 
 
 def _as_text(result: Abstraction, part: Term) -> bool:

@@ -28,10 +28,10 @@ _FALLBACKS = frozenset(("unwrap_or", "unwrap_or_default", "unwrap_or_else", "ok"
 
 
 def against_any(found: Abstraction) -> str:
-    term, template = found.term, found.template
+    template = found.template
     if any(map(is_gap, walk(template))):
         return "it is not finished"
-    if outside := sorted(free_variables(template) - _allowed_self(term)):
+    if outside := outside_variables(found):
         return f"it uses `{outside[0]}`, which that C# does not"
     if any(isinstance(node, rs.Jump) for node in _outside_closures(template)):
         return "it leaves the code around it"
@@ -40,6 +40,10 @@ def against_any(found: Abstraction) -> str:
     if any(each.is_function or (not each.children and each.seen is None and each.variables) for each in found.fixed):
         return "it rewrites a lambda"
     return _against_stand_in(found) or _against_logic(found)
+
+
+def outside_variables(found: Abstraction) -> list[str]:
+    return sorted(free_variables(found.template) - _allowed_self(found.term))
 
 
 def _against_stand_in(found: Abstraction) -> str:
@@ -82,14 +86,18 @@ def against_correction(found: Abstraction, old: rs.Node) -> str:
     if isinstance(peeled(found.template)[0], rs.Hole) or any(each == before for each in walk(after)):
         return LOGIC
     is_lesson = term.kind == "taught"
-    if _paths(before) == _paths(after) and was == now and not (is_lesson and _keeps_operands(found)):
+    if _callees(before) == _callees(after) and not (is_lesson and _keeps_operands(found)):
         return LOGIC
     if not is_lesson and (_FALLBACKS.intersection(now - was) or _changes_a_literal(found, before, after)):
         return LOGIC
     if says_the_opposite(words(" ".join(was)), words(" ".join(now))):
         return LOGIC
     added = list((now - was).elements())
-    if len(added) == 1 and was - now and added[0] in _of_other_members(term):
+    has_closure = any(isinstance(node, rs.Closure) for node in walk(found.template))
+    if len(added) == 1 and was - now and not has_closure and added[0] in _of_other_members(term):
+        return LOGIC
+    if isinstance(after, rs.Binary) and not heads_in(found.template) and not found.fixed and not is_lesson:
+        # Plain arithmetic equals a call only for some fixed argument, as `x * x` does `Math.Pow(x, 2)`.
         return LOGIC
     if was and not was - now and added and not is_lesson and _paths(before) <= _paths(after):
         return LOGIC
@@ -98,6 +106,12 @@ def against_correction(found: Abstraction, old: rs.Node) -> str:
 
 def _keeps_operands(found: Abstraction) -> bool:
     return not found.fixed and not found.dropped
+
+
+def _callees(code: rs.Node) -> Counter[tuple[type, str]]:
+    return Counter(
+        (type(node), head) for node in walk(code) if (head := head_of(node)) and not isinstance(node, rs.Name)
+    )
 
 
 def _paths(code: rs.Node) -> set[str]:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from autoclaude.errors import AutoClaudeError
 from autoclaude.learn.findings import Finding
 from autoclaude.learn.holes import abstraction, on_one_line
+from autoclaude.learn.phrasing import text_of
 from autoclaude.learn.reading import free_variables, read_code
-from autoclaude.learn.study import text_of
 from autoclaude.learn.terms import Term
 from autoclaude.patterns.checks import checked_pattern
 from autoclaude.patterns.forms import essence

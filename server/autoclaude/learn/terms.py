@@ -12,6 +12,7 @@ from itertools import product, zip_longest
 from tree_sitter import Node
 
 from autoclaude.csharp.binder.catalog import library_index
+from autoclaude.csharp.binder.taught import is_tested_for_null
 from autoclaude.csharp.types import UNKNOWN, Type
 from autoclaude.errors import AutoClaudeError
 from autoclaude.learn.reading import free_variables, normalised, positional, read_code
@@ -69,6 +70,27 @@ class Term:
         return node.type.endswith("_literal")
 
     @property
+    def operator(self) -> str:
+        return self.node.children[1].type if self.node.type == "binary_expression" else ""
+
+    @property
+    def is_statement(self) -> bool:
+        return self.node.parent is not None and self.node.parent.type == "expression_statement"
+
+    @property
+    def is_index(self) -> bool:
+        """Of an array or a list."""
+        listed = self.node.parent.parent if self.node.parent else None
+        if listed is None or listed.type != "bracketed_argument_list" or listed.parent is None:
+            return False
+        indexed = self.observations.get(listed.parent.children[0].byte_range)
+        return indexed is not None and (indexed.type.kind == "array" or indexed.type.name == "List")
+
+    @property
+    def is_tested_for_null(self) -> bool:
+        return is_tested_for_null(self.node)
+
+    @property
     def is_function(self) -> bool:
         return self.node.type in _FUNCTIONS
 
@@ -84,7 +106,9 @@ class Term:
     @property
     def is_open(self) -> bool:
         """The translator's own knowledge has no Rust for it."""
-        return self.kind in ("unknown", "taught") and not self.is_variable
+        is_initialiser = self.node.parent is not None and self.node.parent.type == "initializer_expression"
+        is_a_part = is_initialiser and self.node.type == "assignment_expression"
+        return self.kind in ("unknown", "taught") and not self.is_variable and not is_a_part
 
     @property
     def name(self) -> str:
@@ -139,6 +163,8 @@ class Term:
 
     def _is_value(self, node: Node, parent: Node) -> bool:
         is_first = essence(parent.children[0]) == node
+        if node.type == "assignment_expression" and parent.type == "initializer_expression":
+            return False
         if is_first and parent.type == "invocation_expression":
             return False
         if is_first and parent.type == "assignment_expression":

@@ -68,6 +68,10 @@ def result_of(code: rs.Node | None, holes: Mapping[str, str]) -> str:
             return _operand_type(then, "", otherwise, holes)
         case rs.Call(rs.Name(path)) if re.fullmatch(r"\w+::(new|from\w*|try_from|min|max)", path):
             return csharp_type(path.partition("::")[0])
+        case rs.Name(path) if found := re.search(r"\b([iuf]\d+)::(consts::)?[A-Z_0-9]+$", path):
+            return csharp_type(found[1])
+        case rs.Call(rs.Name(path)) if path.endswith(("read_to_string", "env::var")):
+            return "string"
         case rs.MethodCall():
             return _method_result(code, holes)
     return ""
@@ -93,6 +97,8 @@ def _method_result(call: rs.MethodCall, holes: Mapping[str, str]) -> str:
         return csharp_type(generic[1:-1])
     if name.startswith(("unwrap", "expect")):
         return result_of(call.receiver, holes).removesuffix("?")
+    if name == "ok" and (inner := result_of(call.receiver, holes)):
+        return f"{inner}?"
     if name in BORROWS_TEXT or name in COUNTS:
         return "int" if name in COUNTS else "string"
     if name.startswith(("is_", "has_")):

@@ -70,6 +70,8 @@ class _Substitution:
                 return _argument(cx, node.holes[name][0], self.counts[name] == 1, node.required.get(name))
             case rs.Unary("&" | "&mut" as operator, rs.Hole(name)):
                 return build.ref(self._place(name, operator == "&mut"), operator == "&mut")
+            case rs.Cast(rs.Hole(name), rust) if (digits := _digits(node.holes[name][0], rust)) is not None:
+                return digits
             case rs.Cast(rs.Hole(name), rust) if node.holes[name][0].type.is_integer and rust[0] in "iu":
                 hole = node.holes[name][0]
                 return expressions.or_gap(cx, hole, lambda: coercion.cast(expressions.operand(cx, hole), rust))
@@ -143,6 +145,14 @@ def _with_items_copied(cx: Scope, call: rs.Node, hole: b.Expr, depth: int) -> rs
             if cx.is_copy(cx.shape(hole).arguments[0]):
                 return replace(call, arguments=(replace(closure, parameters=("&" * depth + item,)),))
     return call
+
+
+def _digits(hole: b.Expr, rust: str) -> rs.Lit | None:
+    """A small literal needs no cast to a wide integer."""
+    is_small = isinstance(hole, b.Literal) and hole.type.is_integer and hole.value in range(2**31)
+    if not (is_small and isinstance(hole, b.Literal) and rust in ("u32", "i64", "u64", "usize")):
+        return None
+    return rs.Lit(str(hole.value) if rust == "usize" else f"{hole.value}_{rust}")
 
 
 def _is_statement(cx: Scope, node: b.Taught) -> bool:

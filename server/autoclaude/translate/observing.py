@@ -45,6 +45,7 @@ class Observation:
     lesson: str = ""
     is_reference: bool = False
     is_optional: bool = False
+    wants_option: bool = False
     is_iterator: bool = False
     number: str = ""
     """The Rust type of a number."""
@@ -109,6 +110,7 @@ class _Observer:
             lesson=core.lesson if isinstance(core, b.Taught) else "",
             is_reference=bool(value and (value.lent or build.is_deref(value.code))),
             is_optional=bool(value and value.optional),
+            wants_option=outer in self._cx.flow.shapes and self._cx.target(outer).optional,
             is_iterator=bool(value and value.form == "iterator"),
             number=value.number if value else "",
         )
@@ -125,6 +127,8 @@ class _Observer:
                 return "blocked" if self._is_blocked(node) else "unknown"
             case b.Assign(b.Unknown() | b.LibraryCall() as target):
                 return self._kind(target)
+            case b.Await(b.Unknown() as task) | b.Sequence([b.Declare(_, b.Unknown(form="new") as task), *_]):
+                return self._kind(task)
             case b.Call() | b.New() | b.FieldRef():
                 return "declared"
             case b.LibraryCall() | b.Intrinsic():

@@ -12,23 +12,24 @@ from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.cst import part
 from autoclaude.csharp.binder.meanings import Dotted
 from autoclaude.csharp.binder.shapes import delegate_of
-from autoclaude.csharp.bound import Expr, Unknown
+from autoclaude.csharp.bound import Await, Expr, Unknown
 from autoclaude.csharp.symbols import Field, Variable
 from autoclaude.csharp.types import BOOL, DOUBLE, INT, STRING, UNKNOWN, VOID, Type
 from autoclaude.syntax.trees import descendants
 
-_ARITHMETIC = ("+", "-", "*", "/", "%", "<", "<=", ">", ">=", "==", "!=")
+_ARITHMETIC = ("+", "-", "*", "/", "%", "<", "<=", ">", ">=", "==", "!=", "??")
 _LITERALS = {"integer_literal": INT, "real_literal": DOUBLE, "boolean_literal": BOOL}
 
 
 def with_result(cx: Context, node: Node, made: Expr) -> Expr:
     """The lesson states the type, or else its use here shows it. Rust's compiler then checks it."""
     results = cx.registry.taught_result
-    if results is None or not isinstance(made, Unknown) or made.type != UNKNOWN:
+    if results is None or not isinstance(made, Unknown | Await) or made.type != UNKNOWN:
         return made
     is_taught, stated = results(cx.scope.parsed, node, made)
-    if is_taught:
+    if is_taught and isinstance(made, Unknown):
         _type_lambda(cx, node, made)
+    if is_taught:
         made.type = _resolved(cx, stated) if stated else _shown_by_use(cx, node)
     return made
 
@@ -62,8 +63,24 @@ def _resolved(cx: Context, name: TypeName) -> Type:
 
 def _shown_by_use(cx: Context, node: Node) -> Type:
     """An integer literal goes with any number, so it counts last."""
-    found = [each for use in _uses(cx, node) if (each := _expected(cx, use))]
-    return next((each for each in found if each != INT), INT if found else UNKNOWN)
+    uses = list(_uses(cx, node))
+    found = [each for use in uses if (each := _expected(cx, use))]
+    type_ = next((each for each in found if each != INT), INT if found else UNKNOWN)
+    return cx.optional(type_) if found and any(map(is_tested_for_null, uses)) else type_
+
+
+def is_tested_for_null(use: Node) -> bool:
+    parent = use.parent
+    if parent is None or parent.type not in (
+        "binary_expression",
+        "conditional_access_expression",
+        "is_pattern_expression",
+    ):
+        return False
+    goes_on = parent.children[0] == use and parent.children[1].type in ("??", "?")
+    return goes_on or any(
+        each.type == "null_literal" for other in parent.children if other != use for each in descendants(other)
+    )
 
 
 def _uses(cx: Context, node: Node) -> Iterator[Node]:
