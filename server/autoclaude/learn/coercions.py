@@ -2,9 +2,9 @@
 
 import re
 
-from autoclaude.learn.reading import declared_in, transformed
 from autoclaude.rust import tree as rs
 from autoclaude.rust.tokens import code_tokens
+from autoclaude.rust.variables import declared_in, transformed
 
 BORROWS = ("as_str", "as_slice", "as_ref", "as_deref")
 MUTABLE_BORROWS = ("as_mut", "as_deref_mut", "as_mut_slice")

@@ -9,12 +9,13 @@ from tree_sitter import Node
 from autoclaude.csharp.binder.catalog import library_index
 from autoclaude.learn.findings import Finding
 from autoclaude.learn.paths import Surroundings
-from autoclaude.learn.reading import bound_names, read_item
+from autoclaude.learn.reading import read_item
 from autoclaude.patterns.forms import name_of
 from autoclaude.rust import tree as rs
 from autoclaude.rust.declarations import Declared, RustType, Slot, declaration, parse_type
 from autoclaude.rust.identifiers import snake
 from autoclaude.rust.index_tokens import words
+from autoclaude.rust.variables import bound_names
 from autoclaude.rust.walk import walk
 from autoclaude.syntax.outline import Member
 from autoclaude.syntax.trees import descendants

@@ -1,16 +1,15 @@
 """Compares a draft with what a person made of it, and gives the smallest changed parts that came from some C#."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from typing import Any
 
 from autoclaude.learn.coercions import bare, operand_of
-from autoclaude.learn.reading import Item, bound_names, declared_in, free_variables, parameters, transformed
+from autoclaude.learn.reading import Item, parameters
 from autoclaude.learn.wording import words
 from autoclaude.rust import tree as rs
 from autoclaude.rust.printer import show
-from autoclaude.rust.tokens import tokenize
+from autoclaude.rust.variables import bound_names, declared_in, free_variables, renamed, transformed
 from autoclaude.rust.walk import children, mentions, rebuild, walk
 
 _UNIT = rs.Tuple()
@@ -36,7 +35,7 @@ def is_gap(code: rs.Node) -> bool:
 
 
 def changes(draft: Item, edited: Item) -> list[Change]:
-    body = _renamed(edited.body, _renames(draft, edited))
+    body = renamed(edited.body, _renames(draft, edited))
     found = {id(each.old): each for each in _compare(draft.body, body, None, Change(draft.body, body))}
     kept = {show(node) for node in walk(body) if is_gap(node)}
     for node in walk(draft.body):
@@ -115,11 +114,15 @@ def _steps(block: rs.Block) -> list[rs.Node]:
 
 def _likeness(old: rs.Node, new: rs.Node) -> float:
     if isinstance(old, rs.Let) and isinstance(new, rs.Let):
-        return 3 if bound_names(old.pattern) == bound_names(new.pattern) else -1
+        return 3 if _variables_of(old) == _variables_of(new) else -1
     if isinstance(new, rs.Let) or (isinstance(old, rs.Let)):
         return -1
     mine, theirs = words(show(old)) - {"todo"}, words(show(new))
     return 0.01 + len(mine & theirs) / max(len(mine | theirs), 1) + 0.2 * (type(old) is type(new) and not is_gap(old))
+
+
+def _variables_of(let: rs.Let) -> list[str]:
+    return [name.lstrip("_") for name in bound_names(let.pattern)]
 
 
 def _renames(draft: Item, edited: Item) -> dict[str, str]:
@@ -142,22 +145,6 @@ def _renames(draft: Item, edited: Item) -> dict[str, str]:
         for name in (*lists[1], *declared_in(edited.body))
         if name[0] == "_" and name.strip("_") and name not in found
     }
-
-
-def _renamed(code: rs.Expr, names: Mapping[str, str]) -> rs.Expr:
-    def spelled(text: str) -> str:
-        for token in reversed(tokenize(text)):
-            text = text[: token.start] + names.get(token.text, token.text) + text[token.end :]
-        return text
-
-    def change(node: Any) -> Any:
-        if isinstance(node, rs.Name):
-            return replace(node, text=names.get(node.text, node.text))
-        if isinstance(node, rs.Closure):
-            return replace(node, parameters=tuple(map(spelled, node.parameters)))
-        return replace(node, pattern=spelled(node.pattern)) if hasattr(node, "pattern") else node
-
-    return transformed(code, change) if names else code
 
 
 def with_setup(code: rs.Expr, before: Sequence[rs.Node]) -> rs.Expr:

@@ -12,13 +12,13 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.learn.coercions import bare, last_name, peeled
 from autoclaude.learn.diff import is_gap
 from autoclaude.learn.holes import Abstraction
-from autoclaude.learn.reading import free_variables
 from autoclaude.learn.terms import Term
 from autoclaude.learn.wording import head_of, heads_in, likeness, says_the_opposite, words
 from autoclaude.rust import tree as rs
 from autoclaude.rust.identifiers import snake
 from autoclaude.rust.printer import show
 from autoclaude.rust.templates import parse_template
+from autoclaude.rust.variables import free_variables
 from autoclaude.rust.walk import walk
 
 LOGIC = "it changes what the code does"

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from autoclaude.learn.coercions import bare, peeled
-from autoclaude.learn.reading import free_variables
 from autoclaude.learn.terms import Term
 from autoclaude.learn.wording import head_of, likeness
 from autoclaude.rust import tree as rs
+from autoclaude.rust.variables import free_variables
 from autoclaude.rust.walk import walk
 
 

@@ -7,7 +7,7 @@ from autoclaude.learn.coercions import label_of, operand_of, peeled
 from autoclaude.learn.findings import Finding
 from autoclaude.learn.holes import Abstraction, on_one_line
 from autoclaude.learn.paths import Surroundings
-from autoclaude.learn.reading import Item, declared_in, parameters, transformed
+from autoclaude.learn.reading import Item, parameters
 from autoclaude.learn.terms import Term
 from autoclaude.learn.wording import head_of, likeness
 from autoclaude.patterns.checks import checked_pattern
@@ -15,6 +15,7 @@ from autoclaude.patterns.conversions import spelled
 from autoclaude.patterns.templates import COUNTS, changed_holes
 from autoclaude.rust import tree as rs
 from autoclaude.rust.printer import print_fragment, show
+from autoclaude.rust.variables import declared_in, transformed
 from autoclaude.rust.walk import walk
 from autoclaude.translate.rust_types import PRIMITIVES
 

@@ -6,12 +6,13 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.learn.findings import Finding
 from autoclaude.learn.holes import abstraction, on_one_line
 from autoclaude.learn.phrasing import text_of
-from autoclaude.learn.reading import free_variables, read_code
+from autoclaude.learn.reading import read_code
 from autoclaude.learn.terms import Term
 from autoclaude.patterns.checks import checked_pattern
 from autoclaude.patterns.forms import essence
 from autoclaude.patterns.pattern import refusal
 from autoclaude.rust import tree as rs
+from autoclaude.rust.variables import free_variables
 from autoclaude.syntax.parsing import parse_snippet
 from autoclaude.syntax.trees import descendants
 
@@ -27,6 +28,8 @@ def with_holes(csharp: str, rust: str) -> Finding:
         code = only if isinstance(only := code.statements[0], rs.Expr) else code
     assignment = next(each for each in descendants(snippet.parsed.root) if each.type == "assignment_expression")
     found = abstraction(Term(snippet.parsed, essence(assignment.children[-1]), {}), code)
+    if found.term.is_variable:
+        raise refusal(f"`{written}` alone would match all code. Write the call or the operator around it.")
     if (strangers := free_variables(found.template) - {"self"}) and (found.holes or found.dropped):
         raise refusal(f"its Rust uses `{min(strangers)}`, which its C# lacks. Call it the same on both sides.")
     # Without a type, a variable that the Rust leaves out is known only by its name.

@@ -1,6 +1,6 @@
 """Reads a Rust item into a tree in which layout, comments and equivalent spellings no longer show."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -13,7 +13,7 @@ from autoclaude.rust.formats import FORMAT_POSITION, Slot, captured_names, split
 from autoclaude.rust.printer import print_node
 from autoclaude.rust.templates import parse_template
 from autoclaude.rust.tokens import code_tokens, partners
-from autoclaude.rust.walk import rebuild, walk
+from autoclaude.rust.variables import transformed
 
 N = TypeVar("N", bound=rs.Node)
 
@@ -42,12 +42,6 @@ def read_item(text: str, source_map: Sequence[Sequence[Any]] = ()) -> Item | Non
 def read_code(text: str) -> rs.Expr:
     """An expression or some statements. It raises `AutoClaudeError` if they do not parse."""
     return normalised(transformed(parse_template(text), _with_macro_arguments))
-
-
-def transformed(node: N, change: Callable[[Any], Any]) -> N:
-    """With `change` applied to every node, children first."""
-    changed: N = change(rebuild(node, lambda child: transformed(child, change)))
-    return changed
 
 
 def _code_of(text: str) -> tuple[int, int]:
@@ -125,46 +119,6 @@ def positional(arguments: Sequence[rs.Expr]) -> tuple[rs.Expr, ...]:
     named = [rs.Assign(rs.Name(name), rs.Name(name)) for name in counts]
     text = "".join(str(Slot("", part.spec)) if isinstance(part, Slot) else part for part in parts)
     return replace(literal, text=text), *values, *named
-
-
-def bound_names(pattern: str) -> list[str]:
-    """The variables that a pattern declares."""
-    tokens = code_tokens(pattern)
-    found = []
-    for at, token in enumerate(tokens):
-        after = tokens[at + 1].text if at + 1 < len(tokens) else ""
-        if token.text == ":" and "{" not in pattern:
-            break
-        if is_variable(token.text) and token.text not in ("mut", "ref") and after not in ("::", "("):
-            found.append(token.text)
-    return found
-
-
-def is_variable(name: str) -> bool:
-    return name.removeprefix("r#").isidentifier() and not name[0].isupper() and name != "_"
-
-
-def declared_in(code: rs.Node) -> list[str]:
-    """In the order in which they are written."""
-    found = []
-    for node in walk(code):
-        if isinstance(node, rs.Let | rs.For | rs.Matches | rs.Arm):
-            found += bound_names(node.pattern)
-        elif isinstance(node, rs.Closure):
-            found += [name for parameter in node.parameters for name in bound_names(parameter)]
-        elif isinstance(node, rs.Macro) and node.name == "matches" and isinstance(node.arguments[-1], rs.Name):
-            found += bound_names(node.arguments[-1].text)
-    return found
-
-
-def free_variables(code: rs.Node) -> set[str]:
-    """Shadowing is not considered."""
-    nodes = list(walk(code))
-    called = {id(node.function) for node in nodes if isinstance(node, rs.Call)}
-    macros = (node for node in nodes if isinstance(node, rs.Macro))
-    labels = {id(each.target) for macro in macros for each in macro.arguments if isinstance(each, rs.Assign)}
-    names = {node.text for node in nodes if isinstance(node, rs.Name) and id(node) not in called | labels}
-    return set(filter(is_variable, names)) - set(declared_in(code))
 
 
 def parameters(header: str) -> list[tuple[str, str]]:

@@ -13,13 +13,14 @@ from autoclaude.learn.holes import Abstraction, abstraction, on_one_line, values
 from autoclaude.learn.locating import locate
 from autoclaude.learn.paths import Surroundings
 from autoclaude.learn.phrasing import Phrasing, mutable_variables, without_context
-from autoclaude.learn.reading import Item, declared_in, free_variables
+from autoclaude.learn.reading import Item
 from autoclaude.learn.terms import Term, term_at
 from autoclaude.learn.wording import head_of, heads_in, likeness
 from autoclaude.patterns.conversions import spelled
 from autoclaude.patterns.templates import csharp_type
 from autoclaude.rust import tree as rs
 from autoclaude.rust.printer import show
+from autoclaude.rust.variables import declared_in, free_variables
 from autoclaude.rust.walk import walk
 from autoclaude.syntax.parsing import Parsed
 from autoclaude.translate.observing import Observation, Span

@@ -15,10 +15,11 @@ from autoclaude.csharp.binder.catalog import library_index
 from autoclaude.csharp.binder.taught import is_tested_for_null
 from autoclaude.csharp.types import UNKNOWN, Type
 from autoclaude.errors import AutoClaudeError
-from autoclaude.learn.reading import free_variables, normalised, positional, read_code
+from autoclaude.learn.reading import normalised, positional, read_code
 from autoclaude.patterns.forms import essence, key_of
 from autoclaude.rust import tree as rs
 from autoclaude.rust.identifiers import escape, screaming, snake
+from autoclaude.rust.variables import free_variables
 from autoclaude.syntax.parsing import Parsed
 from autoclaude.translate.observing import Observation, Span
 

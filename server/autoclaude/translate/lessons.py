@@ -10,7 +10,8 @@ from autoclaude.csharp import bound as b
 from autoclaude.patterns.templates import BORROWS_TEXT, COUNTS, references_to_items, takes_format
 from autoclaude.rust import tree as rs
 from autoclaude.rust.templates import parse_template
-from autoclaude.rust.walk import rebuild, walk
+from autoclaude.rust.variables import bound_names, declared_in, renamed
+from autoclaude.rust.walk import children, rebuild, walk
 from autoclaude.translate import build, coercion, errors, expressions, formats, lambdas, operators, ordering, sequences
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, behind, made
@@ -19,9 +20,9 @@ from autoclaude.translate.values import Value, behind, made
 def taught(cx: Scope, node: b.Taught) -> Value:
     cx.report.patterns[node.lesson] = None
     cx.report.uses.update(_seen_from(cx, node, path) for path in node.imports)
-    template = parse_template(_seen_from(cx, node, node.rust))
+    template = _hygienic(cx, parse_template(_seen_from(cx, node, node.rust)))
     counts = Counter(part.name for part in walk(template) if isinstance(part, rs.Hole))
-    _keep_order(cx, node, counts)
+    _keep_order(cx, node, counts, _not_just_once(template))
     code = _Substitution(cx, node, counts).fill(template)
     assert isinstance(code, rs.Expr)
     return _result(cx, node, replace(code, source=rs.Source(node.start, node.end, node.lesson, verbatim=node.verbatim)))
@@ -33,6 +34,32 @@ def _seen_from(cx: Scope, node: b.Taught, rust: str) -> str:
     return re.sub(r"\bcrate::", f"{node.crate}::", rust) if is_away and node.crate.isidentifier() else rust
 
 
+def _hygienic(cx: Scope, template: rs.Expr) -> rs.Expr:
+    """Its own variables must not hide those that its holes use."""
+    scopes = (each for each in walk(template) if isinstance(each, rs.Closure))
+    harmless = {name for each in scopes if not _holes_in(each) for name in declared_in(each)}
+    lets = {name for each in walk(template) if isinstance(each, rs.Let) for name in bound_names(each.pattern)}
+    clashing = (name for name in dict.fromkeys(declared_in(template)) if name in lets or name not in harmless)
+    return renamed(template, {name: cx.unused(name) for name in clashing if cx.is_taken(name)})
+
+
+def _holes_in(code: rs.Node) -> set[str]:
+    return {each.name for each in walk(code) if isinstance(each, rs.Hole)}
+
+
+def _not_just_once(template: rs.Expr) -> set[str]:
+    """The holes that are in a closure, a loop or a branch."""
+    parts: list[rs.Node] = []
+    for node in walk(template):
+        if isinstance(node, rs.Closure | rs.While):
+            parts.append(node)
+        elif isinstance(node, rs.If | rs.Match | rs.For) or (
+            isinstance(node, rs.Binary) and node.operator in ("&&", "||")
+        ):
+            parts += children(node)[1:]
+    return {name for part in parts for name in _holes_in(part)}
+
+
 def _result(cx: Scope, node: b.Taught, code: rs.Expr) -> Value:
     shape, last = cx.shape(node), code.name if isinstance(code, rs.MethodCall) else ""
     if not shape.optional and node.type.kind == "string" and (last in BORROWS_TEXT or isinstance(code, rs.Lit)):
@@ -40,14 +67,16 @@ def _result(cx: Scope, node: b.Taught, code: rs.Expr) -> Value:
     return made(code, shape).but(integer="usize" if last in COUNTS and node.type.is_integer else "")
 
 
-def _keep_order(cx: Scope, node: b.Taught, counts: Counter[str]) -> None:
+def _keep_order(cx: Scope, node: b.Taught, counts: Counter[str], uncertain: set[str]) -> None:
     """An argument goes into a variable if the template would visibly repeat it, drop it or overtake it."""
     order = list(counts)
     holes = [(name, hole) for name, found in node.holes.items() for hole in found]
     for at, (name, hole) in enumerate(holes):
         ahead = order[: order.index(name)] if name in order else []
         overtaking = (other for key, other in holes[at + 1 :] if key in ahead)
-        acts = counts[name] != 1 and ordering.has_effects(cx, hole)
+        acts = (counts[name] != 1 or (name in uncertain and not isinstance(hole, b.Lambda))) and ordering.has_effects(
+            cx, hole
+        )
         if acts or any(ordering.interfere(cx, hole, other) for other in overtaking):
             value = expressions.copied(cx, hole)
             cx.pinned[hole] = value.but(code=cx.spill(value.code, ordering.hint_of(hole)), form="place")
