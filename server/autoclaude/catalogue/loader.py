@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from autoclaude.caches import cached, code_of
 from autoclaude.catalogue.model import Entry, LibraryType, Parameter, TypeName
 from autoclaude.catalogue.signatures import Signature, parse_signature, parse_type, spell
 from autoclaude.errors import AutoClaudeError
@@ -77,7 +78,8 @@ def type_key(name: str, arity: int) -> str:
 
 @cache
 def load() -> Catalogue:
-    return Catalogue(read_area(path) for path in sorted(FOLDER.glob("*.toml")))
+    files = sorted(FOLDER.glob("*.toml"))
+    return cached("catalogue", [*files, *code_of("catalogue")], lambda: Catalogue(map(read_area, files)))
 
 
 def read_area(path: Path) -> Area:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 
 from autoclaude.errors import AutoClaudeError
@@ -11,6 +11,7 @@ from autoclaude.port.layout import Blueprint
 from autoclaude.project.files import real
 from autoclaude.project.layout import Project
 from autoclaude.project.modules import Module, Modules, find_modules, loose_module
+from autoclaude.project.stamps import ModuleCache
 from autoclaude.syntax.decoding import read_text
 from autoclaude.syntax.limits import RefusedSource
 from autoclaude.syntax.outline import Member, members
@@ -38,17 +39,26 @@ ParseCache = dict[Path, tuple[object, Source]]
 class Codebase:
     """One request's view. The cache outlives it, and holds each file with the version that was parsed."""
 
-    def __init__(self, project: Project, files: Files, cache: ParseCache, modules: Modules | None = None) -> None:
+    def __init__(
+        self,
+        project: Project,
+        files: Files,
+        cache: ParseCache,
+        modules: Modules | None = None,
+        known: ModuleCache | None = None,
+    ) -> None:
         self.project = project
         self.files = files
         self._cache = cache
         self._found = modules
+        self._known = known or ModuleCache()
+        self._seen: dict[Path, tuple[Modules, Source]] = {}
         self._refused: dict[Path, str] = {}
 
     @property
     def found(self) -> Modules:
         if self._found is None:
-            self._found = find_modules(self.project.roots.csharp, self.project.settings)
+            self._found = self._known.modules(self.project.roots.csharp, self.project.settings)
         return self._found
 
     @property
@@ -69,6 +79,12 @@ class Codebase:
             return False
 
     def source(self, file: Path) -> Source:
+        """As it was when this request first asked."""
+        if not ((seen := self._seen.get(file)) and seen[0] is self.found):
+            seen = self._seen[file] = self.found, self._current(file)
+        return seen[1]
+
+    def _current(self, file: Path) -> Source:
         shown = self.project.roots.display(file)
         module = self.found.owner(file) or loose_module(file.parent, [file], self.project.settings)
         version = (self.files.version(file), module.defines, shown)
@@ -146,7 +162,7 @@ class Codebase:
         blueprints = []
         for module in self.modules:
             sources = self.readable(module.files)
-            files = {source.key: _inside(module, source.file) for source in sources}
+            files = {source.key: _inside(module.folder, source.file) for source in sources}
             entries = tuple(source.key for source in sources if source.has_entry_point)
             blueprints.append(Blueprint(module.name, files, module.references, entries))
         return blueprints
@@ -202,8 +218,9 @@ def _project_folder(file: Path) -> Path:
     return next((folder for folder in file.parents if any(folder.glob("*.csproj"))), file.parent)
 
 
-def _inside(module: Module, file: Path) -> PurePosixPath:
-    parts = file.relative_to(module.folder).parts if file.is_relative_to(module.folder) else (file.name,)
+@lru_cache(maxsize=1 << 16)
+def _inside(folder: Path, file: Path) -> PurePosixPath:
+    parts = file.relative_to(folder).parts if file.is_relative_to(folder) else (file.name,)
     return PurePosixPath(*parts)
 
 

@@ -2,11 +2,9 @@
 
 import copy
 import hashlib
-import json
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib import metadata
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,33 +17,19 @@ from autoclaude.port.ledger import Ledger
 from autoclaude.port.lessons import lessons_of
 from autoclaude.port.placement import MemberKey
 from autoclaude.port.segments import remember_edits, with_recalled
+from autoclaude.port.translators import TranslatorCache
 from autoclaude.project.conventions import load_conventions
+from autoclaude.resources import version
 from autoclaude.translate.contract import Gap, Inputs, MemberDraft, Note, Unit
 from autoclaude.translate.translator import Translator
 
 _Remark = TypeVar("_Remark", Gap, Note)
 
 
-@dataclass
-class TranslatorCache:
-    """Binding and analysis are the slow part, and hold for as long as no input changes."""
-
-    last: tuple[Inputs, Translator] | None = None
-
-    def translator(self, inputs: Inputs, pinned: Iterable[MemberKey]) -> Translator:
-        if self.last is None or not _still_holds(*self.last, inputs, pinned):
-            self.last = inputs, Translator(inputs)
-        return self.last[1]
-
-
-def _still_holds(old: Inputs, translator: Translator, new: Inputs, pinned: Iterable[MemberKey]) -> bool:
-    """Accepting a draft pins what the analysis had found anyway, so it need not run again."""
-    if replace(old, pins={}) != replace(new, pins={}) or not old.pins.keys() <= new.pins.keys():
-        return False
-    changed = {name for name, pin in new.pins.items() if old.pins.get(name) != pin}
-    paths = {path for path, name in pinned if name in changed} & {unit.path for unit in new.units}
-    drafted = {draft.member.name: draft.pin for path in paths for draft in translator.drafts(path)}
-    return all(name not in old.pins and json.loads(json.dumps(drafted.get(name))) == new.pins[name] for name in changed)
+@dataclass(frozen=True)
+class DraftingCache:
+    translators: TranslatorCache = field(default_factory=TranslatorCache)
+    layouts: siblings.LayoutCache = field(default_factory=siblings.LayoutCache)
 
 
 class Drafting:
@@ -55,7 +39,7 @@ class Drafting:
         self,
         codebase: Codebase,
         ledger: Ledger,
-        cache: TranslatorCache,
+        cache: DraftingCache,
         root: Path,
         asked: Collection[MemberKey],
         *,
@@ -69,7 +53,9 @@ class Drafting:
         conventions = load_conventions(codebase.project.conventions_file)
         choices.check(conventions)
         self.sources = {source.key: source for source in codebase.all_sources()}
-        self.layout = siblings.layout(ledger, root, list(self.sources.values()), conventions.get("crates", {}))
+        self.layout = siblings.layout(
+            ledger, root, list(self.sources.values()), conventions.get("crates", {}), cache.layouts
+        )
         self.recalled: set[MemberKey] = set()
         self._force = force
         self._drafts: dict[str, list[MemberDraft]] = {}
@@ -86,7 +72,7 @@ class Drafting:
         self.digest = _digest(unpinned)
         """Of all that the drafts depend on, apart from the pins."""
         self.inputs = replace(unpinned, pins=ledger.pins(asked, None if afresh else self.digest, force=force))
-        self.translator = cache.translator(self.inputs, ledger.standings)
+        self.translator = cache.translators.translator(self.inputs, ledger.standings)
 
     def preferring(self, lesson_id: str) -> "Drafting":
         """The same request, as if one lesson had no rivals. It costs an analysis of its own."""
@@ -142,8 +128,8 @@ class Drafting:
 
 
 def _digest(inputs: Inputs) -> str:
-    choices_made = (metadata.version("autoclaude-memory"), inputs.lessons, inputs.mappings, inputs.conventions)
+    choices_made = (version(), inputs.lessons, inputs.mappings, inputs.conventions)
     digest = hashlib.sha256(repr((choices_made, inputs.names, inputs.ported)).encode(errors="replace"))
     for unit in inputs.units:
-        digest.update(f"\0{unit.path}\0".encode(errors="replace") + unit.parsed.source)
+        digest.update(f"\0{unit.path}\0".encode(errors="replace") + unit.parsed.digest)
     return digest.hexdigest()[:32]

@@ -67,9 +67,12 @@ class Files:
 
     def __init__(self, buffers: Mapping[Path, str] | None = None) -> None:
         self._buffers = {path.resolve(): text for path, text in (buffers or {}).items()}
+        self._names = {path.name.casefold() for path in self._buffers}
 
     def buffer(self, path: Path) -> str | None:
-        return self._buffers.get(path.resolve()) if self._buffers else None
+        # Resolving a path takes a call to the system for each folder in it.
+        may_be_open = self._buffers and (path.name.casefold() in self._names or os.path.islink(path))  # noqa: PTH114
+        return self._buffers.get(path.resolve()) if may_be_open else None
 
     @property
     def open_paths(self) -> Iterable[Path]:

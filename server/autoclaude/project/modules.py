@@ -44,6 +44,8 @@ class Modules:
     all: tuple[Module, ...]
     """Sorted by name."""
     warnings: tuple[str, ...] = ()
+    imported: tuple[Path, ...] = ()
+    """The project files and all that they import."""
 
     def owner(self, file: Path) -> Module | None:
         return self._owners.get(file)
@@ -87,7 +89,10 @@ class _Discovery:
         for index, project in enumerate(declared):
             references = dict.fromkeys(names[file] for file in project.references if file in names)
             modules[index] = replace(modules[index], references=tuple(references))
-        return Modules(tuple(sorted(modules, key=lambda module: module.name)), tuple(dict.fromkeys(self._warnings)))
+        imported = tuple(sorted({file for project in declared for file in project.imported}))
+        return Modules(
+            tuple(sorted(modules, key=lambda each: each.name)), tuple(dict.fromkeys(self._warnings)), imported
+        )
 
     def _with_suffix(self, *suffixes: str) -> list[Path]:
         return [file for file in self._files if file.suffix.lower() in suffixes]

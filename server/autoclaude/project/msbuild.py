@@ -35,6 +35,7 @@ class Declared:
     is_executable: bool = False
     is_test: bool = False
     content: tuple[Content, ...] = ()
+    imported: frozenset[Path] = frozenset()
 
 
 def solution_projects(solution: Path) -> list[Path]:
@@ -68,6 +69,7 @@ def read_project(file: Path, sources: Sequence[Path], configuration: str) -> Dec
         is_executable=properties["OutputType"].lower() in ("exe", "winexe"),
         is_test=properties.is_on("IsTestProject", default=any(map(_TEST_PACKAGES.match, [*packages, project.sdk]))),
         content=project.content(),
+        imported=frozenset(project.imported),
     )
 
 
@@ -76,7 +78,7 @@ class _Evaluation:
 
     def __init__(self, file: Path, fixed: dict[str, str]) -> None:
         self._folder = file.parent
-        self._imported = {file}
+        self.imported = {file}
         self._item_groups: list[tuple[Path, Element]] = []
         root = _xml(file)
         named = (child.get("Name" if child.tag == "Sdk" else "Sdk") for child in root)
@@ -167,8 +169,8 @@ class _Evaluation:
         self.properties["MSBuildThisFile"] = file.name
 
     def _import(self, file: Path | None) -> None:
-        if file and file.is_file() and file not in self._imported and len(self._imported) < _MOST_IMPORTS:
-            self._imported.add(file)
+        if file and file.is_file() and file not in self.imported and len(self.imported) < _MOST_IMPORTS:
+            self.imported.add(file)
             self._evaluate(file, _xml(file))
 
     def _evaluate(self, file: Path, root: Element) -> None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path, PurePath
 
 from autoclaude.errors import AutoClaudeError
@@ -45,9 +46,15 @@ class Roots:
 
     def display(self, path: Path) -> str:
         """Relative to the workspace, with forward slashes, as output shows paths."""
-        if path.drive.lower() != self.workspace.drive.lower():
-            return path.as_posix()
-        return Path(os.path.relpath(self.workspace / path, self.workspace)).as_posix()
+        return _relative(str(path), str(self.workspace))
+
+
+@lru_cache(maxsize=1 << 16)
+def _relative(path: str, workspace: str) -> str:
+    """It takes strings, since paths that differ in case are equal on Windows."""
+    if Path(path).drive.lower() != Path(workspace).drive.lower():
+        return Path(path).as_posix()
+    return Path(os.path.relpath(Path(workspace, path), workspace)).as_posix()
 
 
 def portable_key(path: PurePath, workspace: PurePath, outside: Mapping[str, PurePath]) -> str | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from autoclaude.caches import cached, code_of
 from autoclaude.resources import GRAMMARS
 from autoclaude.rust.crates import outside_traits, package_name, trait_methods
 from autoclaude.rust.mentions import Mentions, mentions, names_under, tokens
@@ -35,7 +36,9 @@ def trait_for_method(name: str) -> str | None:
 
 @cache
 def _built_in() -> "SupportLibrary":
-    return SupportLibrary(GRAMMARS / "dotnet")
+    folder = GRAMMARS / "dotnet"
+    sources = [*sorted(folder.iterdir()), *sorted(GRAMMARS.glob("*.toml")), *code_of("rust")]
+    return cached("dotnet", sources, lambda: SupportLibrary(folder))
 
 
 class SupportLibrary:

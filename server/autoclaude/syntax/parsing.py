@@ -1,5 +1,6 @@
 """Parses C# files, C# fragments and Rust files."""
 
+import hashlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -51,6 +52,10 @@ class Parsed:
     def line(self, offset: int) -> int:
         """Counts from 1."""
         return self.positions.line(offset) + 1
+
+    @cached_property
+    def digest(self) -> bytes:
+        return hashlib.sha256(self.source).digest()
 
     @cached_property
     def positions(self) -> Positions:

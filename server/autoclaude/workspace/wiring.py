@@ -8,13 +8,14 @@ from autoclaude.keeping.upkeep import Upkeep
 from autoclaude.memory.store import Memory
 from autoclaude.patterns.recall import Recall
 from autoclaude.port.codebase import Codebase, ParseCache
-from autoclaude.port.drafting import Drafting, TranslatorCache
+from autoclaude.port.drafting import Drafting, DraftingCache
 from autoclaude.port.files import Files
 from autoclaude.port.ledger import Ledger, RustCache
 from autoclaude.port.placement import MemberKey
 from autoclaude.project.files import real, write_together
 from autoclaude.project.layout import Project
 from autoclaude.project.modules import Modules
+from autoclaude.project.stamps import ModuleCache
 
 
 class Wiring:
@@ -27,7 +28,8 @@ class Wiring:
         self.parsed: ParseCache = {}
         self.modules: Modules | None = None
         self._indexed: RustCache = {}
-        self._translators = TranslatorCache()
+        self._drafted = DraftingCache()
+        self._discovered = ModuleCache()
         self.upkeep = Upkeep()
         self._is_kept = False
         self._open: tuple[Memory, Recall] | None = None
@@ -41,7 +43,7 @@ class Wiring:
         return Project.find(self._folder)
 
     def codebase(self, modules: Modules | None = None) -> Codebase:
-        return Codebase(self.project(), self.files, self.parsed, modules)
+        return Codebase(self.project(), self.files, self.parsed, modules, self._discovered)
 
     def ledger(self, codebase: Codebase) -> Ledger:
         return Ledger(self.memory(), codebase, self._indexed)
@@ -58,7 +60,7 @@ class Wiring:
     ) -> Drafting:
         root = real(out) if out else codebase.project.roots.rust
         ledger = ledger or self.ledger(codebase)
-        return Drafting(codebase, ledger, self._translators, root, set(asked), force=force, afresh=afresh)
+        return Drafting(codebase, ledger, self._drafted, root, set(asked), force=force, afresh=afresh)
 
     def recall(self) -> Recall | None:
         return self._open[1] if self.memory() and self._open else None

@@ -2,23 +2,39 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from copy import copy
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autoclaude.port.codebase import Source
 from autoclaude.port.layout import Layout, Place, commonest
 from autoclaude.port.ledger import Ledger, Standing
 from autoclaude.port.placement import MemberKey
+from autoclaude.project.stamps import stamps_under
 from autoclaude.syntax.outline import Member
 
+_RUST_FILES = (".rs", ".toml")
 
-def layout(ledger: Ledger, root: Path, sources: Sequence[Source], packages: Mapping[str, str]) -> Layout:
+
+@dataclass
+class LayoutCache:
+    last: tuple[object, Layout] | None = None
+
+
+def layout(
+    ledger: Ledger, root: Path, sources: Sequence[Source], packages: Mapping[str, str], cache: LayoutCache
+) -> Layout:
     """`packages` are those that the conventions give to modules."""
     codebase = ledger.codebase
     blueprints = [replace(each, package=packages.get(each.name)) for each in codebase.blueprints()]
     mains = (standing.main for standing in ledger.standings.values() if not standing.is_ours)
     theirs = sorted({main.file for main in mains if main and main.file.is_relative_to(root)})
-    found = Layout(root, blueprints, codebase.files, ledger.homes(root), theirs, ledger.rust.file)
+    homes, files = ledger.homes(root), codebase.files
+    unsaved = {path: files.buffer(path) for path in files.open_paths if path.suffix in _RUST_FILES}
+    inputs = (root, blueprints, homes, theirs, unsaved, stamps_under(root, _RUST_FILES))
+    if cache.last is None or cache.last[0] != inputs:
+        cache.last = inputs, Layout(root, blueprints, files, homes, theirs, ledger.rust.file)
+    found = copy(cache.last[1])
     found.members = _places(ledger, found, sources)
     return found
 
