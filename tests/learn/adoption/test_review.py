@@ -28,7 +28,10 @@ def test_a_missing_throw_a_missing_call_and_another_value_are_shown(port):
     port.adopt()
     pairs = port.pairs()
     assert pairs["Cost"].only_csharp == OneSided(("Header",), ("99",), ('throw new Exception("many")',))
-    assert (pairs["Phase"].only_csharp.constants, pairs["Phase"].only_rust.constants) == (("Triple = 3",), ("Triple = 2",))
+    assert (pairs["Phase"].only_csharp.constants, pairs["Phase"].only_rust.constants) == (
+        ("Triple = 3",),
+        ("Triple = 2",),
+    )
 
 
 def test_another_operator_is_shown_and_never_recalled(port):

@@ -112,7 +112,8 @@ class _Search:
         known = self._weighed[original]
         for item in candidates:
             if item not in known:
-                known[item] = (self._is_open(original, item) and self.scales.weigh(original, item)) or {}
+                evidence = self.scales.weigh(original, item)
+                known[item] = evidence if evidence and self._is_open(original, item) else {}
 
     def _odds(self, calls: "_CallGraph") -> Iterator[tuple[tuple[Original, Ported], float]]:
         for original, known in self._weighed.items():

@@ -12,7 +12,7 @@ from autoclaude.learn.adoption.profiles import Body, key_of
 from autoclaude.learn.adoption.reports import OneSided
 
 # Calls that only borrow, copy, wrap or convert, which the other language does without writing anything.
-_PLUMBING = frozenset(
+PLUMBING = frozenset(
     map(
         key_of,
         """clone cloned copied to_string to_owned to_vec into from try_into try_from as_ref as_mut as_str as_slice
@@ -64,18 +64,18 @@ class Glossary:
 def differences(csharp: Body, rust: Body, glossary: Glossary, constants: Mapping[str, Body]) -> Differences:
     """`constants` has the values behind the names of either side's constants."""
     expected = {each for word in csharp.words for each in glossary.rust_for(word)}
-    telling = rust.words - _PLUMBING
+    telling = rust.words - PLUMBING
     missing = {name for name in csharp.words if name not in rust.words and glossary.rust_for(name).isdisjoint(telling)}
     our_calls = {
         key: name
         for key, name in csharp.calls.items()
-        if key in missing and key not in _PLUMBING and not name.startswith("Throw")
+        if key in missing and key not in PLUMBING and not name.startswith("Throw")
         if not any(_stands_for(other, name, glossary) for other in rust.calls.values())
     }
     their_calls = {
         key: name
         for key, name in rust.calls.items()
-        if key not in expected and key not in _PLUMBING and not _is_accessor(name, csharp)
+        if key not in expected and key not in PLUMBING and not _is_accessor(name, csharp)
         if not any(_stands_for(name, other, glossary) for other in csharp.calls.values())
     }
     our_names = {k: v for k, v in csharp.named.items() if k in missing and k not in _ABSENCES}
@@ -90,8 +90,9 @@ def differences(csharp: Body, rust: Body, glossary: Glossary, constants: Mapping
 
     # One constant in the place of another is how a port goes quietly wrong, and a long rewrite must not drown it.
     swapped = min(sum(ours.values()), sum(theirs.values()), 2)
+    listed = sum(map(len, (ours, theirs, our_calls, their_calls, our_throws, their_throws)))
     amounts = (
-        (3, sum(ours.values())), (2, sum(theirs.values())), (3, swapped), (3, len(our_throws)),
+        (3, sum(ours.values())), (2, sum(theirs.values())), (3 + 28 / max(listed, 2), swapped), (3, len(our_throws)),
         (1, len(their_throws)), (2.5, count(our_calls)), (1, count(their_calls)),
         (1.5, len(our_operators)), (1.5, len(their_operators)),
     )  # fmt: skip

@@ -45,7 +45,8 @@ class Rarity:
         self._masses: dict[Profile, float] = {}
 
     def shared(self, one: Profile, other: Profile) -> float:
-        return sum(map(self.weights.__getitem__, sorted(self._features(one) & self._features(other))))
+        common = self._features(one) & self._features(other)
+        return math.fsum(map(self.weights.__getitem__, common)) if common else 0
 
     def mass(self, profile: Profile) -> float:
         # What only one language has is mostly its own library and idiom, and says little.

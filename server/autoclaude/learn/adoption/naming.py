@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import accumulate
 
 from rapidfuzz.distance import Indel
 
@@ -75,15 +76,16 @@ def likeness(csharp: str, rust: str) -> float:
     if key_of(csharp) == key_of(rust):
         return SAME
     ours, theirs = _essential_words(csharp), _essential_words(rust)
-    if "".join(ours) == "".join(theirs):
+    if essence(csharp) == essence(rust):
         return CUSTOMARY
-    if any("".join(theirs[:count]) == "".join(ours) for count in range(1, len(theirs))):
+    if essence(rust).startswith(essence(csharp)) and essence(csharp) in accumulate(theirs):
         return EXTENDED
     shared = 2 * len(set(ours) & set(theirs)) / (len(set(ours)) + len(set(theirs)))
-    spelled = Indel.normalized_similarity("".join(ours), "".join(theirs))
+    spelled = Indel.normalized_similarity(essence(csharp), essence(rust))
     return EXTENDED * max(shared, spelled if spelled > 0.85 else 0)
 
 
+@lru_cache(maxsize=1 << 16)
 def essence(name: str) -> str:
     return "".join(_essential_words(name))
 

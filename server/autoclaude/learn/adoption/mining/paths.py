@@ -19,6 +19,7 @@ class Paths:
             if root := next(filter(Path.is_file, candidates), None):
                 roots[name.replace("-", "_")] = root
         self._crates = roots.keys()
+        self.has_several_crates = len(roots) > 1
         self._tree = ModuleTree(roots, lambda path: ledger.rust.file(path) if path.is_file() else None)
         self._modules: dict[Path, Module] = {
             module.file: module for crate in roots for module in self._tree.modules(crate) if not module.inline

@@ -12,6 +12,7 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder import bind
 from autoclaude.errors import AutoClaudeError
 from autoclaude.learn.adoption.comparison import Compared
+from autoclaude.learn.adoption.differences import PLUMBING
 from autoclaude.learn.adoption.mining.idioms import HOLES, Chains, Site, called_in, sites
 from autoclaude.learn.adoption.mining.paths import Paths
 from autoclaude.learn.adoption.mining.votes import SEVERAL, agreed
@@ -71,12 +72,8 @@ def _agreed(
     )
     # An operand that was a reference already needed no `&`.
     rust, site = max((sighting.template for sighting in sightings), key=len), sightings[0].site
-    if not site.holes:
-        # With no operand to tie them, the Rust must also be absent wherever the C# is.
-        words = set(map(key_of, re.findall(r"\w+", rust)[-2:]))
-        having = [pair for pair in pairs if any(words <= item.body.words for item in pair.items)]
-        if sum(key_of(site.name) in pair.original.body.words for pair in having) < 0.8 * len(having):
-            return None
+    if not _accounts_for(site, rust, pairs):
+        return None
     meaning = _meaning(site, bound, site.node)
     if isinstance(meaning, b.LibraryCall) and not _restyles(meaning, rust):
         return None
@@ -85,6 +82,16 @@ def _agreed(
     except AutoClaudeError:
         return None
     return MinedPattern(csharp, rust, sightings)
+
+
+def _accounts_for(site: Site, rust: str, pairs: Sequence[Compared]) -> bool:
+    """Whether the Rust is there because of this C#, and does not merely use the same operands."""
+    called, name = called_in(rust), key_of(site.name)
+    if called and called <= PLUMBING and site.node.type == "invocation_expression" and site.holes:
+        return False
+    words = set(map(key_of, re.findall(r"(?<!\$)\b\w+", rust)[-2:]))
+    having = [pair for pair in pairs if any(words <= item.body.words for item in pair.items)]
+    return sum(name in pair.original.body.words for pair in having) >= (0.5 if site.holes else 0.8) * len(having)
 
 
 def _restyles(call: b.LibraryCall, rust: str) -> bool:

@@ -9,47 +9,53 @@ from autoclaude.catalogue.model import TypeName
 from autoclaude.catalogue.signatures import parse_type as parse_type_name
 from autoclaude.errors import AutoClaudeError
 from autoclaude.learn.adoption.comparison import Compared
+from autoclaude.learn.adoption.csharp_side import name_of
 from autoclaude.learn.adoption.mining.paths import Paths
 from autoclaude.learn.adoption.mining.votes import agreed
 from autoclaude.learn.adoption.profiles import key_of
 from autoclaude.learn.adoption.reports import Finding
+from autoclaude.port.codebase import Source
 from autoclaude.port.ledger import Ledger
 from autoclaude.rust.declarations import RustType, parse_type
 
 _WRAPPERS = ("&", "&mut", "Option", "Box", "Rc", "Arc", "RefCell", "Mutex", "RwLock")
 _FLOATS = {"float": "f32", "double": "f64", "decimal": ""}
 _NUMBER = re.compile(r"[iuf](8|16|32|64|128|size)")
+_ALIAS = re.compile(rb"\busing\s+(\w+)\s*=")
 _LETTERS = {1: "<T>", 2: "<K, V>", 0: ""}
 
 
 def type_mappings(pairs: Sequence[Compared], paths: Paths, ledger: Ledger) -> list[Finding]:
     """Only where the port's choice is not the catalogue's."""
-    declared = {
-        m.name.rpartition(".")[2].partition("<")[0]
-        for s in ledger.codebase.all_sources()
-        for m in s.members
-        if m.kind == "type"
-    }
+    declared = {name for source in ledger.codebase.all_sources() for name in _declared_in(source)}
     votes = defaultdict(list)
     for pair in (pair for pair in pairs if not pair.original.is_scaffolding):
         for written, rust in _slots(pair):
             for ours, theirs in _parts(_parsed(written), parse_type(rust)):
                 if ours.name not in declared and len(ours.arguments) in _LETTERS:
-                    path = paths.qualified(pair.main.file, theirs.path) if theirs.path else None
-                    fits = len(theirs.arguments) == len(ours.arguments) and (path or _NUMBER.fullmatch(theirs.name))
-                    fits = fits and "'" not in theirs.text
-                    answer = (theirs.name, path) if fits else None
-                    votes[ours.name, len(ours.arguments)].append((answer, pair.name))
+                    # A mapping cannot add or drop an argument, nor give a lifetime.
+                    fits = len(theirs.arguments) == len(ours.arguments) and "'" not in theirs.text
+                    path = (
+                        theirs.name if _NUMBER.fullmatch(theirs.name) else paths.qualified(pair.main.file, theirs.path)
+                    )
+                    votes[ours.name, len(ours.arguments)].append((path if fits else None, pair.name))
     found = []
     for (name, arity), own in votes.items():
-        if (habit := agreed(own, share=0.8)) and habit[0] and _is_news(name, arity, habit[0][0]):
-            (rust, path), letters = habit[0], _LETTERS[arity]
-            is_builtin = _NUMBER.fullmatch(rust) or not path
-            rust = rust if is_builtin or not path else path.rpartition("::")[2]
-            found.append(
-                Finding(name + letters, rust + letters, tuple(habit[1]), () if is_builtin or not path else (path,))
-            )
+        path, examples = agreed(own, share=0.8) or (None, [])
+        # A mapping holds in every crate.
+        if (
+            path
+            and not (path.startswith("crate::") and paths.has_several_crates)
+            and _is_news(name, arity, rust := path.rpartition("::")[2])
+        ):
+            imports = (path,) if path != rust else ()
+            found.append(Finding(name + _LETTERS[arity], rust + _LETTERS[arity], tuple(examples), imports))
     return found
+
+
+def _declared_in(source: Source) -> Iterator[str]:
+    yield from (name_of(member) for member in source.members if member.kind == "type")
+    yield from (alias.decode() for alias in _ALIAS.findall(source.parsed.source))
 
 
 def _is_news(name: str, arity: int, rust: str) -> bool:
