@@ -1,5 +1,6 @@
 //! Cancellation and semaphores, which tasks and threads both use.
 
+use std::future::Future;
 use std::sync::{Arc, Mutex};
 use std::task::{Poll, Waker};
 use std::time::Duration;

@@ -1,6 +1,7 @@
 //! Lazy sequences, and iterator methods written as futures.
 
 use std::cell::{Cell, RefCell};
+use std::future::Future;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};

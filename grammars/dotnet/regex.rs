@@ -55,9 +55,10 @@ impl Regex {
             .map(|(number, slot)| (number.to_string(), vec![slot]))
             .collect();
         for role in &roles {
-            if let CaptureRole::Named(name) = role
-                && groups.iter().all(|group| group.0 != *name)
-            {
+            let CaptureRole::Named(name) = role else {
+                continue;
+            };
+            if groups.iter().all(|group| group.0 != *name) {
                 groups.push((name.clone(), slots(role)));
             }
         }

@@ -1,6 +1,7 @@
 //! Tasks: futures that are already running, and that any number of holders can await.
 
 use std::cell::{OnceCell, RefCell};
+use std::future::{Future, IntoFuture};
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};

@@ -29,7 +29,7 @@ pub fn join_surrogates(high: char, low: char) -> char {
 }
 
 /// The text's UTF-16 code units, as C# enumerates them.
-pub fn chars(text: &str) -> impl DoubleEndedIterator<Item = char> + Clone {
+pub fn chars(text: &str) -> impl DoubleEndedIterator<Item = char> + Clone + use<'_> {
     text.chars().flat_map(|c| {
         let (first, second) = match *c.encode_utf16(&mut [0; 2]) {
             [high, low] if !is_surrogate(c) => (to_char(high), Some(to_char(low))),

@@ -36,9 +36,9 @@ def library():
 def cargo(tmp_path_factory):
     program, target = require("cargo"), tmp_path_factory.mktemp("target")
 
-    def run(crate, crates, *arguments, stdin=""):
+    def run(crate, crates, *arguments, stdin="", edition="2024"):
         manifest = {
-            "package": {"name": "sample", "edition": "2024"},
+            "package": {"name": "sample", "edition": edition},
             "dependencies": {name: dependency(name) for name in sorted(crates)},
         }
         (crate / "Cargo.toml").write_text(tomlkit.dumps(manifest))
@@ -82,6 +82,9 @@ def test_the_whole_module_and_each_areas_part_pass_clippy_and_rustfmt(cargo, lib
     crates = {name for part in parts.values() for name in part.crates}
     cargo(tmp_path, crates, "clippy", "--quiet", "--", "--deny=warnings", "--deny=unsafe_code")
     cargo(tmp_path, crates, "fmt", "--check")
+    # Many crates that a port goes into are of the edition before.
+    (tmp_path / "src/main.rs").write_text("mod whole;\n\nfn main() {}\n")
+    cargo(tmp_path, crates, "check", "--quiet", edition="2021")
 
 
 def test_helpers_give_the_answers_recorded_from_dotnet(cargo, tmp_path):

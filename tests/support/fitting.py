@@ -4,7 +4,7 @@ import subprocess
 from contextlib import closing
 
 from autoclaude.workspace import Workspace
-from support.porting import csproj, write_files
+from support.porting import cargo, csproj, write_files
 from support.rustc import _command
 from support.tools import require
 
@@ -38,6 +38,9 @@ class HalfPort:
         done = subprocess.run([*command, self.rust / root], capture_output=True, encoding="utf-8", check=False)
         assert done.returncode == 0, done.stderr
         return done.stderr
+
+    def cargo(self, *arguments, folder=""):
+        return cargo(require("cargo"), self.rust / folder, *arguments)
 
     def check(self):
         return self.compile("src/lib.rs", "--crate-type=lib", "--emit=metadata")

@@ -29,6 +29,8 @@ class Blueprint:
     """The files that declare an entry point."""
     package: str | None = None
     """The one that the conventions give it."""
+    needs: Callable[[str], Collection[Path]] = lambda path: ()
+    """Gives the Rust files of the ported types that one of its files names."""
 
 
 @dataclass(frozen=True)
@@ -214,13 +216,21 @@ class Layout:
             if place.crate.is_theirs and (place.crate.folder == crate.folder or not blueprint.package):
                 parent = place.module if place.file.name == "mod.rs" else place.module[:-1]
                 neighbours.setdefault(blueprint.files[path].parent, []).append((own(place.crate), parent))
+        spread = list(dict.fromkeys(home for found in neighbours.values() for home, _ in found))
         for path, relative in sorted(blueprint.files.items()):
             if path not in modules:
                 near = next((folder for folder in relative.parents if folder in neighbours), PurePosixPath())
                 home, start = commonest(neighbours.get(near, ())) or (crate, ())
+                if len(spread) > 1 and (able := self._best_placed([home, *spread], blueprint.needs(path))) != home:
+                    home, start = commonest(each for each in neighbours.get(near, ()) if each[0] == able) or (able, ())
                 parts = [p for p in (*relative.parent.relative_to(near).parts, relative.stem) if p not in ("..", "/")]
                 modules[path] = home, self._new_module(home, start, parts)
         yield from modules.items()
+
+    def _best_placed(self, crates: Sequence[Crate], needed: Collection[Path]) -> Crate:
+        """The first of those that can name most of the needed files."""
+        folders = [self.packages.holding(file) for file in needed]
+        return max(crates, key=lambda crate: sum(map(folders.count, (lower.folder for lower in self.below(crate)))))
 
     def _new_module(self, crate: Crate, module: tuple[str, ...], parts: Sequence[str]) -> tuple[str, ...]:
         for at, part in enumerate(parts, 1):

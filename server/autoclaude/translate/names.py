@@ -6,7 +6,7 @@ from itertools import count
 
 from autoclaude.csharp.facts import Facts
 from autoclaude.csharp.facts.construction import phases
-from autoclaude.csharp.symbols import Field, Method, TypeSymbol
+from autoclaude.csharp.symbols import Declaration, Field, Method, TypeSymbol
 from autoclaude.csharp.types import Type
 from autoclaude.patterns.callees import full_name
 from autoclaude.rust.identifiers import escape, pascal, screaming, snake
@@ -77,6 +77,11 @@ class Names:
 
     def lower(self, symbol: TypeSymbol) -> str:
         return snake(self.types[symbol])
+
+    def of(self, declaration: Declaration) -> list[str]:
+        if isinstance(declaration, TypeSymbol):
+            return [self.struct(declaration), self.trait(declaration)]
+        return [self.members[declaration]] if isinstance(declaration, Field | Method) else []
 
     def getter(self, owner: TypeSymbol, name: str) -> str:
         is_prefixed = self._choices.for_type(owner, "getters") == "get" and not name.startswith(("is_", "has_"))

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.outline import top_of
 from autoclaude.csharp.facts.places import Site
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Declaration, Field, Method, Variable
 from autoclaude.rust import tree as rs
 from autoclaude.rust.comments import comment_lines
+from autoclaude.rust.modules import is_within
 from autoclaude.translate import docs
 from autoclaude.translate.ported import failures
 from autoclaude.translate.scope import Scope
@@ -156,8 +158,17 @@ def visibility(cx: Scope, declaration: Declaration) -> str:
         unit.crate != units[declaration.path].crate for unit in users
     ):
         return "pub "
-    is_spread = bool(users) or declaration.path in cx.types.ported.split
+    is_spread = bool(users) or (declaration.path in cx.types.ported.split and _is_used_elsewhere(cx, declaration))
     return "pub(crate) " if declaration.access == "internal" or is_spread else ""
+
+
+def _is_used_elsewhere(cx: Scope, declaration: Declaration) -> bool:
+    """Where a person has spread one C# file over several modules."""
+    if not isinstance(declaration, Method):
+        return True
+    home = cx.types.module_of(declaration)
+    callers = (top_of(cx.outline.homes[call]) for call in cx.outline.calls[declaration])
+    return not all(is_within(cx.types.module_of(caller), home) for caller in callers)
 
 
 def preamble(declaration: Declaration, documents: bool = True) -> str:

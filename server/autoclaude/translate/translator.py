@@ -148,9 +148,9 @@ class Translator:
     def _draft_more(self, path: str, wanted: Sequence[Member], file: FileDrafts) -> FileDrafts:
         unit = self._units[path]
         lowered = [self._lower(self._unit_of(unit, member), member) for member in wanted]
-        taken = frozenset(self._names.declared[path])
+        taken = {module: self._taken(path, module) for module in {each.report.unit.module for each in lowered}}
         pieces = [
-            Piece(part.node, part.container, _module(each.report.unit), taken)
+            Piece(part.node, part.container, _module(each.report.unit), taken[each.report.unit.module])
             for each in lowered
             for part in each.parts
         ]
@@ -166,6 +166,17 @@ class Translator:
         """A member goes where its linked siblings are, which need not be where the rest of its file is."""
         module = self._inputs.ported.modules.get((unit.path, member.name)) if member else None
         return replace(unit, crate=module[0], module=module[1:]) if module else unit
+
+    def _taken(self, path: str, module: tuple[str, ...]) -> frozenset[str]:
+        """The names that a file's members declare in one module."""
+        unit, names = self._units[path], self._names
+        moved = (
+            (m for m in members(unit.parsed) if self._unit_of(unit, m).module != module)
+            if path in self._ported.split
+            else ()
+        )
+        elsewhere = (each for member in moved for each in self._declarations[path, member.name])
+        return frozenset(names.declared[path] - {name for each in elsewhere for name in names.of(each)})
 
     def _types(self, report: Report) -> Types:
         return Types(self._analysis.facts, self._names, self._units, self._inputs.mappings, report)
@@ -244,7 +255,7 @@ class Translator:
             lower_declaration(cx, declaration)
             chosen = fragments.selected(list(cx.lowered), start, end)
             if chosen:
-                return fragments.draft(cx, chosen, _module(unit), frozenset(self._names.declared[path]))
+                return fragments.draft(cx, chosen, _module(unit), self._taken(path, unit.module))
         return fragments.gap(report, "selection", start, end)
 
     def snippet(self, text: str) -> Draft:

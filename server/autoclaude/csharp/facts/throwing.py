@@ -52,7 +52,7 @@ class Throwing:
         self._spread_throws()
         if unexplained := [method for method, fails in self._ported.items() if fails and not self.thrown[method]]:
             self.thrown.update((method, {"Exception"}) for method in unexplained)
-            self._spread_throws()
+            self._spread_throws(unexplained)
         self.fallible: set[Method] = set()
         self._choose_results()
         self.tasks_fail = any(self.thrown[method] for method in closures.started)
@@ -246,7 +246,7 @@ class Throwing:
         catch = next((p for p in self.outline.enclosing(throw) if isinstance(p, b.Catch)), None)
         return catch.variable.type.name if catch else "Exception"
 
-    def _spread_throws(self) -> None:
+    def _spread_throws(self, throwers: Iterable[Method] = ()) -> None:
         sites: dict[Method, list[b.Node]] = defaultdict(list)
         for node, methods in self._running.items():
             for method in methods:
@@ -254,6 +254,7 @@ class Throwing:
         pending = {
             n: None for n in self.outline.everything() if isinstance(n, (b.Throw, b.Taught)) or n in self.failing
         }
+        pending |= {site: None for method in throwers for site in sites[method]}
         while pending:
             grown: dict[Method, None] = {}
             for node in pending:

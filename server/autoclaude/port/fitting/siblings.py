@@ -1,5 +1,6 @@
 """Sends each member to the Rust file of its linked siblings, where a person split or merged the C# files."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
@@ -7,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autoclaude.port.codebase import Source
+from autoclaude.port.fitting.items import TYPES
 from autoclaude.port.layout import Layout, Place, commonest
 from autoclaude.port.ledger import Ledger, Standing
 from autoclaude.port.placement import MemberKey
@@ -21,12 +23,27 @@ class LayoutCache:
     last: tuple[object, Layout] | None = None
 
 
+_WORD = re.compile(r"\w+")
+
+
 def layout(
     ledger: Ledger, root: Path, sources: Sequence[Source], packages: Mapping[str, str], cache: LayoutCache
 ) -> Layout:
     """`packages` are those that the conventions give to modules."""
     codebase = ledger.codebase
-    blueprints = [replace(each, package=packages.get(each.name)) for each in codebase.blueprints()]
+    by_key = {source.key: source for source in sources}
+    types = {
+        name.rpartition(".")[2]: s.main.file
+        for (_, name), s in ledger.standings.items()
+        if s.main and s.main.entry.kind in TYPES
+    }
+
+    def needs(path: str) -> set[Path]:
+        return {
+            types[word] for word in _WORD.findall(by_key[path].parsed.source.decode(errors="replace")) if word in types
+        }
+
+    blueprints = [replace(each, package=packages.get(each.name), needs=needs) for each in codebase.blueprints()]
     mains = (standing.main for standing in ledger.standings.values() if not standing.is_ours)
     theirs = sorted({main.file for main in mains if main and main.file.is_relative_to(root)})
     homes, files = ledger.homes(root), codebase.files

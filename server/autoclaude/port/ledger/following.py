@@ -12,6 +12,7 @@ from autoclaude.port.codebase import Source
 from autoclaude.port.ledger.matching import Declared, Key, pair, simple_name
 from autoclaude.port.ledger.roster import Roster
 from autoclaude.port.ledger.rust_items import Seen
+from autoclaude.rust.declarations import declaration
 from autoclaude.rust.index import Address
 from autoclaude.rust.index_tokens import code
 from autoclaude.syntax.outline import Member, members
@@ -124,7 +125,20 @@ def _item(key: Key, text: str, *, since: int, is_new: bool = False) -> Declared:
         owner, _, name = path.rpartition("." if kind == "field" else "::")
         block = _TRAIT_BLOCK.fullmatch(owner)
         owner = block["module"] + block["type"] if block else owner
-    return Declared(key, kind, owner, name or ("" if owner else kind), partial(_tokens, text), since, is_new)
+    return Declared(
+        key, kind, owner, name or ("" if owner else kind), partial(_tokens, text), since, is_new, partial(_work, text)
+    )
+
+
+def _work(rust: str) -> tuple[int, list[str]] | None:
+    """With its parameters known by their positions."""
+    declared, found = declaration(rust), code(rust)
+    opener = {"fn": "{", "const": "=", "static": "="}.get(declared.kind) if declared else None
+    if declared is None or opener not in found or found[-4:-1] == ["!", "(", ")"]:
+        return None
+    positions = {slot.name: f"${at}" for at, slot in enumerate(declared.slots)}
+    start = found.index(str(opener), found.index(declared.name))
+    return len(positions), [positions.get(token, token) for token in found[start + 1 : -1]]
 
 
 def _tokens(rust: str) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, LCSseq
 
 Key = tuple[str, str]
 """A file, and a name in it."""
@@ -14,6 +14,7 @@ Key = tuple[str, str]
 _DISTINCTIVE = 20
 """With fewer tokens than this, two declarations are often alike by chance."""
 _ALIKE, _VERY_ALIKE, _MARGIN = 0.7, 0.85, 0.1
+_KEPT = 0.75
 _NAME_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _MOST_COMPARISONS = 250_000
 
@@ -32,6 +33,9 @@ class Declared:
     """When it was first seen in its place. Later is greater."""
     is_new: bool = False
     """Whether it has appeared since the files were last seen."""
+
+    work: Callable[[], tuple[int, Sequence[str]] | None] = lambda: None
+    """Gives its number of parameters, and the tokens after its signature, if it has such."""
 
     @property
     def file(self) -> str:
@@ -69,6 +73,7 @@ def pair(lost: Iterable[Declared], found: Iterable[Declared], former: Mapping[Ke
     pairing.by_owner(lambda each: each.name)
     pairing.by_likeness()
     pairing.by_owner(lambda each: each.name)
+    pairing.by_work()
     return {old.key: new.key for old, new in pairing.pairs}
 
 
@@ -127,6 +132,18 @@ class _Pairing:
             ):
                 self._join(old, new)
 
+    def by_work(self) -> None:
+        """What got a new name and a new signature at once still does what it did, in the same type."""
+        becomes = self._owners()
+        found = [new for new in self._found.values() if new.is_new]
+        for olds, news in self._groups(lambda old: (becomes(old), old.kind), lambda new: (_home(new), new.kind), found):
+            works = {each: each.work() for each in (*olds, *news)} if len(olds) * len(news) <= _MOST_COMPARISONS else {}
+            kept = [(old, new) for old in olds for new in news if _is_kept(works.get(old), works.get(new))]
+            claims = Counter(each for both in kept for each in both)
+            for old, new in kept:
+                if claims[old] == claims[new] == 1:
+                    self._join(old, new)
+
     def _owners(self) -> Callable[[Declared], str]:
         """A type that has vanished went where its declaration went, or else where most of its members did."""
         gone = {_home(old) for old in (*self._lost.values(), *(old for old, _ in self.pairs)) if not old.name}
@@ -161,6 +178,14 @@ def _is_enough(old: Declared, new: Declared, likeness: float) -> bool:
     if fewer <= more and (old.name != new.name or size >= _DISTINCTIVE):
         return likeness >= _ALIKE
     return likeness >= _VERY_ALIKE and size >= 3 * _DISTINCTIVE
+
+
+def _is_kept(old: tuple[int, Sequence[str]] | None, new: tuple[int, Sequence[str]] | None) -> bool:
+    """The new code is the old with little more than wrappers and conversions. Its literals must all be there."""
+    if old is None or new is None or old[0] != new[0] or len(new[1]) > 2 * len(old[1]) + _DISTINCTIVE:
+        return False
+    literals = {token for token in old[1] if token[0].isdigit() or token[-1] == '"'}
+    return literals.issubset(new[1]) and LCSseq.similarity(old[1], new[1]) >= _KEPT * len(old[1]) > 0
 
 
 def _home(each: Declared) -> str:

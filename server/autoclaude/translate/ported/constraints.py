@@ -8,7 +8,7 @@ from autoclaude.rust.declarations import RustType
 from autoclaude.translate.ported import forms
 from autoclaude.translate.ported.counterparts import Access, Counterparts
 from autoclaude.translate.ported.inputs import RealType
-from autoclaude.translate.ported.parameters import Callee
+from autoclaude.translate.ported.parameters import Callee, key
 
 _ORDERED = {"HashMap": False, "HashSet": False, "IndexMap": True, "IndexSet": True}
 
@@ -20,6 +20,9 @@ def constraints(found: Counterparts, pinned_shared: Container[str]) -> Fixed:
     for field, access in found.fields.items():
         _field(fixed, field, access)
     counted = {forms.core(part).path for part in _types(found) if part.name == "Rc"}
+    for symbol in _held_by_value(found):
+        if symbol not in found.links and symbol.full_name not in pinned_shared:
+            fixed.shared[symbol] = False
     for symbol, link in found.links.items():
         data, trait = found.data(symbol), found.trait(symbol)
         members = [member.declared for real in (data, trait) if real for member in real.members]
@@ -36,6 +39,16 @@ def constraints(found: Counterparts, pinned_shared: Container[str]) -> Fixed:
         elif (data or trait) and not link.is_ours:
             fixed.styles[symbol] = "trait" if trait else "enum" if data and _is_family(data) else "struct"
     return fixed
+
+
+def _held_by_value(found: Counterparts) -> Iterator[TypeSymbol]:
+    """The classes that a person's struct holds, or their function gives, just as they are."""
+    pairs = [(field.type, access.stored.type) for field, access in found.fields.items() if access.stored]
+    pairs += [(method.result, forms.success(callee.item.type)) for method, callee in found.callees.items()]
+    for csharp, rust in pairs:
+        rust = rust.inside("Option") or rust
+        if csharp.symbol is not None and key(csharp.name) == key(rust.name):
+            yield csharp.symbol
 
 
 def _is_family(real: RealType) -> bool:

@@ -181,6 +181,8 @@ def finished(
     parts = list(rust.arguments) if rust.name == "()" else [rust]
     if len(parts) != len(found.returned) + has_result:
         raise Unsupported(f"ref and out arguments from the Rust's {rust.text}")
+    if not has_result and (targets := outs.direct_targets(cx, found.returned, parts)):
+        return rs.Assign(rs.Tuple(tuple(targets)) if len(targets) > 1 else targets[0], code), UNIT
     names = [cx.fresh("result")] * has_result + [
         cx.fresh(f"new_{ordering.hint_of(out.target)}") for out in found.returned
     ]

@@ -3,7 +3,7 @@
 from autoclaude.csharp import bound as b
 from autoclaude.rust import tree as rs
 from autoclaude.rust.declarations import RustType
-from autoclaude.translate import build, coercion, locals_, out_arguments
+from autoclaude.translate import build, coercion, expressions, locals_, out_arguments, places
 from autoclaude.translate.ported import invocations, values
 from autoclaude.translate.ported.constraints import gives_outs
 from autoclaude.translate.report import Unsupported
@@ -23,6 +23,18 @@ def _found(cx: Scope, rust: RustType, outs: list[b.ByRef], names: list[str]) -> 
 def _pattern(rust: RustType, patterns: list[str]) -> str:
     inner = patterns[0] if len(patterns) == 1 else f"({', '.join(patterns)})"
     return f"{'Some' if rust.name == 'Option' else 'Ok'}({inner})"
+
+
+def direct_targets(cx: Scope, outs: list[b.ByRef], types: list[RustType]) -> list[rs.Expr]:
+    """The variables themselves, if all of them can take what the function gives back just as it is."""
+    for out, rust in zip(outs, types, strict=True):
+        target = out.target
+        if not isinstance(target, b.Local) or target.declares or places.cell_of(cx, target) is not None:
+            return []
+        value = cx.bindings[target.variable].value
+        if value.optional or value.integer or not values.holds(cx, value.shape, rust):
+            return []
+    return [expressions.lower(cx, out.target, mutable=True).code for out in outs]
 
 
 def filled(cx: Scope, code: rs.Expr, rust: RustType, outs: list[b.ByRef]) -> rs.Expr:
