@@ -102,7 +102,6 @@ def main():
     print(f"CPU: {read - started:.1f} s to read, {time.process_time() - read:.1f} s to align")
     score_files(texts, members, sure, options.list)
     score_members(RustTree.of((name, index(text)) for name, text in texts.items()), members, sure, options.list)
-    return pairs
 
 
 if __name__ == "__main__":

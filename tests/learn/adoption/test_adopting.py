@@ -3,6 +3,7 @@ import codecs
 import pytest
 
 from autoclaude.errors import AutoClaudeError
+from autoclaude.workspace import Workspace
 from support.adoption import commit, git
 from support.porting import edit, run, run_json, snapshot, write_files
 
@@ -52,6 +53,13 @@ def test_the_revision_can_be_given_afterwards(port):
     edit(port.meter_cs, "units * 17", "units * 18")
     assert port.adopt().stale == []
     assert port.adopt(at="HEAD").stale == ["Grid.Meter.Cost(int)"]
+
+
+def test_the_revision_is_that_of_a_repository_inside_the_workspace(port):
+    commit(port.csharp)
+    edit(port.meter_cs, "units * 17", "units * 18")
+    adoption = Workspace(port.folder).adopting.adopt(port.rust, dry_run=True, at="HEAD")
+    assert adoption.stale == ["Grid.Meter.Cost(int)"]
 
 
 @pytest.mark.parametrize("revision", ["nowhere", "--output=x", "", "HEAD\nHEAD"])

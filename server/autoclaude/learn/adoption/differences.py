@@ -19,7 +19,8 @@ PLUMBING = frozenset(
         as_bytes as_deref iter iter_mut into_iter collect unwrap unwrap_or unwrap_or_else unwrap_or_default map map_err
         map_or and_then ok is_some is_none is_some_and is_ok is_err borrow borrow_mut lock new default vec format len
         is_empty matches with_capacity get get_mut insert take enumerate chars write rev drop wrapping_add wrapping_sub
-        wrapping_mul wrapping_neg checked_add checked_sub checked_mul deref ToArray ToList AsSpan Invoke ConfigureAwait GetType Dispose Cast""".split(),  # noqa: SIM905
+        wrapping_mul wrapping_neg checked_add checked_sub checked_mul deref
+        ToArray ToList AsSpan Invoke ConfigureAwait GetType Dispose Cast""".split(),  # noqa: SIM905
     )
 )
 _ABSENCES = frozenset(

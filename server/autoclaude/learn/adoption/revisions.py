@@ -30,16 +30,18 @@ class _GitFailed(AutoClaudeError):
 
 
 def sources_at(codebase: Codebase, revision: str) -> tuple[list[Source], list[str]]:
-    """With warnings. A root that lacks the revision is taken as it is now, if another root has it."""
+    """With warnings. A repository that lacks the revision is taken as it is now, if another one has it."""
     now = {source.file: source for source in codebase.all_sources()}
     sources, faults = dict(now), []
-    for root in codebase.project.roots.csharp:
+    homes = {file: _repository(file, codebase.project.roots.csharp) for file in now}
+    repositories = sorted(set(homes.values()))
+    for root in repositories:
         try:
             then = dict(_files_at(root, revision))
         except _GitFailed as fault:
             faults.append(f"Cannot read revision {revision} of {root}: {fault}.")
             continue
-        sources = {file: source for file, source in sources.items() if not file.is_relative_to(root)}
+        sources = {file: source for file, source in sources.items() if homes.get(file) != root}
         # A file that exists and is in no module is generated or excluded.
         found = (
             _source(codebase, file, data, now.get(file))
@@ -47,9 +49,14 @@ def sources_at(codebase: Codebase, revision: str) -> tuple[list[Source], list[st
             if file in now or not file.exists()
         )
         sources |= {source.file: source for source in found if source}
-    if len(faults) == len(codebase.project.roots.csharp):
+    if len(faults) == len(repositories):
         raise AutoClaudeError(f"{faults[0]} Give --at a commit, tag or branch of the git repository that holds the C#.")
     return list(sources.values()), faults
+
+
+def _repository(file: Path, roots: Sequence[Path]) -> Path:
+    """Its root, or a submodule or clone inside that."""
+    return next((folder for folder in file.parents if folder in roots or (folder / ".git").exists()), file.parent)
 
 
 def _source(codebase: Codebase, file: Path, data: bytes, now: Source | None) -> Source | None:
