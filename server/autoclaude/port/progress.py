@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from autoclaude.interpreter import heavy
 from autoclaude.port.codebase import Codebase, Source
 from autoclaude.port.ledger import Ledger, Standing, drift, verdicts
 from autoclaude.port.ledger.rolling_up import DONE, roll_up
@@ -24,6 +25,7 @@ _TEST_ATTRIBUTE = re.compile(
 )
 
 
+@heavy
 def survey(codebase: Codebase, ledger: Ledger, on_progress: OnProgress | None = None) -> Progress:
     """Also stores what it found, apart from what only an editor's unsaved text shows."""
     total = sum(len(module.files) for module in codebase.modules)
