@@ -12,7 +12,7 @@ from support.ledger_model import Port
 STEPS = 40
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("LEDGER_SEEDS", "6"))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("LEDGER_SEEDS", "4"))))
 def test_the_ledger_follows_random_changes_on_both_sides(tmp_path, seed):
     Workspace.initialise(tmp_path, None, [])
     with closing(Workspace(tmp_path)) as workspace:

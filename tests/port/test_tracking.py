@@ -178,6 +178,15 @@ def test_links_are_many_to_many_and_their_rust_is_never_written_over(art):
     assert art.having("ported") == {"Art.Color", "Art.Shape"}
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_rename_is_followed_however_the_files_are_saved(art, encoding):
+    art.run("link", "Shape.Grow(int)", "rust/src/lib.rs:14")
+    for file, text in (("Art/Shapes.cs", SHAPES), ("rust/src/lib.rs", BY_HAND.replace("enlarge", "swell"))):
+        (art.folder / file).write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    grow = art.members()["Art.Shape.Grow(int)"]
+    assert (grow["state"], grow["rust_item"], grow["rust_line"]) == ("ported", "Figure::swell", 13)
+
+
 def test_a_file_can_be_linked_to_a_file(art):
     art.run("link", "Art/Shapes.cs", "rust/src/lib.rs")
     (art.folder / "rust/src/lib.rs").rename(art.folder / "rust/src/art.rs")

@@ -1,10 +1,10 @@
 """How the C# has moved on since it was ported: the changes in stale members, and the Rust that was left behind."""
 
-import difflib
+import re
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from difflib import SequenceMatcher
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.port.ledger.following import own_text
@@ -20,10 +20,19 @@ def diff(standing: Standing, member: Member) -> str:
     if member.kind == "type":
         old, new = own_text(old), own_text(new)
     before, after = _lines(old), _lines(new)
-    spelled = {"".join(line.split()): line for line in after}
-    before = [spelled.get("".join(line.split()), line) for line in before]
-    hunks = islice(difflib.unified_diff(before, after, lineterm="", n=2), 2, None)
-    return "\n".join(hunks)
+    matcher = SequenceMatcher(None, list(map(_unspaced, before)), list(map(_unspaced, after)), autojunk=False)
+    lines = []
+    for hunk in matcher.get_grouped_opcodes(2):
+        (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = hunk[0], hunk[-1]
+        lines.append(f"@@ -{old_start + 1},{old_end - old_start} +{new_start + 1},{new_end - new_start} @@")
+        for change, old_from, old_to, new_from, new_to in hunk:
+            lines += [f"-{line}" for line in before[old_from:old_to] if change != "equal"]
+            lines += [f"{' ' if change == 'equal' else '+'}{line}" for line in after[new_from:new_to]]
+    return "\n".join(lines)
+
+
+def _unspaced(line: str) -> str:
+    return "".join(re.findall(r'".*"|\S', line))
 
 
 def _lines(text: str) -> list[str]:
