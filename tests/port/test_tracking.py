@@ -187,6 +187,14 @@ def test_a_rename_is_followed_however_the_files_are_saved(art, encoding):
     assert (grow["state"], grow["rust_item"], grow["rust_line"]) == ("ported", "Figure::swell", 13)
 
 
+def test_a_member_marked_ported_without_rust_is_watched_and_not_drafted(art):
+    art.run("mark", "ported", "Shape.Grow(long)")
+    art.run("convert")
+    assert art.members()["Art.Shape.Grow(long)"]["rust_file"] is None
+    edit(art.folder / "Art/Shapes.cs", "(int)by", "(short)by")
+    assert art.having("stale") == {"Art.Shape.Grow(long)"}
+
+
 def test_a_file_can_be_linked_to_a_file(art):
     art.run("link", "Art/Shapes.cs", "rust/src/lib.rs")
     (art.folder / "rust/src/lib.rs").rename(art.folder / "rust/src/art.rs")
@@ -237,6 +245,8 @@ def test_a_mark_outranks_the_rust_but_not_its_deletion(port):
     port.run("mark", "ported", RISK)
     port.run("mark", "pending", FEE)
     assert (port.having("drafted"), port.having("pending")) == (set(), {FEE})
+    port.run("convert")
+    assert set(port.states().values()) == {"ported"}
     shutil.rmtree(port.folder / "rust")
     assert port.having("ported") == set()
 

@@ -71,7 +71,7 @@ class Ledger:
 
     def left_alone(self) -> set[MemberKey]:
         """The members that a conversion passes over."""
-        return {*self.doubtful, *(key for key, standing in self.standings.items() if standing.link.mark == "skipped")}
+        return {key for key, standing in self._all.items() if _is_left_alone(standing.link)}
 
     def homes(self, root: Path) -> dict[str, Path]:
         """The Rust file under `root` that most of each C# file's members went to."""
@@ -116,7 +116,7 @@ class Ledger:
         link = Link(
             (linked(draft.path, draft.member),), tuple(self._items(placed)), state, None, "", origin, 1, details
         )
-        self.save(memory, link, takes_its_rust=True)
+        self.save(memory, _with_what_was_said(link, earlier.link) if earlier else link, takes_its_rust=True)
         if placed.is_current and draft.pin:
             memory.pins.set(*key, draft.pin)
         return True
@@ -145,7 +145,7 @@ class Ledger:
         return any(owner != key for at in functions for owner in self._owners.get(at, ()))
 
     def _gives_way(self, earlier: Standing, placed: Placed) -> bool:
-        if earlier.link.state == DOUBTFUL or earlier.link.mark == "skipped":
+        if _is_left_alone(earlier.link):
             return False
         if not earlier.is_present:
             return True
@@ -202,6 +202,19 @@ class Ledger:
 
 def linked(file: str, member: Member) -> LinkedMember:
     return LinkedMember(file, member.name, member.fingerprint.exact, member.text)
+
+
+def _is_left_alone(link: Link) -> bool:
+    return link.state == DOUBTFUL or link.mark == "skipped" or (link.origin == "marked" and link.mark == "ported")
+
+
+def _with_what_was_said(link: Link, old: Link) -> Link:
+    """Drafting the same Rust from the same C# again undoes nothing that a person said of it."""
+    is_same = [item.digest for item in link.items] == [item.digest for item in old.items]
+    if not is_same or link.members[0].fingerprint != old.members[0].fingerprint or old.mark == "pending":
+        return link
+    said = {key: old.details[key] for key in ("names", "review") if key in old.details}
+    return replace(link, mark=old.mark, reason=old.reason, details={**link.details, **said})
 
 
 def _earlier(standing: Standing, *, is_orphan: bool) -> Earlier:
