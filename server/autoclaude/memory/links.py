@@ -1,15 +1,17 @@
 """The ledger's records: which Rust items port which C# members, and what accepting a member fixed."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.memory import values
 from autoclaude.memory.database import Database
 from autoclaude.memory.models import LinkItemRow, LinkMemberRow, LinkRow, PinRow
 from autoclaude.memory.observations import Observations
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -57,10 +59,29 @@ class Link:
     """Given on first saving. It stays when the members move or are renamed."""
 
 
+class _Kept(Generic[T]):
+    """What was read of the whole ledger, for as long as no process changes it. Each request asks for it."""
+
+    def __init__(self, database: Database, read: Callable[[], T]) -> None:
+        self._database, self._read = database, read
+        self._last: tuple[object, T] | None = None
+
+    def current(self) -> T:
+        # A transaction may be rolled back, and its revisions then come again.
+        if self._database.in_transaction:
+            return self._read()
+        with self._database.snapshot(), self._database.connection() as connection:
+            revision = connection, self._database.sql("SELECT revision FROM revisions WHERE topic = 'ledger'")
+            if self._last is None or self._last[0] != revision:
+                self._last = revision, self._read()
+            return self._last[1]
+
+
 class Links:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.observations = Observations(database)
+        self._all = _Kept(database, lambda: self._select("", ()))
 
     def save(self, link: Link) -> Link:
         """Adds or replaces a link. A member has one link, so it leaves any other, which goes if that empties it."""
@@ -85,7 +106,7 @@ class Links:
         return link
 
     def all(self) -> list[Link]:
-        return self._select("", ())
+        return list(self._all.current())
 
     def get(self, link_id: str) -> Link | None:
         return next(iter(self._select("WHERE uid = ?", (link_id,))), None)
@@ -160,6 +181,7 @@ class Pins:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._all = _Kept(database, self._read_all)
 
     def set(self, file: str, member: str, pin: Mapping[str, Any]) -> None:
         file = values.file_key(file)
@@ -169,6 +191,9 @@ class Pins:
 
     def all(self) -> dict[tuple[str, str], Mapping[str, Any]]:
         """By file and member name."""
+        return dict(self._all.current())
+
+    def _read_all(self) -> dict[tuple[str, str], Mapping[str, Any]]:
         rows = self._database.rows(PinRow.select().order_by(PinRow.updated_at))
         return {(row["file"], row["member"]): row["value"] for row in rows}
 

@@ -11,6 +11,7 @@ from autoclaude.memory.database import Database, Row
 from autoclaude.memory.models import SegmentRow
 from autoclaude.syntax.fingerprints import Fingerprint
 
+_READ = ("csharp", "rust", "exact", "renamed", "shape", "locals", "binding", "file", "member", "origin", "details")
 _RETIRED_BY = "retired_by"
 _IN_USE = f"iif(json_valid(details), json_extract(details, '$.{_RETIRED_BY}'), NULL) IS NULL"
 
@@ -53,7 +54,13 @@ class Segments:
             )
 
     def get(self, segment_id: str) -> Segment | None:
-        return next(iter(self._select(SegmentRow.uid == segment_id)), None)
+        """Plain SQL, as each look-up reads several."""
+        rows = self._database.sql(f"SELECT {', '.join(_READ)} FROM segments WHERE uid = ?", (segment_id,))
+        return (
+            _segment({n: getattr(SegmentRow, n).python_value(v) for n, v in zip(_READ, rows[0], strict=True)})
+            if rows
+            else None
+        )
 
     def all(self) -> list[Segment]:
         return self._select()

@@ -1,8 +1,10 @@
 """Fuzzy recall: the stored patterns and segments that are most like some C#."""
 
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain, groupby
-from operator import itemgetter
+from heapq import merge, nlargest
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
@@ -13,6 +15,9 @@ from autoclaude.memory.store import Memory
 from autoclaude.syntax.fingerprints import Fingerprint, fingerprint_text, words_of
 
 LOWEST_SCORE = 0.5
+
+_FIRST_STEP = 128
+_ROUNDING = 1e-4
 
 
 @dataclass(frozen=True)
@@ -29,22 +34,64 @@ class _Entry(NamedTuple):
     renamed: str
     shape: str
     confidence: float
+    is_segment: bool
+    position: int
+    """Among its kind, the latest first."""
 
 
-class _Index(NamedTuple):
-    revision: int
-    entries: list[_Entry]
-    shapes: list[str]
-    pattern_count: int
-    """The patterns come first, then the segments."""
+class _Index:
+    """The distinct shapes in order of length, since two shapes can only be as alike as their lengths are."""
+
+    def __init__(self, entries: Iterable[_Entry]) -> None:
+        self.entries: dict[str, list[_Entry]] = {}
+        for entry in sorted(entries, key=attrgetter("confidence"), reverse=True):
+            self.entries.setdefault(entry.shape, []).append(entry)
+        self._shapes = sorted(self.entries, key=len)
+
+    def nearest(self, wanted: str, count: int, cutoff: float) -> list[tuple[str, float]]:
+        """Shapes and their scores, out of 100: those of the best `count` entries, and any that tie with them."""
+        words, shapes = words_of(wanted), self._shapes
+        found: list[tuple[str, float]] = []
+        low = high = bisect_left(shapes, len(wanted), key=len)
+        step = _FIRST_STEP
+        while True:
+            share = max(cutoff - _ROUNDING, _ROUNDING) / (200 - cutoff)
+            start = max(low - step, bisect_left(shapes, len(wanted) * share, key=len))
+            end = min(high + step, bisect_right(shapes, len(wanted) / share, key=len))
+            if not (ring := shapes[start:low] + shapes[high:end]):
+                return found
+            scored = process.extract(
+                wanted, ring, scorer=fuzz.ratio, score_cutoff=max(cutoff - _ROUNDING, 0), limit=None
+            )
+            # Any two calls share their punctuation. That alone does not make them alike.
+            alike = (
+                (shape, score) for shape, score, _ in scored if shape == wanted != "" or not words.isdisjoint(shape)
+            )
+            found, cutoff = self._best(merge(found, alike, key=itemgetter(1), reverse=True), count, cutoff)
+            low, high, step = min(start, low), max(end, high), step * 3
+
+    def _best(
+        self, scored: Iterable[tuple[str, float]], count: int, cutoff: float
+    ) -> tuple[list[tuple[str, float]], float]:
+        """With the score that a later shape must reach to join them."""
+        best = []
+        for shape, score in scored:
+            if score < cutoff - _ROUNDING:
+                break
+            best.append((shape, score))
+            count -= len(self.entries[shape])
+            cutoff = max(cutoff, score) if count <= 0 else cutoff
+        return best, cutoff
 
 
 class Recall:
-    """Compares against everything stored. Keep one per memory: it reloads only when the memory has changed."""
+    """Finds what comparing against everything stored would. Keep one per memory: it reloads only when the memory has changed."""
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
-        self._index = _Index(-1, [], [], 0)
+        self._revision = -1
+        self._indexes: list[_Index] = []
+        """Of the patterns, and of the segments."""
 
     def similar(
         self,
@@ -57,33 +104,32 @@ class Recall:
     ) -> list[Match]:
         """The best first. Give the fingerprint of code that is in a file, where `#if` may have changed it."""
         wanted = fingerprint or fingerprint_text(csharp)
-        index = self._current()
-        shapes = index.shapes if segments else index.shapes[: index.pattern_count]
-        scored = process.extract(wanted.shape, shapes, scorer=fuzz.ratio, score_cutoff=cutoff * 100, limit=None)
-        words, text = words_of(wanted.shape), csharp.replace("\r\n", "\n")
+        text = csharp.replace("\r\n", "\n")
 
-        def rank(candidate: tuple[str, float, int]) -> tuple[float, ...]:
-            position = candidate[2]
-            entry = index.entries[position]
+        def rank(candidate: tuple[float, _Entry]) -> tuple[float, ...]:
+            score, entry = candidate
             closeness = (entry.csharp == text, entry.exact == wanted.exact, entry.renamed == wanted.renamed)
-            return *closeness, entry.confidence, -position
+            return score, *closeness, entry.confidence, not entry.is_segment, -entry.position
 
-        matches: list[Match] = []
-        ties = (sorted(tied, key=rank, reverse=True) for _, tied in groupby(scored, key=itemgetter(1)))
-        for shape, score, position in chain.from_iterable(ties):
-            # Any two calls share their punctuation. That alone does not make them alike.
-            if (shape == wanted.shape and shape) or not words.isdisjoint(shape):
-                store = self._memory.patterns if position < index.pattern_count else self._memory.segments
-                if found := store.get(index.entries[position].id):
-                    matches.append(Match(found, score / 100))
-                if len(matches) >= limit:
-                    break
+        candidates = (
+            (score, entry)
+            for index in self._current()[: 2 if segments else 1]
+            for shape, score in index.nearest(wanted.shape, limit, cutoff * 100)
+            for entry in index.entries[shape][: None if shape == wanted.shape else limit]
+        )
+        matches = []
+        for score, entry in nlargest(limit, candidates, key=rank):
+            if found := (self._memory.segments if entry.is_segment else self._memory.patterns).get(entry.id):
+                matches.append(Match(found, score / 100))
         return matches
 
-    def _current(self) -> _Index:
+    def _current(self) -> list[_Index]:
         revision = self._memory.revision("knowledge")
-        if revision != self._index.revision:
-            patterns = self._memory.patterns.shapes()
-            entries = [_Entry(*row) for row in (*patterns, *self._memory.segments.shapes())]
-            self._index = _Index(revision, entries, [entry.shape for entry in entries], len(patterns))
-        return self._index
+        if revision != self._revision:
+            stores = ((False, self._memory.patterns.shapes()), (True, self._memory.segments.shapes()))
+            self._indexes = [
+                _Index(_Entry._make((*row, is_segment, at)) for at, row in enumerate(rows))
+                for is_segment, rows in stores
+            ]
+            self._revision = revision
+        return self._indexes

@@ -93,6 +93,7 @@ class Layout:
             lambda path: indexed(path) if path.is_relative_to(root) and files.exists(path) else None,
         )
         self.declared = cache(self._declared)
+        self.located = cache(self._located)
         self._parents: set[tuple[str, ...]] = set()
         self._taken: dict[tuple[str, ...], set[str]] = {}
         homes = {path: place for path, file in placed.items() if (place := self.located(file))}
@@ -111,7 +112,7 @@ class Layout:
     def place(self, path: str, member: str) -> Place:
         return self.members.get((path, member)) or self.places[path]
 
-    def located(self, file: Path) -> Place | None:
+    def _located(self, file: Path) -> Place | None:
         """None if the file is no part of a crate's own modules, as with an integration test."""
         crates = (crate for crate in self.by_folder.values() if file.is_relative_to(crate.folder))
         crate = max(crates, key=lambda crate: len(crate.folder.parts), default=None)

@@ -23,8 +23,8 @@ class Differs(Exception):
 
 
 class Graft:
-    def __init__(self, top: Method, body: b.Block, fixed: Collection[Variable]) -> None:
-        """Raises `Differs`. Nothing changes until `apply`."""
+    def __init__(self, top: Method, body: b.Block, fixed: Collection[Variable], is_contested: bool) -> None:
+        """Raises `Differs`. Nothing changes until `apply`. Where borrows are contested, no read or store is inert."""
         assert top.body is not None
         self.removed: list[b.Node] = []
         self.added: list[b.Node] = []
@@ -34,7 +34,9 @@ class Graft:
         self._variables: dict[Variable, Variable] = {parameter: parameter for parameter in top.parameters}
         self._functions: dict[Method, Method] = {}
         self._updates: list[tuple[object, str, object]] = []
-        self._inertness = Inertness(top, {*fixed, *kept_variables(top.body), *kept_variables(body)}, self._variables)
+        self._inertness = Inertness(
+            top, None if is_contested else {*fixed, *kept_variables(top.body), *kept_variables(body)}, self._variables
+        )
         self._keep(top.body, body, is_kept=False)
         if len(set(self._variables.values())) < len(self._variables):
             raise Differs

@@ -16,9 +16,8 @@ def revise(facts: Facts, top: Method, body: b.Block) -> None:
     """Raises `Differs` if the rest of the workspace may be affected. The facts are then of no further use."""
     outline, summaries, usage = facts.outline, facts.sharing.summaries, facts.usage
     functions = summaries.functions[top]
-    if not usage.contested.isdisjoint(functions):
-        raise Differs
-    graft = Graft(top, body, usage.holders.intersection(summaries.variables[top]))
+    is_contested = not usage.contested.isdisjoint(functions)
+    graft = Graft(top, body, usage.holders.intersection(summaries.variables[top]), is_contested)
     removed = [node for root in graft.removed for node in b.walk(root)]
     before = _seen_outside(facts, top, set(removed))
     _refuse_options(facts, removed)
