@@ -1,11 +1,13 @@
 """Learns from the linked members whose Rust has changed since they were drafted, or since it last looked."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from autoclaude.csharp.facts.blame import FAULTS
 from autoclaude.errors import AutoClaudeError
 from autoclaude.learn import declared, keeping
 from autoclaude.learn.coercions import bare
@@ -25,6 +27,8 @@ from autoclaude.port.drafting import Drafting
 from autoclaude.port.ledger import Ledger, Standing
 from autoclaude.rust.walk import walk
 from autoclaude.syntax.outline import Member
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,7 @@ class Learner:
         harvest, notebook = Harvest(), self.notebook
         edits = [each for each in self._edits(file) if notebook.studied.get(each.standing.link.id, "") != each.digest]
         # All are studied before any lesson is stored, so that one analysis serves them all.
-        studied = [(edit, list(self._findings(edit, harvest))) for edit in edits if not notebook.is_paused]
+        studied = [(edit, self._findings_or_none(edit, harvest)) for edit in edits if not notebook.is_paused]
         with self.memory.transaction():
             for edit, findings in studied:
                 self._keep(edit, findings, harvest)
@@ -99,6 +103,15 @@ class Learner:
                 is_current = any(each.csharp == member.text for each in standing.link.members)
                 if is_here and is_current and not any(seen and seen.entry.broken for seen in standing.seen):
                     yield _Edit(source, member, standing)
+
+    def _findings_or_none(self, edit: _Edit, harvest: Harvest) -> list[Finding]:
+        """A fault of the learner costs this one member's lessons, and the person is told."""
+        try:
+            return list(self._findings(edit, harvest))
+        except FAULTS:
+            _log.debug("cannot study %s", edit.member.name, exc_info=True)
+            harvest.passed.append(Passed(edit.member.name, edit.member.text.partition("\n")[0], "internal error"))
+            return []
 
     def _findings(self, edit: _Edit, harvest: Harvest) -> Iterator[Finding]:
         source, member, standing = edit.source, edit.member, edit.standing
