@@ -93,6 +93,13 @@ def test_a_changed_or_reverted_edit_takes_its_lesson_back(port):
     assert port.save(GAP, "vendor::score(amount)").learned
 
 
+def test_a_lesson_outlives_a_new_draft_of_the_member_that_taught_it(port):
+    port.save(GAP, "vendor::score(amount)")
+    port.workspace.porting.convert([], force=True)
+    assert port.learning.learn().withdrawn == []
+    assert "vendor::score(amount)" in port.rust()
+
+
 def test_an_undone_lesson_does_not_come_back_and_its_drafts_lose_it(port):
     lessons = port.save(GAP, "vendor::score(amount)")
     port.follow(lessons)

@@ -126,25 +126,20 @@ def _variables_of(let: rs.Let) -> list[str]:
 
 
 def _renames(draft: Item, edited: Item) -> dict[str, str]:
-    """The draft's name for each variable that the person renamed."""
+    """The draft's name for each variable of the edit, without the `_` that marks one which only a gap used."""
     found: dict[str, str] = {}
-    lists = [
-        [name for pattern, _ in parameters(each.header) for name in bound_names(pattern)] for each in (draft, edited)
-    ]
-    for old, new in (lists, [declared_in(draft.body), declared_in(edited.body)]):
+    for old, new in zip(_variables(draft), _variables(edited), strict=True):
+        found |= {name: name.lstrip("_") for name in new if name[0] == "_"}
         for tag, start, end, low, high in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
             if tag == "replace" and end - start == high - low:
-                found |= {name: was for was, name in zip(old[start:end], new[low:high], strict=True) if was not in new}
-    # A variable that only a gap uses is drafted as unused.
-    return {
-        name: was.lstrip("_")
-        for name, was in found.items()
-        if not mentions(edited.body, was.lstrip("_")) and was.strip("_")
-    } | {
-        name: name.lstrip("_")
-        for name in (*lists[1], *declared_in(edited.body))
-        if name[0] == "_" and name.strip("_") and name not in found
-    }
+                pairs = zip(new[low:high], (was.lstrip("_") for was in old[start:end]), strict=True)
+                found |= {name: was for name, was in pairs if was not in new and not mentions(edited.body, was)}
+    return {name: was for name, was in found.items() if was}
+
+
+def _variables(item: Item) -> tuple[list[str], list[str]]:
+    """Its parameters, and its locals."""
+    return [name for pattern, _ in parameters(item.header) for name in bound_names(pattern)], declared_in(item.body)
 
 
 def with_setup(code: rs.Expr, before: Sequence[rs.Node]) -> rs.Expr:
@@ -153,21 +148,24 @@ def with_setup(code: rs.Expr, before: Sequence[rs.Node]) -> rs.Expr:
     needed, steps = free_variables(code) & declared, list[rs.Node]()
     for step in reversed(before):
         own = set(bound_names(step.pattern)) if isinstance(step, rs.Let) else free_variables(step)
-        if not own & needed or (isinstance(step, rs.Macro) and not step.name.startswith("write")):
-            continue
-        needed |= free_variables(step) & declared
-        uses = [node for node in walk(code) if isinstance(step, rs.Let) and node == rs.Name(step.pattern)]
-        if (
-            isinstance(step, rs.Let)
-            and step.value
-            and not (steps or step.type or step.otherwise)
-            and len(uses) == 1
-            and _runs_once(code, uses[0])
-        ):
-            code = transformed(code, lambda node, let=step: let.value if node == rs.Name(let.pattern) else node)  # type: ignore[misc]
-        else:
-            steps.insert(0, step)
+        is_printing = isinstance(step, rs.Macro) and not step.name.startswith("write")
+        if own & needed and not is_printing:
+            needed |= free_variables(step) & declared
+            if not steps and (inlined := _inlined(step, code)):
+                code = inlined
+            else:
+                steps.insert(0, step)
     return rs.Block(tuple(steps), code) if steps else code
+
+
+def _inlined(step: rs.Node, code: rs.Expr) -> rs.Expr | None:
+    """The code with a plain variable's value in the place of its only use."""
+    match step:
+        case rs.Let(name, rs.Expr() as value, None, None):
+            uses = [node for node in walk(code) if node == rs.Name(name)]
+            if len(uses) == 1 and _runs_once(code, uses[0]):
+                return transformed(code, lambda node: value if node == rs.Name(name) else node)
+    return None
 
 
 def _runs_once(code: rs.Node, part: rs.Node) -> bool:

@@ -10,7 +10,7 @@ from pathlib import Path
 from autoclaude.csharp.facts.blame import FAULTS
 from autoclaude.errors import AutoClaudeError
 from autoclaude.learn import declared, keeping
-from autoclaude.learn.coercions import bare
+from autoclaude.learn.coercions import bare, last_name
 from autoclaude.learn.declared import Edited
 from autoclaude.learn.findings import Finding
 from autoclaude.learn.keeping import LEARNED, Keeper, Learned
@@ -25,6 +25,7 @@ from autoclaude.memory.store import Memory
 from autoclaude.port.codebase import Codebase, Source
 from autoclaude.port.drafting import Drafting
 from autoclaude.port.ledger import Ledger, Standing
+from autoclaude.rust.index_tokens import words
 from autoclaude.rust.walk import walk
 from autoclaude.syntax.outline import Member
 
@@ -118,10 +119,8 @@ class Learner:
         if not edit.digest:
             return
         details, home = standing.link.details, standing.items[0].file
-        own_type = next(
-            (item.path.partition("::")[0].strip("<").split()[0] for item in standing.link.items if "::" in item.path),
-            "",
-        )
+        holders = (item.path.partition("::")[0] for item in standing.link.items if "::" in item.path)
+        own_type = next(holders, "").lstrip("<").partition(" ")[0]
         surroundings = Surroundings.of(
             self.ledger.rust_file(home), details.get("module", ()), own_type, self._drafted_uses[details.get("file")]
         )
@@ -203,10 +202,10 @@ class Learner:
 
 def _is_still_in(example: Example, edit: _Edit) -> bool:
     """Lessons that came since may explain the same edit in another way, which is no reason to take it back."""
+    if example.lesson in edit.standing.link.details.get("patterns", ()):
+        return True  # The member was drafted again, with that very lesson.
     if not example.replay:
-        return bool(edit.digest) and any(
-            example.rust.rpartition("::")[2].partition("<")[0] in item.text for item in edit.items
-        )
+        return any(last_name(example.rust) in words(item.text) for item in edit.items)
     try:
         wanted = bare(read_code(example.rust))
     except AutoClaudeError:

@@ -9,15 +9,14 @@ from dataclasses import dataclass, field, replace
 from autoclaude.csharp.types import UNKNOWN
 from autoclaude.learn import coercions
 from autoclaude.learn.coercions import bare, peeled
+from autoclaude.learn.filling import filling, hole_type
 from autoclaude.learn.locating import locate
 from autoclaude.learn.reading import format_position, normalised
 from autoclaude.learn.terms import Term
-from autoclaude.patterns.conversions import UNTYPED, spelled
 from autoclaude.patterns.templates import takes_format
 from autoclaude.rust import tree as rs
 from autoclaude.rust.printer import show
 from autoclaude.rust.walk import children, rebuild, walk
-from autoclaude.translate.rust_types import PRIMITIVES
 
 _NAMES = "xyzabcdefghijklmnopqrstuvw"
 _COMMON_LITERALS = ("0", "1", "true", "false", '""')
@@ -123,7 +122,7 @@ class _Search:
             self._fill(part, [found], is_receiver=is_receiver, whole=True)
         elif part.is_variable:
             result.dropped.append(part)
-            result.holes[part], result.types[key] = key, _hole_type(part, is_receiver=is_receiver)
+            result.holes[part], result.types[key] = key, hole_type(part, is_receiver=is_receiver)
         else:
             # A chain of unknown calls stays one pattern, since nothing says what its links are called on.
             result.inner += [(part, found)] if found is not None else []
@@ -178,8 +177,8 @@ class _Search:
         for place in places:
             use = _use_of(result.template, place)
             layers = [each for each in peeled(place)[1] if not whole or coercions.label_of(each) in ("&", "&mut")]
-            changes[id(place)], stays_optional = _filling(part, rs.Hole(key), layers, use)
-            required = _hole_type(part, is_receiver=is_receiver)
+            changes[id(place)], stays_optional = filling(part, rs.Hole(key), layers, use)
+            required = hole_type(part, is_receiver=is_receiver)
             result.types[key] = required + "?" if required and stays_optional else required
         result.holes[part] = key
         result.template = _replaced(result.template, changes)
@@ -201,50 +200,6 @@ def _as_text(result: Abstraction, part: Term) -> bool:
             result.holes[part], result.types[key] = key, "string" if part.seen and not part.seen.is_printed else ""
             return True
     return False
-
-
-def _filling(part: Term, hole: rs.Hole, layers: list[rs.Expr], use: str) -> tuple[rs.Expr, bool]:
-    """The hole as the template must have it to suit any value, and whether it is used as an `Option`."""
-    seen = part.seen
-    labels = [coercions.label_of(each) for each in layers]
-    own = [coercions.label_of(each) for code in part.codes[:1] for each in peeled(code)[1]]
-    is_opened = labels.count("?") > own.count("?")
-    stays_optional = bool(seen and seen.is_optional and not is_opened)
-    is_text = part.type.kind == "string" or part.text.startswith('"')
-    natural = f"as {PRIMITIVES.get(part.type.name)}"
-    code: rs.Expr = hole
-    for layer, label in zip(layers, labels, strict=True):
-        if label in own and label not in ("&", "&mut", "to_string"):
-            own.remove(label)
-        elif stays_optional or (seen is None and label != "clone"):
-            code = coercions.around(layer, code)
-        elif label in ("&", "&mut", "as_str", "as_slice") and use != "receiver":
-            code = rs.Unary("&mut" if label == "&mut" else "&", code)
-        elif label in ("to_string", "to_owned", "clone", "into") and is_text and use == "value":
-            code = rs.MethodCall(code, "to_string")
-        elif label in ("to_string", "to_vec", "into") or (label.startswith("as ") and label != natural):
-            code = coercions.around(layer, code)
-    if code is not hole or seen is None:
-        return code, stays_optional
-    if seen.is_iterator and use == "receiver":
-        return rs.MethodCall(hole, "into_iter"), False
-    if seen.number == "usize" and natural not in labels and use != "text":
-        return rs.Cast(hole, "usize"), False
-    is_lent = seen.is_reference and not {"*", *coercions.COPIES} & set(labels)
-    if stays_optional and is_lent and use == "value":
-        return rs.MethodCall(hole, "as_deref" if is_text else "as_ref"), True
-    is_lent = is_lent or not {*coercions.BORROWS, *coercions.MUTABLE_BORROWS}.isdisjoint(labels)
-    if is_lent and use == "value" and not seen.number and not part.is_function:
-        return rs.Unary("&mut" if "mut" in "".join(labels) else "&", hole), False
-    return hole, stays_optional
-
-
-def _hole_type(part: Term, *, is_receiver: bool) -> str:
-    if part.is_function or not part.seen:
-        return "int" if part.node.type == "integer_literal" and part.text.isdigit() and part.observations else ""
-    if part.type == UNKNOWN:
-        return UNTYPED if is_receiver else ""
-    return spelled(part.type.unwrapped)
 
 
 def _depends_on_items(result: Abstraction) -> bool:

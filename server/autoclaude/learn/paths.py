@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from autoclaude.port.imports import bound_name, imported
+from autoclaude.rust import tree as rs
 from autoclaude.rust.index import RustFile
 from autoclaude.rust.index_tokens import words
 from autoclaude.rust.tokens import code_tokens, text_at
+from autoclaude.rust.walk import walk
 
 _ITEMS = ("fn", "struct", "enum", "trait", "const", "static", "type", "mod")
 
@@ -40,6 +42,20 @@ class Surroundings:
             if is_first and token.text in self.paths and (after in ("::", "(", "!") or not token.text.islower()):
                 rust = rust[: token.start] + self.paths[token.text] + rust[token.end :]
         return rust
+
+    def needed_by(self, code: rs.Node) -> list[str]:
+        """A trait is used through a method or a type's function, and a glob through a name that nothing else gives."""
+        nodes = list(walk(code))
+        paths = [node.text for node in nodes if isinstance(node, rs.Name)]
+        called = [
+            node.function.text for node in nodes if isinstance(node, rs.Call) and isinstance(node.function, rs.Name)
+        ]
+        has_method = any(
+            isinstance(node, rs.MethodCall) or (isinstance(node, rs.Macro) and "write" in node.name) for node in nodes
+        )
+        uses_a_trait = has_method or any(not path.islower() and "::" in path for path in called)
+        has_bare_name = any("::" not in path for path in called) or any(path[0].isupper() for path in paths)
+        return [path for path in self.traits if uses_a_trait or (has_bare_name and path.endswith("*"))]
 
     def written_in_full(self, rust: str) -> list[str]:
         """The first names of the paths that the person did not import. Drafts then spell them out too."""

@@ -36,11 +36,10 @@ class Phrasing:
         # Rust that was written for its effect may have another value, or none.
         csharp = found.csharp + (";" if term.is_statement and _has_no_value(found) else "")
         checked_pattern(csharp, rust)
-        calls = any(isinstance(node, rs.MethodCall | rs.Macro | rs.Call) for node in walk(template))
         signature = {
             "result": _result_type(term, written, hint),
             "verbatim": self.surroundings.written_in_full(text_of(template)),
-            "imports": list(self.surroundings.traits) if calls else [],
+            "imports": self.surroundings.needed_by(template),
             "changes": sorted(self._changed_receivers(found) - changed_holes(rust)),
         }
         stated = {key: value for key, value in signature.items() if value}

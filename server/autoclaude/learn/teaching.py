@@ -79,9 +79,8 @@ def _of_whole(csharp: str, rust: str, drafting: Drafting) -> Material:
     drafts = [draft for draft in translator.drafts(SNIPPET) if draft.member.has_body]
     file = index(written)
     functions = [each.entry for each in file.walk() if each.entry.kind == "fn"]
-    surroundings = replace(
-        found := Surroundings.of(file, (), "", ()),
-        paths={name: path for name, path in found.paths.items() if not path.startswith("crate::" + name)},
+    surroundings = Surroundings.of(
+        index("\n".join(each.text for each in file.entries if each.kind == "use")), (), "", ()
     )
     findings: list[Finding] = []
     for draft in drafts:

@@ -96,23 +96,21 @@ def _replay(examples: Sequence[tuple[Pattern, Example]], drafting: Drafting) -> 
     }
     apply_lessons(program, everywhere, replays)
     for path, (pattern, example) in zip(replays, examples, strict=True):
-        body, parsed = bodies.get(path), replays[path]
-        taught = next((node for node in b.walk(body) if isinstance(node, b.Taught)), None) if body else None
-        if taught is None:
-            yield _replayed(example, "", "", passed=False)
-        elif taught.lesson == pattern.id:
-            yield _replayed(example, example.rust, taught.lesson, passed=True)
-        else:
-            actual = _filled(taught.rust, {name: _texts(parsed, each) for name, each in taught.holes.items()})
-            own = _filled(
-                pattern.rust, {name: code for name, code in example.fillings.items() if is_plain_literal(code)}
-            )
-            yield _replayed(
-                example,
-                _filled_back(actual, example),
-                taught.lesson,
-                passed=_is_same(actual, own) or _is_same(_filled_back(actual, example), example.rust),
-            )
+        nodes = b.walk(body) if (body := bodies.get(path)) else ()
+        yield _outcome(
+            pattern, example, next((each for each in nodes if isinstance(each, b.Taught)), None), replays[path]
+        )
+
+
+def _outcome(pattern: Pattern, example: Example, taught: b.Taught | None, parsed: Parsed) -> Replayed:
+    if taught is None:
+        return _replayed(example, "", "", passed=False)
+    if taught.lesson == pattern.id:
+        return _replayed(example, example.rust, taught.lesson, passed=True)
+    theirs = _filled(taught.rust, {name: _texts(parsed, each) for name, each in taught.holes.items()})
+    own = _filled(pattern.rust, {name: code for name, code in example.fillings.items() if is_plain_literal(code)})
+    actual = _filled_back(theirs, example)
+    return _replayed(example, actual, taught.lesson, passed=_is_same(theirs, own) or _is_same(actual, example.rust))
 
 
 def _texts(parsed: Parsed, values: Sequence[b.Expr]) -> str:
