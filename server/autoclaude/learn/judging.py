@@ -93,8 +93,7 @@ def against_correction(found: Abstraction, old: rs.Node) -> str:
     if says_the_opposite(words(" ".join(was)), words(" ".join(now))):
         return LOGIC
     added = list((now - was).elements())
-    has_closure = any(isinstance(node, rs.Closure) for node in walk(found.template))
-    if len(added) == 1 and was - now and not has_closure and added[0] in _of_other_members(term):
+    if len(added) == 1 and was - now and _is_a_sibling(found, added[0]):
         return LOGIC
     if isinstance(after, rs.Binary) and not heads_in(found.template) and not found.fixed and not is_lesson:
         # Plain arithmetic equals a call only for some fixed argument, as `x * x` does `Math.Pow(x, 2)`.
@@ -102,6 +101,13 @@ def against_correction(found: Abstraction, old: rs.Node) -> str:
     if was and not was - now and added and not is_lesson and _paths(before) <= _paths(after):
         return LOGIC
     return ""
+
+
+def _is_a_sibling(found: Abstraction, name: str) -> bool:
+    """It calls another member of the same type, and nothing makes up for that, as the 2 does in `Math.Log(x, 2)`."""
+    has_closure = any(isinstance(node, rs.Closure) for node in walk(found.template))
+    absorbs = any(each.text in name if each.is_literal else each.children for each in found.fixed)
+    return not (has_closure or absorbs) and name in _of_other_members(found.term)
 
 
 def _keeps_operands(found: Abstraction) -> bool:

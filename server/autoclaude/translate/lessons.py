@@ -104,6 +104,9 @@ class _Substitution:
             case rs.Cast(rs.Hole(name), rust) if node.holes[name][0].type.is_integer and rust[0] in "iu":
                 hole = node.holes[name][0]
                 return expressions.or_gap(cx, hole, lambda: coercion.cast(expressions.operand(cx, hole), rust))
+            case rs.MethodCall(rs.Hole(name), "as_deref") if node.holes[name][0].type.kind == "string":
+                hole = node.holes[name][0]
+                return expressions.lent(cx, hole, cx.places.optional(cx.shape(hole)))
             case rs.MethodCall(rs.Hole(name), "into_iter") if node.required.get(name) == "IEnumerable":
                 hole = node.holes[name][0]
                 return expressions.or_gap(cx, hole, lambda: sequences.owned_items(cx, expressions.lower(cx, hole)))
