@@ -45,7 +45,10 @@ _STRANGE = [
         text.encode()
         for text in ("{", "}", "(", ")", "[", "<", ">", '"', "'", '$"{', '"""', "/*", "//", "\\", "$", "$$$")
     ),
-    *(text.encode() for text in ("\n#if A\n", "\n#else\n", "\n#endif\n", "$(", "**", "..", "é", "😀", "\u2028", "&#0;")),
+    *(
+        text.encode()
+        for text in ("\n#if A\n", "\n#else\n", "\n#endif\n", "$(", "**", "..", "é", "😀", "\u2028", "&#0;")
+    ),
     *(b"\0", b"\xff", b"\xef\xbb\xbf", b"\r", b"null", b"[]", b"9" * 40),
 ]
 

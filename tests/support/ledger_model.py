@@ -14,7 +14,8 @@ from support.porting import csproj, snapshot, write_files
 _FUNCTION = re.compile(r"^ *(?://[^\n]*\n *)*pub fn (\w+)\([^{]*\{.*?^ *\}\n", re.MULTILINE | re.DOTALL)
 _LAYOUTS = (
     "    public static int {name}(int x) => (x ^ {number}) + {value};\n",
-    "    // Changed upstream.\n    public   static int\n        {name}( int x ) =>\n\t(x ^ {number}) /* so */ + {value} ;\n",
+    "    // Changed upstream.\n    public   static int\n"
+    "        {name}( int x ) =>\n\t(x ^ {number}) /* so */ + {value} ;\n",
 )
 
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from autoclaude.check.errors import shown
 from autoclaude.learn import outcomes
-from autoclaude.port.packages import MANIFEST
 from autoclaude.port.ledger import Ledger, Standing, verdicts
+from autoclaude.port.packages import MANIFEST
 from autoclaude.port.placement import MemberKey
 from autoclaude.port.reports import CompileError
 from autoclaude.rust.compiling import Compilation, compile_crates

@@ -90,11 +90,7 @@ def mark(
     members = workspace(context).tracking.mark(state.value, targets, reason, folder=folder(context))
     bare = sum(not member.rust_file for member in members) if state is Mark.PORTED else 0
     if bare and not as_json:
-        warn(
-            [
-                f"No Rust is linked to {counted(bare, 'member')}, so only the C# is watched. See `autoclaude link`."
-            ]
-        )
+        warn([f"No Rust is linked to {counted(bare, 'member')}, so only the C# is watched. See `autoclaude link`."])
     _report("Marked", members, as_json)
 
 

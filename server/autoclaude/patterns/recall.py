@@ -85,7 +85,7 @@ class _Index:
 
 
 class Recall:
-    """Finds what comparing against everything stored would. Keep one per memory: it reloads only when the memory has changed."""
+    """Finds what comparing against everything stored would. Keep one per memory: it reloads only after a change."""
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
