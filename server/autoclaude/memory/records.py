@@ -124,7 +124,7 @@ class Records:
             yield record
 
     def _write(self, table: str, record: Record, row: int | None, leaving: Collection[str]) -> None:
-        stored = {}
+        stored: dict[str, object] = {}
         for column in self._columns(table):
             if column.name == _MODULE:
                 stored[_MODULE] = self._module_row(record.get("module"))

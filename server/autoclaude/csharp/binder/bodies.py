@@ -296,7 +296,8 @@ def _bind_attributes(registry: Registry, owner: TypeSymbol, declaration: Declara
     places = registry.details[owner].parts if declaration is owner else [(source.node, source.scope)]
     for node, scope in places:
         cx = Context(scope, owner)
-        holders = [node.parent.parent, node] if node.type == "accessor_declaration" and node.parent else [node]
+        outer = node.parent.parent if node.type == "accessor_declaration" and node.parent else None
+        holders = [outer, node] if outer else [node]
         for word, positional, named in (found for holder in holders for found in _attributes_of(cx, holder)):
             declaration.attributes.append((word, positional))
             declaration.attribute_options.append(named)

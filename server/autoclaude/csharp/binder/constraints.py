@@ -46,9 +46,9 @@ def that(cx: Context, node: Node, written: list[Node]) -> Expr | None:
 
 def _throws(cx: Context, node: Node, action: Node, words: list[Word], is_used: bool = False) -> Expr | None:
     match words:
-        case [*kind, Word("And" | "With"), Word("Message"), Word("EqualTo", _, [expected])]:
+        case [*opening, Word("And" | "With"), Word("Message"), Word("EqualTo", _, [expected])]:
             before: list[Statement] = []
-            thrown = _throws(cx, node, action, kind, is_used=True)
+            thrown = _throws(cx, node, action, opening, is_used=True)
             message = thrown and settled(lookup.read_member(cx, spill(thrown, before, "thrown")(), "Message"))
             same = message and asserts.equal(cx, expressions.value(cx, expected), message, True)
             return same and sequence(before, same)

@@ -15,12 +15,12 @@ from autoclaude.csharp.binder import (
     expressions,
     indexing,
     lookup,
-    overloads,
     relations,
 )
 from autoclaude.csharp.binder.building import Again, as_statements, nothing, reuse, spill
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.cst import children_of, part
+from autoclaude.csharp.binder.meanings import Argument
 from autoclaude.csharp.binder.pending import settled
 from autoclaude.csharp.binder.shapes import is_number
 from autoclaude.csharp.binder.words import Word, words_of
@@ -157,7 +157,7 @@ class _Chain:
             case "ContainKey", [written, *_]:
                 key = reuse(expressions.value(cx, written), self.steps, "key")
                 self._found = lambda: settled(
-                    lookup.as_operand(cx, indexing.indexer(cx, subject(), [overloads.Argument(key())], False))
+                    lookup.as_operand(cx, indexing.indexer(cx, subject(), [Argument(key())], False))
                 )
                 return [self._holds(calls.call_member(cx, subject(), "ContainsKey", [key()]), wanted)]
         return self._check_items(name, word.arguments, wanted)

@@ -51,8 +51,9 @@ class Declarations:
                 places.of(parameter), choices.parameter_type(method, parameter.name), parameter.name in pinned
             )
         self._choose_option(places.of(method), choices.result_type(method), "return" in pinned)
-        for slot in (*method.parameters, method):
-            self._follow_rust(slot)
+        for parameter in method.parameters:
+            self._follow_rust(parameter)
+        self._follow_rust(method)
         for other in filter(None, [method.overrides, *method.implements]):
             site = site_of(places.as_base(places.fresh(method.owner.type), other.owner))
             for mine, theirs in zip(method.parameters, other.parameters, strict=False):

@@ -91,7 +91,7 @@ def differences(csharp: Body, rust: Body, glossary: Glossary, constants: Mapping
 
     # One constant in the place of another is how a port goes quietly wrong, and a long rewrite must not drown it.
     swapped = min(sum(ours.values()), sum(theirs.values()), 2)
-    listed = sum(map(len, (ours, theirs, our_calls, their_calls, our_throws, their_throws)))
+    listed = len([*ours, *theirs, *our_calls, *their_calls, *our_throws, *their_throws])
     amounts = (
         (3, sum(ours.values())), (2, sum(theirs.values())), (3 + 28 / max(listed, 2), swapped), (3, len(our_throws)),
         (1, len(their_throws)), (2.5, count(our_calls)), (1, count(their_calls)),

@@ -29,7 +29,7 @@ def of_crates(
     errors = _errors(layout, linked, standings)
     chosen = parse_type(conventions["error_type"]) if "error_type" in conventions else None
     named = {crate: _chosen(layout, items, crate, chosen) for crate in layout.by_folder.values()} if chosen else {}
-    found = {}
+    found: dict[str, CrateStyle] = {}
     for crate in layout.by_folder.values():
         error = named.get(crate) or (None if chosen and not any(named.values()) else _majority(errors[crate.name]))
         if error is None and any(named.values()):
