@@ -22,6 +22,7 @@ from autoclaude.port.choices import ADVICE
 from autoclaude.port.codebase import Codebase
 from autoclaude.port.drafting import Drafting
 from autoclaude.port.ledger import Seen, Standing
+from autoclaude.port.ledger.dependencies import dependencies
 from autoclaude.port.pieces import pieces_of
 from autoclaude.port.placement import MemberKey
 from autoclaude.port.suggestions import as_file
@@ -67,11 +68,13 @@ class Briefing:
         )
         own, similar = self._own_lessons(member.name), list(_similar(recall, draft))
         named = words(brief.draft) | {word.upper() for word in words(csharp)}
+        # A draft needs only what is still to be written. What is ported already is known from the C#.
+        used = dict.fromkeys([*dependencies(drafting.codebase).get(key, ()), *draft.needs])
         entries = [
             *self._constraints,
             *(("gaps", {"line": gap.line, "construct": gap.construct, "csharp": gap.csharp}) for gap in draft.gaps),
             *own[:1],
-            *(("calls", call) for other in draft.needs if other != key for call in _calls(drafting, other, named)),
+            *(("calls", call) for other in used for call in _calls(drafting, other, named)),
             *(("notes", f"Line {note.line}: {note.text}") for note in draft.notes),
             *(("current", each) for each in (_current(standing, member) if standing else ())),
             *own[1:],

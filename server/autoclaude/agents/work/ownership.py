@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from autoclaude.memory.store import Memory
-from autoclaude.port.ledger import Standing
+from autoclaude.port.ledger import Standing, versions
 from autoclaude.port.placement import MemberKey, Written
 from autoclaude.rust.index import Address
 
@@ -16,6 +16,8 @@ def sign(memory: Memory, key: MemberKey, agent: str, items: Sequence[Written]) -
     """Notes in the link what the agent left, so that a later edit of it is known to be a person's."""
     if link := memory.links.of_member(*key):
         signature = {"name": agent, "items": [[*item.address, item.digest] for item in items]}
+        left = {item.address: item.digest for item in items if item.address.kind not in ("impl", "trait")}
+        link = versions.settled(link, [left.get(Address(item.kind, item.path), item.digest) for item in link.items])
         memory.links.save(replace(link, details={**link.details, _SIGNED: signature}))
 
 

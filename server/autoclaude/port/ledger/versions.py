@@ -43,6 +43,11 @@ def settled_on(digests: Sequence[str], texts: Sequence[str]) -> dict[str, Any]:
     return {_SETTLED: [list(digests)], "rust": list(texts)}
 
 
+def settled(link: Link, digests: Sequence[str]) -> Link:
+    """This Rust belongs to the link's C#, even if an earlier version had it too."""
+    return replace(link, details={**link.details, _SETTLED: [list(digests)]})
+
+
 def texts(link: Link) -> list[str]:
     """Of its items, when it was made."""
     stored = link.details.get("rust", ())
