@@ -84,6 +84,15 @@ class Database:
             with self.transaction():
                 return self.run(query)
 
+    def insert(self, table: type[Model], row: Mapping[str, object], *, replace: bool = False) -> None:
+        """For hot paths, inside a transaction. The row's keys are the table's fields."""
+        meta = table._meta
+        columns, holes = ", ".join(meta.fields[name].column_name for name in row), ", ".join("?" * len(row))
+        self.sql(
+            f"{'REPLACE' if replace else 'INSERT'} INTO {meta.table_name} ({columns}) VALUES ({holes})",
+            [meta.fields[name].db_value(value) for name, value in row.items()],
+        )
+
     def rows(self, query: BaseQuery) -> list[Row]:
         with self._guarded():
             return list(query.dicts().execute(self._sqlite))

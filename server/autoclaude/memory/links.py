@@ -98,11 +98,11 @@ class Links:
                 self.remove_member(member.file, member.name)
             columns = {name: getattr(link, name) for name in ("state", "mark", "reason", "origin", "score")}
             stamp = self._database.stamp(LinkRow, link.id)
-            self._database.run(LinkRow.insert(**columns, **stamp, details=dict(link.details)))
+            self._database.insert(LinkRow, {**columns, **stamp, "details": dict(link.details)})
             for position, member in enumerate(members):
-                self._database.run(LinkMemberRow.insert(link=link.id, position=position, **vars(member)))
+                self._database.insert(LinkMemberRow, {"link": link.id, "position": position, **vars(member)})
             for position, item in enumerate(items):
-                self._database.run(LinkItemRow.insert(link=link.id, position=position, **vars(item)))
+                self._database.insert(LinkItemRow, {"link": link.id, "position": position, **vars(item)})
         return link
 
     def all(self) -> list[Link]:
@@ -187,7 +187,7 @@ class Pins:
         file = values.file_key(file)
         with self._database.transaction():
             stamp = self._database.stamp(PinRow, values.portable_id(file, member))
-            self._database.run(PinRow.insert(file=file, member=member, value=dict(pin), **stamp).on_conflict_replace())
+            self._database.insert(PinRow, {"file": file, "member": member, "value": dict(pin), **stamp}, replace=True)
 
     def all(self) -> dict[tuple[str, str], Mapping[str, Any]]:
         """By file and member name."""

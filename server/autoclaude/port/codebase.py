@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
 
 from autoclaude.errors import AutoClaudeError
+from autoclaude.interpreter import Memo
 from autoclaude.port.files import Files
 from autoclaude.port.layout import Blueprint
 from autoclaude.project.files import real
@@ -54,6 +55,7 @@ class Codebase:
         self._known = known or ModuleCache()
         self._seen: dict[Path, tuple[Modules, Source]] = {}
         self._refused: dict[Path, str] = {}
+        self.portable_keys = Memo(project.roots.key)
 
     @property
     def found(self) -> Modules:
@@ -70,7 +72,7 @@ class Codebase:
         return [*self.project.settings.warnings, *self.found.warnings, *self._refused.values()]
 
     def key(self, file: Path) -> str:
-        return self.project.roots.key(file) or self.project.roots.display(file)
+        return self.portable_keys[file] or self.project.roots.display(file)
 
     def has_file(self, key: str) -> bool:
         try:

@@ -113,15 +113,16 @@ def record(done: Plan, memory: Memory, *, accepted: bool) -> None:
                     remember_accepted(memory, placed.draft)
         record_use(memory, [placed.draft for members in written.values() for placed in members], accepted=accepted)
         codebase = done.drafting.codebase
+        outlined = {placed.draft.path for placed in done.placed if placed.asked and placed.is_stub}
         for path, members in written.items():
             if module := codebase.found.owner(done.drafting.sources[path].file):
-                memory.progress.record(codebase.key(module.folder), module.name, _history(done, path, members))
+                entry = _history(done, path, members, is_outline=path in outlined)
+                memory.progress.record(codebase.key(module.folder), module.name, entry)
 
 
-def _history(done: Plan, path: str, members: list[Placed]) -> history.Conversion:
+def _history(done: Plan, path: str, members: list[Placed], *, is_outline: bool) -> history.Conversion:
     drafts = [placed.draft for placed in members]
     gaps = [asdict(gap) for draft in drafts for gap in draft.gaps]
-    is_outline = any(placed.asked and placed.is_stub for placed in done.placed if placed.draft.path == path)
     return history.Conversion(
         source_file=path,
         target_file=done.drafting.codebase.key(members[0].file),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
@@ -20,24 +21,26 @@ def imported(file: RustFile) -> list[str]:
 
 
 def bound_name(path: str) -> str:
-    return re.split(r"::| as ", path)[-1]
+    return path.rpartition("::")[2].rpartition(" as ")[2]
 
 
 def add_uses(file: RustFile, paths: Iterable[str]) -> None:
     """A name that the file already has, from wherever, is left as it is."""
     present = set(imported(file))
+    if not (paths := set(paths) - present):
+        return
     names = {bound_name(path) for path in present} - {"_", "*"}
     names |= {entry.name for entry in file.entries if entry.kind not in ("impl", "fn")}
     for path in sorted(paths):
         parent, _, leaf = path.rpartition("::")
-        if path in present or path.removesuffix(" as _") in present or bound_name(path) in names:
+        if path.removesuffix(" as _") in present or bound_name(path) in names:
             continue
         if parent and f"{parent}::*" in present and " as " not in path:
             continue
         names |= {bound_name(path)} - {"_", "*"}
         leaves = [leaf]
         groups = _groups(file, "use")
-        group = max(groups, key=lambda group: _kinship(group, path), default=[])
+        group = groups[0] if len(groups) == 1 else max(groups, key=lambda group: _kinship(group, path), default=[])
         if leaf != "*" and (sibling := _plain_use(group, parent)):
             leaves += _leaves(sibling, parent)
             sibling.head = _use_line(parent, leaves)
@@ -127,7 +130,12 @@ def _segment_order(segment: str) -> tuple[Any, ...]:
 
 
 def _use_order(entry: Entry) -> list[tuple[Any, ...]]:
-    found = code(entry.head)
+    return _line_order(entry.head)
+
+
+@lru_cache(maxsize=1 << 12)
+def _line_order(line: str) -> list[tuple[Any, ...]]:
+    found = code(line)
     order: list[tuple[Any, ...]] = []
     for token in found[found.index("use") + 1 :]:
         if token in ("as", ";"):
@@ -171,4 +179,4 @@ def _insert_sorted(file: RustFile, group: Sequence[Entry], entry: Entry, order: 
             entries[at].lead = "\n\n"
     entries.insert(at, entry)
     file.root.tail = file.root.tail or "\n"
-    file.changed()
+    file.added(entry, file.root)

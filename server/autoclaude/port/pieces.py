@@ -1,7 +1,7 @@
 """Cuts Rust into the pieces that have an address, and puts pieces in their place in a file."""
 
-from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from autoclaude.rust.index import Address, Entry, Located, RustFile, index
@@ -22,6 +22,8 @@ class Piece:
     """The shells around it, outermost first. For a field, its struct."""
     above: tuple[str, ...] = ()
     """The comments that stand apart above it."""
+    leaf_name: str | None = field(default=None, compare=False)
+    """Its entry's name, if it was cut from one that is sound and has no parts. It then needs no parsing again."""
 
     @cached_property
     def digest(self) -> str:
@@ -29,6 +31,8 @@ class Piece:
 
     def entry(self, indent: str = "") -> Entry:
         text = reindent(self.text, "", indent)
+        if self.leaf_name is not None:
+            return Entry(self.address.kind, self.leaf_name, text)
         is_field = self.address.kind == "field"
         file = index(f"struct Holder {{\n{text}\n}}" if is_field else text)
         found = (file.entries[0].children or []) if is_field else file.entries
@@ -37,17 +41,21 @@ class Piece:
         return Entry(self.address.kind, self.address.path.rpartition("::")[2], text)
 
 
-@lru_cache(maxsize=4096)
 def pieces_of(item: Item, *, stub: bool = False) -> tuple[Piece, ...]:
     text = (item.stub if stub and item.stub else item.text).strip()
-    if item.kind == "field":
-        owner = Piece(Address("struct", item.name.partition(".")[0]), "")
-        return (Piece(Address("field", item.name), with_comma(text), (owner,)),)
-    scopes = tuple(cut(index(_shell(item.container)))) if item.container else ()
+    return _pieces(item.kind, item.name, text, item.container)
+
+
+@lru_cache(maxsize=1 << 14)
+def _pieces(kind: str, name: str, text: str, container: str) -> tuple[Piece, ...]:
+    if kind == "field":
+        owner = Piece(Address("struct", name.partition(".")[0]), "")
+        return (Piece(Address("field", name), with_comma(text), (owner,)),)
+    scopes = _shells(container) if container else ()
     file = index(text)
     if not file.sound:
         # Rust that does not parse is still written out, for the user to see and repair.
-        return (Piece(Address(item.kind, _prefix(scopes) + item.name), text, scopes),)
+        return (Piece(Address(kind, _prefix(scopes) + name), text, scopes),)
     return tuple(cut(file, scopes))
 
 
@@ -68,7 +76,8 @@ def _cut(entries: list[Entry], scopes: tuple[Piece, ...]) -> Iterator[Piece]:
             continue
         address = Address(entry.kind, _prefix(scopes) + entry.name)
         text = reindent(entry.head, entry.indent, "") + "}" if entry.is_scope else entry.unindented
-        piece = Piece(address, text, scopes, tuple(above))
+        is_leaf = entry.kind == "fn" and not entry.broken
+        piece = Piece(address, text, scopes, tuple(above), entry.name if is_leaf else None)
         above.clear()
         yield piece
         if entry.is_scope:
@@ -79,14 +88,14 @@ def _prefix(scopes: tuple[Piece, ...]) -> str:
     return f"{scopes[-1].address.path}::" if scopes else ""
 
 
-def _shell(header: str) -> str:
+@lru_cache(maxsize=1 << 10)
+def _shells(header: str) -> tuple[Piece, ...]:
     # rustfmt gives the brace its own line after a `where` clause.
-    return f"{header}\n{{}}" if "\nwhere" in header else f"{header} {{}}"
+    return tuple(cut(index(f"{header}\n{{}}" if "\nwhere" in header else f"{header} {{}}")))
 
 
-def insert(file: RustFile, piece: Piece, earlier: Iterable[Piece] = (), later: Iterable[Piece] = ()) -> bool:
+def insert(file: RustFile, piece: Piece, earlier: Sequence[Piece] = (), later: Sequence[Piece] = ()) -> bool:
     """Puts a piece beside the nearest of its neighbours that is there. False if a field has no struct to go in."""
-    earlier, later = list(earlier), list(later)
     parent = _scope(file, piece, earlier, later)
     if parent is None:
         return False
@@ -95,8 +104,8 @@ def insert(file: RustFile, piece: Piece, earlier: Iterable[Piece] = (), later: I
     at = _position(file, parent, earlier, later)
     for entry in [*_new_comments(piece, parent, indent), piece.entry(indent)]:
         _insert_at(parent, at, entry, indent)
+        file.added(entry, parent, "" if parent is file.root else piece.scopes[-1].address.path)
         at += 1
-    file.changed()
     return True
 
 
@@ -107,9 +116,9 @@ def replace(file: RustFile, old: Located, piece: Piece, kept_fields: Container[s
         old.entry.head = new.head
         return
     new.lead = old.entry.lead
-    for field in old.entry.children or ():
-        if field.name in kept_fields and _with_fields(new):
-            _insert_at(new, len(new.children or ()), field, field.indent or new.indent + _INDENT)
+    for kept in old.entry.children or ():
+        if kept.name in kept_fields and _with_fields(new):
+            _insert_at(new, len(new.children or ()), kept, kept.indent or new.indent + _INDENT)
     at = old.parent.children.index(old.entry)
     old.parent.children[at] = new
     for comment in reversed(_new_comments(piece, old.parent, new.indent)):
@@ -131,7 +140,7 @@ def remove(file: RustFile, old: Located) -> None:
     file.changed()
 
 
-def _scope(file: RustFile, piece: Piece, earlier: list[Piece], later: list[Piece]) -> Entry | None:
+def _scope(file: RustFile, piece: Piece, earlier: Sequence[Piece], later: Sequence[Piece]) -> Entry | None:
     if not piece.scopes:
         return file.root
     shell = piece.scopes[-1]
@@ -149,6 +158,8 @@ def _fitting(blocks: list[Entry], shell: Piece) -> Entry | None:
     blocks = [block for block in blocks if block.children is not None]
     if shell.address.kind != "impl" or shell.address.path.startswith("<"):
         return blocks[0] if blocks else None
+    if blocks and blocks[0].head == shell.text[:-1]:
+        return blocks[0]
     wanted = code(shell.text)[:-1]
     for block in blocks:
         header = code(block.head)
@@ -160,16 +171,17 @@ def _fitting(blocks: list[Entry], shell: Piece) -> Entry | None:
 def _with_fields(struct: Entry) -> Entry | None:
     if struct.children is None and code(struct.head)[-2:] == [struct.name, ";"] and struct.head.endswith(";"):
         struct.head, struct.children, struct.tail = struct.head[:-1] + " {", [], "}"
-    for field in struct.children or ():
-        field.head = with_comma(field.head)
+    for each in struct.children or ():
+        each.head = with_comma(each.head)
     return struct if struct.children is not None else None
 
 
-def with_comma(field: str) -> str:
-    found = [token for token in tokens(field) if token.kind != "comment"]
+@lru_cache(maxsize=1 << 10)
+def with_comma(text: str) -> str:
+    found = [token for token in tokens(text) if token.kind != "comment"]
     if not found or found[-1].text == ",":
-        return field
-    return f"{field[: found[-1].end]},{field[found[-1].end :]}"
+        return text
+    return f"{text[: found[-1].end]},{text[found[-1].end :]}"
 
 
 def _child_indent(file: RustFile, parent: Entry) -> str:
@@ -178,21 +190,25 @@ def _child_indent(file: RustFile, parent: Entry) -> str:
     return next((child.indent for child in parent.children or () if child.indent), parent.indent + _INDENT)
 
 
-def _position(file: RustFile, parent: Entry, earlier: list[Piece], later: list[Piece]) -> int:
+def _position(file: RustFile, parent: Entry, earlier: Sequence[Piece], later: Sequence[Piece]) -> int:
     siblings = parent.children or []
-    positions = {entry: at for at, entry in enumerate(siblings)}
 
-    def position_of(neighbour: Piece) -> int | None:
+    def sibling_of(neighbour: Piece) -> Entry | None:
         for address in (neighbour.address, *(scope.address for scope in neighbour.scopes)):
             for located in reversed(file.find(address)):
                 if located.parent is parent:
-                    return positions[located.entry]
+                    return located.entry
         return None
 
-    before = [at for at in map(position_of, earlier) if at is not None]
+    before = set()
+    for entry in filter(None, map(sibling_of, reversed(earlier))):
+        if entry is siblings[-1]:
+            return len(siblings)
+        before.add(entry)
     if before:
-        return max(before) + 1
-    if (at := next((at for at in map(position_of, later) if at is not None), None)) is not None:
+        return 1 + max(at for at, entry in enumerate(siblings) if entry in before)
+    if following := next(filter(None, map(sibling_of, later)), None):
+        at = siblings.index(following)
         while at > 0 and siblings[at - 1].kind == "comment" and (at > 1 or parent is not file.root):
             at -= 1
         return at

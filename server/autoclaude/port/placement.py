@@ -1,20 +1,23 @@
 """Puts drafts into the crate, with stubs for what they call, and leaves alone whatever a person wrote."""
 
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from autoclaude.interpreter import Memo
 from autoclaude.port import pieces
 from autoclaude.port.crates import MAIN, CrateEditor
+from autoclaude.port.file_pieces import Siblings
 from autoclaude.port.files import Change, Files
 from autoclaude.port.imports import bound_name, remove_use
 from autoclaude.port.layout import Crate, Layout, Place
 from autoclaude.port.pieces import Piece, pieces_of
 from autoclaude.rust.index import Address, Entry, Located, RustFile
 from autoclaude.rust.index_tokens import digest, words
-from autoclaude.translate.contract import MemberDraft
+from autoclaude.translate.contract import Item, MemberDraft
 
 MemberKey = tuple[str, str]
 """The path of a C# file and the name of a member in it."""
@@ -79,10 +82,15 @@ class Placed:
 class _Part:
     place: Place
     piece: Piece
-    drafted: frozenset[str]
-    """The digests of what the translator writes there now: in full, and as a stub."""
+    item: Item
     others_fields: Collection[str]
     """Of a struct: the fields that other members, its properties, put in it."""
+
+    @cached_property
+    def drafted(self) -> frozenset[str]:
+        """The digests of what the translator writes there now: in full, and as a stub."""
+        forms = (*pieces_of(self.item), *pieces_of(self.item, stub=True))
+        return frozenset(form.digest for form in forms if form.address == self.piece.address)
 
 
 class Placement:
@@ -101,6 +109,7 @@ class Placement:
         self._editor = CrateEditor(layout, files)
         self.manifests = self._editor.manifests
         self._drafts = drafts
+        self._siblings = Memo(lambda path: Siblings(drafts(path)))
         self._entry_point = entry_point
         self._recorded = recorded
         self._abandoned = {
@@ -114,6 +123,7 @@ class Placement:
         self._new_shells: set[tuple[Path, Address]] = set()
         """Blocks made only to hold an item. A trait that is there for that reason has yet to be ported."""
         self._doubtful_uses: set[tuple[Place, str]] = set()
+        self._waiting: dict[str, list[MemberDraft]] = {}
         self.placed: dict[MemberKey, Placed] = {}
 
     def place(self, draft: MemberDraft, *, skeleton: bool = False, force: bool = False) -> None:
@@ -165,7 +175,8 @@ class Placement:
                 shells = (scope.address for scope in part.piece.scopes)
                 self._new_shells.update((part.place.file, shell) for shell in shells if not file.find(shell))
                 was_deleted = is_there and not may_replace and (part.place.file, part.piece.address) in recorded
-                if not was_deleted and pieces.insert(file, part.piece, *self._neighbours(draft, part)):
+                neighbours = self._siblings[draft.path].around(draft.member.name, part.piece.address)
+                if not was_deleted and pieces.insert(file, part.piece, *neighbours):
                     changed.append(part)
             elif may_replace and part.piece.digest not in old.entry.digests_without(part.others_fields):
                 pieces.replace(file, old, part.piece, part.others_fields)
@@ -210,25 +221,30 @@ class Placement:
     def _parts(self, draft: MemberDraft, stub: bool) -> Iterator[_Part]:
         for item in draft.items:
             place = self._home_of_type(draft) if item.kind == "field" else self._place_of(draft)
-            forms = (*pieces_of(item), *pieces_of(item, stub=True)) if item.stub else pieces_of(item)
-            for piece in pieces_of(item, stub=True) if stub and item.stub else pieces_of(item):
-                drafted = frozenset(form.digest for form in forms if form.address == piece.address)
-                yield _Part(place, piece, drafted, self._others_fields(draft, place, piece))
+            for piece in pieces_of(item, stub=stub):
+                yield _Part(place, piece, item, self._others_fields(draft, place, piece))
 
     def _others_fields(self, draft: MemberDraft, place: Place, piece: Piece) -> set[str]:
         if piece.address.kind != "struct":
             return set()
-        written = (item for earlier in self._recorded.values() for item in earlier.items)
-        addresses = [item.address for item in written if item.address.kind == "field" and item.file == place.file]
+        addresses = [*self._recorded_fields[place.file]]
         addresses += [Address(item.kind, item.name) for sibling in self._drafts(draft.path) for item in sibling.items]
         return pieces.fields_of(piece.address.path, addresses) - {own.name for own in piece.entry().children or ()}
+
+    @cached_property
+    def _recorded_fields(self) -> dict[Path, list[Address]]:
+        found = defaultdict(list)
+        for item in (item for earlier in self._recorded.values() for item in earlier.items):
+            if item.address.kind == "field":
+                found[item.file].append(item.address)
+        return found
 
     def _home_of_type(self, draft: MemberDraft) -> Place:
         """Of a partial class's files, one holds the struct. It must be there before a field can go in it."""
         paths = [draft.path, *(path for path, name in draft.needs if name == draft.member.type_name)]
         for path in paths:
-            for owner in self._drafts(path):
-                if owner.member.name == draft.member.type_name and any(item.kind == "struct" for item in owner.items):
+            for owner in self._siblings[path].by_name[draft.member.type_name]:
+                if any(item.kind == "struct" for item in owner.items):
                     if owner is not draft and (path, owner.member.name) not in self.placed:
                         self._place(owner, asked=False, stub=False)
                     return self._place_of(owner)
@@ -249,12 +265,14 @@ class Placement:
         return not old.entry.digests_without(part.others_fields).isdisjoint(drafts)
 
     def _remove_obsolete(self, parts: list[_Part], recorded: Mapping[tuple[Path, Address], str]) -> None:
-        current = {(part.place.file, part.piece.address) for part in parts} | self._claimed
+        current = {(part.place.file, part.piece.address) for part in parts}
         for (path, address), drafted in reversed(list(recorded.items())):
+            if (path, address) in current or (path, address) in self._claimed:
+                continue
             crate = next(
                 (crate for crate in self._layout.by_folder.values() if path.is_relative_to(crate.source)), None
             )
-            if crate and (path, address) not in current and self._files.exists(path):
+            if crate and self._files.exists(path):
                 file = self._editor.file(Place(crate, (), path))
                 for old in file.find(address)[:1]:
                     if old.entry.digest == drafted and not (old.entry.is_scope and old.entry.children):
@@ -271,19 +289,6 @@ class Placement:
                 self._editor.provide(place, (), successors, ())
             elif any(bound_name(path) in words(text) - {"_"} for text in old_texts):
                 self._doubtful_uses.add((place, path))
-
-    def _neighbours(self, draft: MemberDraft, part: _Part) -> tuple[list[Piece], list[Piece]]:
-        """Rust keeps the order of the C#, in whatever order its members are ported."""
-        earlier: list[Piece] = []
-        later: list[Piece] = []
-        side = earlier
-        for sibling in self._drafts(draft.path):
-            for piece in (piece for item in sibling.items for piece in pieces_of(item)):
-                if sibling.member.name == draft.member.name and piece.address == part.piece.address:
-                    side = later
-                else:
-                    side.append(piece)
-        return earlier, later
 
     def _add_needs(self, placed: Iterable[Placed]) -> None:
         pending = deque(placed)
@@ -303,21 +308,25 @@ class Placement:
         if placed.outcome == "stubbed":
             signature = {word for item in draft.items for word in words(f"{item.container} {item.stub or item.text}")}
         for path, name in draft.needs if placed.outcome != "kept" else ():
-            for other in self._drafts(path) if path in self._layout.places else ():
-                is_named = signature is None or not signature.isdisjoint(_declared(other))
-                if other.member.name == name and is_named:
+            for other in self._siblings[path].by_name[name] if path in self._layout.places else ():
+                if signature is None or not signature.isdisjoint(_declared(other)):
                     yield other
         if placed.outcome != "kept" and draft.member.kind in ("type", "constructor"):
             yield from self._parts_of_type(draft)
         # A trait and its `impl` compile only when both are whole.
-        if traits := _trait_blocks(draft):
-            yield from (other for other in self._drafts(draft.path) if not traits.isdisjoint(_trait_blocks(other)))
+        if (others := self._unplaced(draft.path)) and (traits := _trait_blocks(draft)):
+            yield from (other for other in others if not traits.isdisjoint(_trait_blocks(other)))
+
+    def _unplaced(self, path: str) -> list[MemberDraft]:
+        waiting = self._waiting.get(path, self._siblings[path].drafts)
+        self._waiting[path] = [draft for draft in waiting if (path, draft.member.name) not in self.placed]
+        return self._waiting[path]
 
     def _parts_of_type(self, draft: MemberDraft) -> Iterator[MemberDraft]:
         """Rust relies on a type's fields and on the traits that it implements without naming their members."""
         name = draft.member.type_name
         for path in dict.fromkeys([draft.path, *self._files_of_type(name)]):
-            for other in self._drafts(path):
+            for other in self._unplaced(path):
                 if other.member.type_name == name and (_is_stored(other) or _implements(other)):
                     yield other
 

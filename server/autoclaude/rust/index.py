@@ -136,8 +136,17 @@ class RustFile:
         return _text_before(self.root, entry).count("\n")
 
     def changed(self) -> None:
-        """Whoever adds or removes entries calls this."""
+        """Whoever adds or removes entries calls this, or `added`."""
         self._by_address = None
+
+    def added(self, entry: Entry, parent: Entry, path: str = "") -> None:
+        """Spares a long file from being walked again for each new item. `path` is the parent's."""
+        address = Address(entry.kind, (_inside(parent, path) if path else "") + entry.name)
+        # Entries that share an address are found in the order of the file.
+        if self._by_address is None or entry.children or address in self._by_address:
+            self.changed()
+        else:
+            self._by_address[address] = [Located(address, entry, parent)]
 
 
 def _text_before(parent: Entry, wanted: Entry) -> str:
@@ -155,7 +164,11 @@ def _walk(parent: Entry, prefix: str) -> Iterator[Located]:
     for entry in parent.children or ():
         yield Located(Address(entry.kind, prefix + entry.name), entry, parent)
         if entry.children:
-            yield from _walk(entry, prefix + entry.name + ("." if entry.kind == "struct" else "::"))
+            yield from _walk(entry, _inside(entry, prefix + entry.name))
+
+
+def _inside(parent: Entry, path: str) -> str:
+    return path + ("." if parent.kind == "struct" else "::")
 
 
 @cache

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from autoclaude.rust.declarations import ItemPath
@@ -203,22 +203,28 @@ def scope_of(visibility: str, module: ItemPath) -> Scope:
     return {"pub": (), "pub(crate)": module[:1], "pub(super)": module[:-1] or module}.get(visibility, module)
 
 
-def use_paths(entry: Entry) -> Iterator[str]:
+def use_paths(entry: Entry) -> tuple[str, ...]:
     """Every path that a `use` imports, with its `as` where it has one."""
-    found = code(entry.head)
-    prefixes, path = [""], ""
+    return _paths_in(entry.head)
+
+
+@lru_cache(maxsize=1 << 12)
+def _paths_in(line: str) -> tuple[str, ...]:
+    found = code(line)
+    paths, prefixes, path = [], [""], ""
     for token in found[found.index("use") + 1 :]:
         if token == "{":
             prefixes.append(prefixes[-1] + path)
             path = ""
         elif token in (",", "}", ";"):
             if path:
-                yield re.sub(r"::self\b", "", prefixes[-1] + path)
+                paths.append(re.sub(r"::self\b", "", prefixes[-1] + path))
             path = ""
             if token == "}" and len(prefixes) > 1:
                 prefixes.pop()
         else:
             path += " as " if token == "as" else token
+    return tuple(paths)
 
 
 def _visibility(entry: Entry) -> str:

@@ -98,9 +98,9 @@ def _place(declaration: Declaration, host: Declaration) -> None:
 
 def _holders(parsed: Parsed, name: str) -> Iterator[Node]:
     """The syntax around each mention."""
-    for found in re.finditer(rf"\b{name}\b".encode(), parsed.source):
+    for found in re.finditer(name.encode(), parsed.source):
         node = parsed.root.named_descendant_for_byte_range(*found.span())
-        holder = node.parent if node and node.type == "identifier" else None
+        holder = node.parent if node and node.type == "identifier" and parsed.text(node).lstrip("@") == name else None
         while holder and holder.type in ("qualified_name", "alias_qualified_name", "generic_name"):
             holder = holder.parent
         if holder:

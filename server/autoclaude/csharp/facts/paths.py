@@ -43,6 +43,8 @@ class Path(NamedTuple):
     def then(self, *steps: Step) -> Path:
         if not self.steps:
             return Path(self.root, steps, self.fresh)
+        if not steps:
+            return self
         # Recursion would make the path endless, and a step says nothing new the second time.
         return Path(self.root, tuple(dict.fromkeys((*self.steps, *steps))), self.fresh)
 
@@ -145,13 +147,14 @@ class Objects:
         if symbol is None:
             return frozenset([shape.group]) if shape.category == "mutable" else NO_GROUPS
         if symbol not in self._reach:
-            symbols, groups = [symbol], set()
+            symbols, seen, groups = [symbol], {symbol}, set()
             for current in symbols:
                 groups.add(self.hierarchy.families[current].root)
                 parts = [part for field in instance_fields(current) for part in self.places.of(field).parts()]
                 groups.update(part.group for part in parts if part.category == "mutable")
                 related = [*class_chain(current), *self.hierarchy.descendants[current], *(p.type.symbol for p in parts)]
-                symbols.extend(other for other in dict.fromkeys(related) if other and other not in symbols)
+                symbols += (new := [other for other in dict.fromkeys(related) if other and other not in seen])
+                seen.update(new)
             self._reach[symbol] = frozenset(groups)
         return self._reach[symbol]
 

@@ -102,7 +102,7 @@ class Ledger:
         draft = placed.draft
         key = (draft.path, draft.member.name)
         earlier = self.standing(key)
-        home = self.codebase.project.roots.key(placed.file)
+        home = self.codebase.portable_keys[placed.file]
         if home is None or (draft.gaps and not placed.items) or (earlier and not self._gives_way(earlier, placed)):
             return False
         if not placed.is_current and self._is_anothers(key, placed):
