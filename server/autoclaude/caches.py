@@ -1,18 +1,20 @@
 """Keeps what is slow to work out in the user's own cache folder. A workspace is not trusted with pickles."""
 
+import dataclasses
 import hashlib
+import marshal
 import os
 import pickle
 import sys
-import uuid
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
 
 _PACKAGE = Path(__file__).parent
+_MOST_METHODS = 5000
 
 
 def cache_folder() -> Path:
@@ -27,23 +29,61 @@ def code_of(room: str) -> list[Path]:
 
 
 def cached(name: str, sources: Iterable[Path], make: Callable[[], T]) -> T:
-    """The result of `make`, which rests on these files alone. A cache that is damaged or unwritable only costs time."""
-    key = hashlib.sha256(repr((sys.version, [_stamp(path) for path in sources])).encode(errors="replace")).digest()
-    # Each installation has a file of its own, which the next version replaces.
-    installation = hashlib.sha256(os.fsencode(_PACKAGE)).hexdigest()[:16]
-    try:
-        path = cache_folder() / f"{name}-{installation}.pickle"
-    except RuntimeError:
-        return make()
-    with suppress(OSError), path.open("rb") as file:
-        if _is_ours(os.fstat(file.fileno())) and file.read(len(key)) == key:
-            checksum, data = file.read(len(key)), file.read()
-            if hashlib.sha256(data).digest() == checksum:
-                return cast(T, pickle.loads(data))
+    """The result of `make`, which rests on these files alone."""
+    slot = Slot(name, sources)
+    if (known := slot.load()) is not None:
+        return cast(T, known)
     made = make()
-    data = pickle.dumps(made, pickle.HIGHEST_PROTOCOL)
-    _store(path, key + hashlib.sha256(data).digest() + data)
+    slot.save(made)
     return made
+
+
+class Slot:
+    """A value that holds while some files are unchanged. A cache that is damaged or unwritable only costs time."""
+
+    def __init__(self, name: str, sources: Iterable[Path] = ()) -> None:
+        stamps = (sys.version, sys.flags.optimize, [_stamp(path) for path in sources])
+        self._key = hashlib.sha256(repr(stamps).encode(errors="replace")).digest()
+        # Each installation has a file of its own, which the next version replaces.
+        self._name = f"{name}-{hashlib.sha256(os.fsencode(_PACKAGE)).hexdigest()[:16]}.pickle"
+
+    def load(self) -> Any:
+        """None if there is none."""
+        with suppress(OSError, RuntimeError), (cache_folder() / self._name).open("rb") as file:
+            if _is_ours(os.fstat(file.fileno())) and file.read(len(self._key)) == self._key:
+                checksum, data = file.read(len(self._key)), file.read()
+                if hashlib.sha256(data).digest() == checksum:
+                    return pickle.loads(data)
+        return None
+
+    def save(self, value: object) -> None:
+        data = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+        with suppress(RuntimeError):
+            _store(cache_folder() / self._name, self._key + hashlib.sha256(data).digest() + data)
+
+
+@contextmanager
+def dataclasses_compiled_once() -> Iterator[None]:
+    """`dataclasses` compiles every method from text in every process, which is a third of a command's start-up.
+
+    This gives it an `exec` that keeps the code by its text, as a `.pyc` file does for a module.
+    """
+    slot = Slot("dataclasses")
+    known: dict[str, bytes] = slot.load() or {}
+    count = len(known)
+
+    def run(text: str, *scopes: Any) -> None:
+        if text not in known:
+            known[text] = marshal.dumps(compile(text, "<string>", "exec", dont_inherit=True))
+        exec(marshal.loads(known[text]), *scopes)
+
+    vars(dataclasses)["exec"] = run
+    try:
+        yield
+    finally:
+        del vars(dataclasses)["exec"]
+        if len(known) > count:
+            slot.save(dict(known) if len(known) < _MOST_METHODS else {})
 
 
 def _stamp(path: Path) -> object:
@@ -56,7 +96,7 @@ def _is_ours(status: os.stat_result) -> bool:
 
 
 def _store(path: Path, content: bytes) -> None:
-    partial = path.with_name(f"{uuid.uuid4().hex}.partial")
+    partial = path.with_name(f"{os.urandom(16).hex()}.partial")
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         try:

@@ -1,6 +1,10 @@
 """The command line. It converts arguments and results, and the workspace decides."""
 
 import gc
+import sys
+from pathlib import Path
+
+from autoclaude.caches import dataclasses_compiled_once
 
 __all__ = ["main"]
 
@@ -10,10 +14,26 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 def main() -> None:
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    from autoclaude.cli import app
-
     try:
-        app.main()
+        with dataclasses_compiled_once():
+            _run()
     finally:
         # Python would otherwise look through all of them once more as it ends.
         gc.freeze()
+
+
+def _run() -> None:
+    # An editor waits for this one, and typer would take a fifth of that time to find that it has no options.
+    if sys.argv[1:] in (["serve"], ["serve", "--stdio"]):
+        serve_in(Path.cwd())
+    else:
+        from autoclaude.cli import app
+
+        app.main()
+
+
+def serve_in(folder: Path) -> None:
+    # pygls takes most of a second to import, which no other command should pay.
+    from autoclaude.lsp.features import create_server
+
+    create_server(folder).serve()

@@ -7,29 +7,17 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli import (
-    adopting,
-    agents,
-    checking,
-    gaps,
-    impact,
-    keeping,
-    learning,
-    notes,
-    patterns,
-    porting,
-    status,
-    tasks,
-    teaching,
-    tracking,
-)
+from autoclaude.cli import serve_in
+from autoclaude.cli.commands import OnDemand
 from autoclaude.cli.context import folder
 from autoclaude.cli.output import AsJson, complain, print_json, say
 from autoclaude.errors import AutoClaudeError
-from autoclaude.workspace import Workspace, version
+from autoclaude.resources import version
+from autoclaude.workspace import Workspace
 
 app = typer.Typer(
     name="autoclaude",
+    cls=OnDemand,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -77,37 +65,6 @@ def init(
         say(f"{roots.workspace} is a workspace.\nC#:   {', '.join(csharp_roots)}\nRust: {rust_root}")
 
 
-app.command()(porting.suggest)
-app.command()(porting.convert)
-app.command()(checking.check)
-app.command()(status.status)
-app.command("next")(tracking.next_)
-app.command()(tracking.mark)
-app.command()(tracking.link)
-app.command()(tracking.unlink)
-app.command()(adopting.adopt)
-app.command()(adopting.review)
-app.command()(learning.teach)
-app.command()(learning.learn)
-patterns.patterns.command()(learning.confirm)
-patterns.patterns.command()(learning.verify)
-app.command()(impact.refresh)
-app.command()(gaps.gaps)
-app.add_typer(patterns.patterns, name="patterns")
-app.add_typer(teaching.types, name="types")
-app.add_typer(teaching.conventions, name="conventions")
-app.command()(keeping.export)
-app.command("import")(keeping.take)
-app.command()(keeping.sync)
-app.add_typer(keeping.db, name="db")
-app.command()(tasks.brief)
-app.add_typer(notes.notes, name="notes")
-app.add_typer(tasks.tasks, name="tasks")
-app.add_typer(agents.agents, name="agents")
-app.command()(agents.report)
-app.command()(agents.mcp)
-
-
 @app.command()
 def serve(
     context: typer.Context,
@@ -117,10 +74,7 @@ def serve(
 
     Example: autoclaude serve
     """
-    # pygls takes most of a second to import, which no other command should pay.
-    from autoclaude.lsp.features import create_server
-
-    create_server(folder(context)).serve()
+    serve_in(folder(context))
 
 
 def main() -> None:

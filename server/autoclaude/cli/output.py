@@ -10,8 +10,6 @@ from typing import Annotated
 import typer
 from rich import box
 from rich.console import Console, RenderableType
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
-from rich.table import Table
 from rich.text import Text
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -61,6 +59,8 @@ def _is_record(value: object) -> bool:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[RenderableType | int]]) -> None:
+    from rich.table import Table
+
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for header in headers:
         table.add_column(header, overflow="fold")
@@ -89,6 +89,8 @@ def counted(number: int, noun: str) -> str:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """Takes the steps done and their total. It shows only on a terminal, and leaves nothing behind."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
     errors = console(stderr=True)
     columns = (TextColumn(label), BarColumn(), MofNCompleteColumn())
     with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from autoclaude.cli import learning
 from autoclaude.cli.context import workspace
 from autoclaude.cli.impact import DryRun, NoRefresh, report
 from autoclaude.cli.output import AsJson, print_json, print_some, print_table, say
@@ -166,3 +167,7 @@ def forget(
         impact = port.decisions.follow_lessons([listed.id, *listed.rivals], refresh=not no_refresh)
     headline = f"{'Would forget' if dry_run else 'Forgot'} {listed.kind} {listed.id}: {_cell(listed.csharp)}"
     report({"forgotten": listed.id}, headline, impact, dry_run=dry_run, as_json=as_json)
+
+
+patterns.command()(learning.confirm)
+patterns.command()(learning.verify)

@@ -6,7 +6,6 @@ from collections import Counter
 from typing import Annotated
 
 import typer
-from rich.syntax import Syntax
 
 from autoclaude.cli.checking import print_errors
 from autoclaude.cli.context import resolved, workspace
@@ -83,6 +82,8 @@ def _print_suggestion(suggestion: Suggestion) -> None:
     uses = "".join(f"use {path};\n" for path in suggestion.imports)
     rust = f"{uses}\n{suggestion.rust}".strip()
     if console().is_terminal:
+        from rich.syntax import Syntax
+
         console().print(Syntax(plain(rust), "rust", theme="ansi_dark", word_wrap=True))
     else:
         print(rust)

@@ -11,7 +11,8 @@ INDENT = "    "
 OPENERS = ("(", "[", "{")
 CLOSERS = (")", "]", "}")
 
-_WORD = r"[A-Za-z_\x80-\U0010ffff][\w\x80-\U0010ffff]*"
+# Letters, `_`, all beyond ASCII, and then digits too. A class that listed those would take 25 ms to compile.
+_WORD = r"[^\x00-@\[-^`{-\x7f][^\x00-/:-@\[-^`{-\x7f]*"
 _TOKEN = re.compile(
     rf"""\s*(?:
       (?P<comment>//[^\n]*|/\*)

@@ -2,34 +2,33 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autoclaude.memory.store import Memory
 from autoclaude.project.layout import Project
 from autoclaude.project.roots import Roots
-from autoclaude.workspace.adopting import Adopting
-from autoclaude.workspace.checking import Checking
-from autoclaude.workspace.decisions import Decisions
-from autoclaude.workspace.editing import Editing
-from autoclaude.workspace.feedback import Feedback
-from autoclaude.workspace.keeping import Keeping
-from autoclaude.workspace.learning import Learning
-from autoclaude.workspace.porting import Porting
-from autoclaude.workspace.teaching import Teaching
-from autoclaude.workspace.tracking import Tracking
+from autoclaude.resources import version
 from autoclaude.workspace.trial import TrialWiring
 from autoclaude.workspace.wiring import Wiring
 
 if TYPE_CHECKING:
+    from autoclaude.workspace.adopting import Adopting
+    from autoclaude.workspace.checking import Checking
+    from autoclaude.workspace.decisions import Decisions
+    from autoclaude.workspace.editing import Editing
+    from autoclaude.workspace.feedback import Feedback
     from autoclaude.workspace.fleet import Fleet
+    from autoclaude.workspace.keeping import Keeping
+    from autoclaude.workspace.learning import Learning
     from autoclaude.workspace.noting import Noting
+    from autoclaude.workspace.porting import Porting
     from autoclaude.workspace.tasking import Tasking
+    from autoclaude.workspace.teaching import Teaching
+    from autoclaude.workspace.tracking import Tracking
 
 
-def version() -> str:
-    return metadata.version("autoclaude-memory")
+__all__ = ["Workspace", "version"]
 
 
 class Workspace:
@@ -37,19 +36,69 @@ class Workspace:
 
     def __init__(self, folder: Path, *, trial: bool = False) -> None:
         """In a `trial`, lessons, types and conventions go to copies, and `decisions` writes no Rust."""
-        self._wiring = wiring = TrialWiring(folder) if trial else Wiring(folder)
-        self.decisions = Decisions(wiring)
-        self.feedback = Feedback(wiring)
-        self.checking = Checking(wiring)
-        self.porting = Porting(wiring)
-        self.learning = Learning(wiring, self.decisions)
-        self.teaching = Teaching(wiring, self.learning)
-        self.tracking = Tracking(wiring)
-        self.keeping = Keeping(wiring)
-        self.adopting = Adopting(wiring)
-        self.editing = Editing(wiring)
+        self._wiring = TrialWiring(folder) if trial else Wiring(folder)
 
-    # The parts for agents are imported on first use, since most porters never use them.
+    # Each part is imported on first use, since a command needs few of them and they are most of its start-up.
+
+    @cached_property
+    def decisions(self) -> "Decisions":
+        from autoclaude.workspace.decisions import Decisions
+
+        return Decisions(self._wiring)
+
+    @cached_property
+    def feedback(self) -> "Feedback":
+        from autoclaude.workspace.feedback import Feedback
+
+        return Feedback(self._wiring)
+
+    @cached_property
+    def checking(self) -> "Checking":
+        from autoclaude.workspace.checking import Checking
+
+        return Checking(self._wiring)
+
+    @cached_property
+    def porting(self) -> "Porting":
+        from autoclaude.workspace.porting import Porting
+
+        return Porting(self._wiring)
+
+    @cached_property
+    def learning(self) -> "Learning":
+        from autoclaude.workspace.learning import Learning
+
+        return Learning(self._wiring, self.decisions)
+
+    @cached_property
+    def teaching(self) -> "Teaching":
+        from autoclaude.workspace.teaching import Teaching
+
+        return Teaching(self._wiring, self.learning)
+
+    @cached_property
+    def tracking(self) -> "Tracking":
+        from autoclaude.workspace.tracking import Tracking
+
+        return Tracking(self._wiring)
+
+    @cached_property
+    def keeping(self) -> "Keeping":
+        from autoclaude.workspace.keeping import Keeping
+
+        return Keeping(self._wiring)
+
+    @cached_property
+    def adopting(self) -> "Adopting":
+        from autoclaude.workspace.adopting import Adopting
+
+        return Adopting(self._wiring)
+
+    @cached_property
+    def editing(self) -> "Editing":
+        from autoclaude.workspace.editing import Editing
+
+        return Editing(self._wiring)
 
     @cached_property
     def noting(self) -> "Noting":

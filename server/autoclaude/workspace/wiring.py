@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from autoclaude.keeping.team_files import TeamFiles
 from autoclaude.keeping.upkeep import Upkeep
 from autoclaude.memory.store import Memory
 from autoclaude.patterns.recall import Recall
 from autoclaude.port.codebase import Codebase, ParseCache
-from autoclaude.port.drafting import Drafting, DraftingCache
 from autoclaude.port.files import Files
 from autoclaude.port.ledger import Ledger, RustCache
 from autoclaude.port.placement import MemberKey
@@ -16,6 +16,9 @@ from autoclaude.project.files import real, write_together
 from autoclaude.project.layout import Project
 from autoclaude.project.modules import Modules
 from autoclaude.project.stamps import ModuleCache
+
+if TYPE_CHECKING:
+    from autoclaude.port.drafting import Drafting, DraftingCache
 
 
 class Wiring:
@@ -28,7 +31,7 @@ class Wiring:
         self.parsed: ParseCache = {}
         self.modules: Modules | None = None
         self._indexed: RustCache = {}
-        self._drafted = DraftingCache()
+        self._drafted: DraftingCache | None = None
         self._discovered = ModuleCache()
         self.upkeep = Upkeep()
         self._is_kept = False
@@ -57,7 +60,11 @@ class Wiring:
         force: bool = False,
         afresh: bool = False,
         ledger: Ledger | None = None,
-    ) -> Drafting:
+    ) -> "Drafting":
+        # It brings the whole translator, which most commands never need.
+        from autoclaude.port.drafting import Drafting, DraftingCache
+
+        self._drafted = self._drafted or DraftingCache()
         root = real(out) if out else codebase.project.roots.rust
         ledger = ledger or self.ledger(codebase)
         return Drafting(codebase, ledger, self._drafted, root, set(asked), force=force, afresh=afresh)
