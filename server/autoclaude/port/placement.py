@@ -109,7 +109,7 @@ class Placement:
         self._editor = CrateEditor(layout, files)
         self.manifests = self._editor.manifests
         self._drafts = drafts
-        self._siblings = Memo(lambda path: Siblings(drafts(path)))
+        self._siblings = Memo[str, Siblings](lambda path: Siblings(drafts(path)))
         self._entry_point = entry_point
         self._recorded = recorded
         self._abandoned = {
