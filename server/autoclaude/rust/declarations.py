@@ -81,6 +81,7 @@ class Declared:
     """Each type parameter, as the `impl` of its bounds or as an alias's default."""
     modifiers: tuple[str, ...] = ()
     """Such as `async` and `unsafe`."""
+    lifetimes: int = 0
 
     def with_types(self, change: Callable[[RustType], RustType]) -> "Declared":
         def changed(slots: tuple[Slot, ...]) -> tuple[Slot, ...]:
@@ -142,6 +143,7 @@ def declaration(text: str) -> Declared | None:
         tuple(traits),
         tuple(generics.items()),
         tuple(word for part in node.children if part.type == "function_modifiers" for word in _text(part).split()),
+        len(re.findall(r"[<,] ?'\w", _text(node.child_by_field_name("type_parameters")))),
     )
     return declared if kind == "type" else declared.with_types(lambda type_: type_.substitute(generics))
 

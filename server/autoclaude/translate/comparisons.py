@@ -8,6 +8,7 @@ from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.rust import tree as rs
 from autoclaude.translate import build, coercion, enums, operators
 from autoclaude.translate.build import call, method
+from autoclaude.translate.ported import std_traits as ported
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value
 
@@ -102,6 +103,8 @@ def equal(cx: Scope, left: Value, right: Value) -> rs.Expr:
         return _is_null(right if left.is_null else left)
     if left.shape.category == "mutable":
         return same(cx, left, right)
+    if (fitted := ported.equality(cx, left, right)) is not None:
+        return fitted
     left, right = coercion.as_place(left), coercion.as_place(right)
     if right.code == build.deref(build.text("")) and left.shape.type.kind == "string" and not left.optional:
         return method(left.code, "is_empty")

@@ -99,7 +99,7 @@ def _link(cx: Scope, node: b.Expr, holds: bool, region: Sequence[b.Node]) -> Cha
         return build.TRUE
 
     gap = expressions.or_gap(cx, node, make)
-    return found if gap is build.TRUE else [gap]
+    return found if gap is build.TRUE else [gap if holds else build.negated(gap)]
 
 
 def _tests(cx: Scope, node: b.Expr, holds: bool, region: Sequence[b.Node]) -> Chain:

@@ -11,6 +11,7 @@ from autoclaude.rust import tree as rs
 from autoclaude.rust.literals import format_text
 from autoclaude.translate import build, coercion, enums, errors, expressions, ordering
 from autoclaude.translate.build import call, method
+from autoclaude.translate.ported import std_traits as ported
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, behind, stored
@@ -153,7 +154,7 @@ def displayed(cx: Scope, value: Value) -> rs.Expr:
     if value.optional and shape.type.kind == "string":
         return coercion.as_text(cx, value)
     if has_display(cx, shape) and not value.optional:
-        return _shown(coercion.inside(cx, value))
+        return ported.text(cx, value) or _shown(coercion.inside(cx, value))
     return string_of(cx, value)
 
 
@@ -167,7 +168,7 @@ def string_of(cx: Scope, value: Value) -> rs.Expr:
         inner = string_of(cx, coercion.contents(option, rs.Name(name)))
         return method(method(option.code, "map", build.closure(name, inner)), "unwrap_or_default")
     if has_display(cx, shape) and not value.optional:
-        return method(_shown(coercion.inside(cx, value)), "to_string")
+        return ported.text(cx, value) or method(_shown(coercion.inside(cx, value)), "to_string")
     if shape.type.kind == "tuple":
         return _tuple(cx, expressions.settled(cx, value, "tuple"))
     if shape.type.kind in ("primitive", "parameter") or (library is not None and "Text" in library.traits):

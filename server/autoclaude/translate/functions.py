@@ -7,7 +7,7 @@ from autoclaude.csharp.symbols import Field, Method, TypeParameter, Variable
 from autoclaude.rust import tree as rs
 from autoclaude.translate import build, coercion, dispatch, lambdas, locals_, signatures, statements, statics
 from autoclaude.translate.build import call
-from autoclaude.translate.ported import failures
+from autoclaude.translate.ported import failures, headers
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Exit, Scope
 from autoclaude.translate.values import Binding, Value, behind, stored
@@ -22,6 +22,8 @@ def function(cx: Scope, method: Method, name: str, prefix: str = "", extra: list
 def signature(cx: Scope, method: Method, name: str, extra: list[str] | None = None) -> str:
     receiver = signatures.bind_receiver(cx, method) if method.parent is None else []
     parameters = [f"{signatures.bind_parameter(cx, p)}: {signatures.parameter_type(cx, p)}" for p in method.parameters]
+    parameters, result = headers.parameters(cx, method, parameters), headers.result_type(cx, method)
+    arrow = failures.arrow(cx, method, result) if result else signatures.arrow(cx, method)
     awaited = method.is_async and method not in cx.facts.closures.started and not method.is_iterator
     generics = cx.types.generics(type_parameters(cx, method), method)
     sized = (
@@ -30,7 +32,7 @@ def signature(cx: Scope, method: Method, name: str, extra: list[str] | None = No
         else ""
     )
     spelled = ", ".join([*receiver, *parameters, *(extra or ())])
-    return f"{'async ' * awaited}fn {name}{generics}({spelled}){signatures.arrow(cx, method)}{sized}"
+    return f"{'async ' * awaited}fn {name}{generics}({spelled}){arrow}{sized}"
 
 
 def type_parameters(cx: Scope, method: Method) -> list[TypeParameter]:

@@ -236,7 +236,10 @@ class Types(Reach):
         return f"<{', '.join(spelled)}>" if spelled else ""
 
     def impl(self, symbol: TypeSymbol, trait: str = "", target: str = "") -> str:
-        generics = self.generics(symbol.type_parameters, symbol)
+        generics, real = self.generics(symbol.type_parameters, symbol), self.ported.data(symbol)
+        if real and real.declared.lifetimes and not target:
+            arguments = ["'_"] * real.declared.lifetimes + [pascal(each.name) for each in symbol.type_parameters]
+            target = f"{self.struct(symbol)}<{', '.join(arguments)}>"
         return f"impl{generics} {f'{trait} for ' if trait else ''}{target or self.own_struct(symbol)}"
 
     def _bounds(self, parameter: TypeParameter, scope: TypeSymbol | Method) -> str:

@@ -26,6 +26,7 @@ from autoclaude.translate import (
     switches,
 )
 from autoclaude.translate.build import call, method
+from autoclaude.translate.ported import headers
 from autoclaude.translate.scope import Breakable, Cleanup, Scope
 
 
@@ -217,6 +218,7 @@ def leave(cx: Scope, code: rs.Expr | None) -> rs.Expr:
     exit_ = cx.exit
     if exit_.style == "main" and code is not None:
         return rs.Jump("return") if build.integer_of(code) == 0 else call("std::process::exit", code)
+    code = code and headers.returned(cx, code)
     if exit_.style == "constructor":
         code = rs.Name(exit_.variable)
     if exit_.fallible:

@@ -88,5 +88,7 @@ def test_types_and_names_that_several_pairs_share_are_mined(port):
         ("Voltage", "Volts", ("units::Volts",))
     ]
     assert [(each.csharp, each.rust) for each in result.names] == [("Socket.Probe(Voltage)", "measure")]
+    [suggestion, *_] = port.workspace.porting.suggest(port.csharp / "Grid/Parts.cs").suggestions
+    assert "fn measure(&self, level: &Volts)" in suggestion.rust.split("Socket")[-1]
     port.workspace.teaching.forget_type("Voltage")
     assert port.adopt().types == []

@@ -47,6 +47,12 @@ class Counterparts:
                 self._match_field(field)
             for method in sorted(symbol.methods, key=lambda each: len(each.parameters)):
                 self._match_method(method)
+        self.inherited: set[Method] = set()
+        """They are still to be ported, and a person's trait gives their signatures."""
+        for method in (method for symbol in program.types if self.callees for method in symbol.methods):
+            self._share_with_trait(method)
+        for method in (method for symbol in program.types if self.callees for method in symbol.methods):
+            self._inherit(method)
 
     def data(self, symbol: TypeSymbol | None) -> RealType | None:
         link = self.links.get(symbol) if symbol else None
@@ -74,7 +80,9 @@ class Counterparts:
     def is_ported(self, declaration: Declaration) -> bool:
         if isinstance(declaration, TypeSymbol):
             return declaration in self.links and not self.links[declaration].is_ours
-        return any(declaration in found for found in (self.callees, self.fields, self.cases, self.missing))
+        return declaration not in self.inherited and any(
+            declaration in found for found in (self.callees, self.fields, self.cases, self.missing)
+        )
 
     def access(self, members: Iterable[RealItem], field: Field | Method) -> Access:
         """By its name, among a type's members."""
@@ -157,6 +165,25 @@ class Counterparts:
         elif linked is not None:
             self.missing.add(method)
 
+    def _share_with_trait(self, method: Method) -> None:
+        """What implements a trait's function tells which function that is."""
+        item = self.callees[method].item if method in self.callees else None
+        for slot in _slots(method) if item and item.trait else ():
+            real = self.trait(slot.owner)
+            declared = next((each for each in real.members if item and each.name == item.name), None) if real else None
+            if declared and slot not in self.callees:
+                self.callees[slot] = paired(slot, declared, self.definition)
+
+    def _inherit(self, method: Method) -> None:
+        slot = next((each for each in _slots(method) if each in self.callees and self.callees[each].item.trait), None)
+        if slot and method not in self.callees and method not in self.missing:
+            callee = self.callees[slot]
+            pairs = zip(method.parameters, slot.parameters, strict=True)
+            self.callees[method] = Callee(
+                callee.item, {mine: callee.slots[p] for mine, p in pairs if p in callee.slots}
+            )
+            self.inherited.add(method)
+
     def _namesake(self, method: Method) -> RealItem | None:
         """An unlinked function that a call by this name would reach anyway."""
         name = "new" if method.kind == "constructor" else key(method.name)
@@ -176,6 +203,12 @@ def without_prefix(name: str, prefixes: Iterable[str]) -> str:
         if rest != name and (rest[:1].isupper() or (prefix.endswith("_") and rest[:1].isalpha())):
             return rest
     return name
+
+
+def _slots(method: Method) -> list[Method]:
+    """All that it overrides or implements."""
+    direct = [*filter(None, [method.overrides]), *method.implements]
+    return [*direct, *(slot for each in direct for slot in _slots(each))]
 
 
 def _arity(item: RealItem) -> int | None:
@@ -198,7 +231,12 @@ def _is_standard(method: Method, linked: Sequence[RealItem]) -> bool:
     """It became an implementation of one of Rust's own traits, which is reached by the usual means."""
     trait = linked[0].trait
     is_rusts = trait is not None and (trait.definition[0] in _STANDARD or len(trait.definition) == 1)
-    return is_rusts and (bool(method.role) or method.kind == "operator")
+    return is_rusts and (bool(method.role) or method.kind == "operator") and not is_operator(linked[0])
+
+
+def is_operator(item: RealItem) -> bool:
+    trait = item.trait.definition if item.trait else ()
+    return len(trait) == 3 and trait[0] in _STANDARD and trait[1] == "ops" and not trait[2].endswith("Assign")
 
 
 def _closest(method: Method, functions: Sequence[RealItem]) -> RealItem | None:

@@ -24,7 +24,7 @@ from autoclaude.translate.ordering import Operand
 from autoclaude.translate.ported import arguments, failures, fields, forms, outs, values
 from autoclaude.translate.ported.arguments import Arguments
 from autoclaude.translate.ported.constraints import gives_outs
-from autoclaude.translate.ported.counterparts import Access
+from autoclaude.translate.ported.counterparts import Access, is_operator
 from autoclaude.translate.ported.inputs import RealItem
 from autoclaude.translate.ported.parameters import Callee, key
 from autoclaude.translate.report import Unsupported
@@ -117,7 +117,11 @@ def invoked(cx: Scope, node: b.Call | b.New, callee: Callee) -> tuple[rs.Expr, A
         raise Unsupported(f"the object that the Rust's {item.name} is called on")
     else:
         first = _receiver(cx, node, receiver, item.declared.receiver, callee)
-        code = fields.reach(cx, item, *arguments.in_order(cx, node, callee, found, [first]))
+        this, *others = arguments.in_order(cx, node, callee, found, [first])
+        if method.kind == "operator" and is_operator(item):
+            code = rs.Binary(this, method.name, others[0]) if others else rs.Unary(method.name.replace("~", "!"), this)
+        else:
+            code = fields.reach(cx, item, this, *others)
     if cx.facts.throwing.is_hidden(node):
         cx.report.note(f"The Rust's {item.name} returns no Result, so no `catch` sees what the C# throws.", node.start)
     return _with_types(cx, node, item, code), found

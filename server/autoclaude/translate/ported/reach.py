@@ -49,7 +49,11 @@ class Reach:
         if rust.name in ("dyn", "impl"):
             return f"{rust.name} {' + '.join(arguments)}"
         if not rust.path:
-            return rust.text
+            # Only its text has its lifetimes and lengths.
+            text = rust.text
+            for argument, full in zip(rust.arguments, arguments, strict=True):
+                text = text.replace(argument.text, full, 1)
+            return text
         if forms.is_exception(rust):
             return "dotnet::Exception"
         real = self.ported.inputs.types.get(rust.path)
