@@ -12,7 +12,7 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.memory import tables
 from autoclaude.memory.links import Link, LinkedMember
 from support.memories import Port
-from support.porting import csproj, snapshot, write_files
+from support.porting import csproj, edit, snapshot, write_files
 from support.tools import require
 
 SHARED = [table.name for table in tables.SHARED]
@@ -99,6 +99,20 @@ def test_two_clones_teach_and_port_apart_and_end_with_the_same_memory(one):
     for file in one.own.glob("team/*/*"):
         lines = file.read_text(encoding="utf-8").splitlines()
         assert lines == sorted(lines)
+
+
+def test_converting_again_does_not_undo_a_teammates_work_on_other_members(one):
+    one.do(lambda w: w.porting.convert([]))
+    write_files(one.folder, {"rust/target/debug/bank": ""})
+    one.share()
+    assert "target" not in one.git("ls-files")
+    two = one.clone("two")
+    two.do(lambda w: w.tracking.mark("skipped", ["Cart"], "Unused"))
+    edit(one.folder / "Bank/Fees.cs", "5", "6")
+    one.do(lambda w: w.porting.convert([]))
+    assert one.sync().given["links"] == 1
+    assert exchange(one, two)[0].rivals == []
+    assert one.states() == two.states() == {"Fees.Flat()": "ported", "Cart.Size()": "skipped"}
 
 
 def test_deletions_travel_and_a_record_can_return(one):

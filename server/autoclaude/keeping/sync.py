@@ -13,6 +13,7 @@ from autoclaude.memory.lines import Line
 from autoclaude.memory.sharing import Received, Rivalry, by_uid
 from autoclaude.memory.store import Memory
 from autoclaude.memory.tables import Table
+from autoclaude.project import conventions
 from autoclaude.project.files import write_together
 from autoclaude.project.layout import Project
 
@@ -127,4 +128,6 @@ def _rival(rivalry: Rivalry) -> Rival:
 def _gist(table: Table, line: Line) -> object:
     if (record := line.record) is None:
         return None
+    if table is tables.CONVENTIONS:
+        return conventions.parse_value(str(record.get("value")))
     return record.get("mark") or record.get("state") if table is tables.LINKS else record.get(table.leading[1])

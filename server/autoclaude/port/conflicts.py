@@ -64,7 +64,7 @@ def _suspects(drafting: Drafting) -> list[MemberKey]:
         key
         for key, standing in drafting.ledger.standings.items()
         if standing.is_present and key[1] in drafting.inputs.pins and key[0] in drafting.sources
-        if standing.link.details.get("inputs") != drafting.digest
+        if standing.inputs != drafting.digest
     )
 
 

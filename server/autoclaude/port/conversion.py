@@ -14,11 +14,13 @@ from autoclaude.memory.store import Memory
 from autoclaude.port import conflicts, data_files
 from autoclaude.port.drafting import Drafting
 from autoclaude.port.files import Change, Files, normalised
+from autoclaude.port.packages import MANIFEST
 from autoclaude.port.placement import MemberKey, Outcome, Placed, Placement, Written
 from autoclaude.port.progress import OnProgress
 from autoclaude.port.reports import Conflict, Conversion, NewCrate
 from autoclaude.port.segments import remember_accepted
 from autoclaude.port.usage import record_use
+from autoclaude.project.files import write_atomically
 from autoclaude.rust.index import Address, index
 
 
@@ -73,9 +75,19 @@ def plan(
 
 
 def copy_data(done: Plan, *, force: bool = False) -> tuple[list[Path], list[str]]:
+    """Writes what goes beside the Rust. Gives the data files that were copied, and warnings."""
+    _ignore_builds(done)
     places = done.drafting.layout.places
     crates = dict.fromkeys(places[placed.draft.path].crate for placed in done.placed if placed.asked)
     return data_files.copy(done.drafting, crates, force=force)
+
+
+def _ignore_builds(done: Plan) -> None:
+    """As `cargo new` does, for a crate that is new in a git repository."""
+    root = done.drafting.layout.root
+    is_new = any(change.path == root / MANIFEST and change.before is None for change in done.changes)
+    if is_new and not (root / ".gitignore").exists() and any((up / ".git").exists() for up in (root, *root.parents)):
+        write_atomically(root / ".gitignore", "/target\n")
 
 
 def carried_out(offered: Sequence[Plan], files: Files) -> Plan:

@@ -31,6 +31,8 @@ class Standing:
     """What rustc said of this very Rust."""
     is_anchor: bool = False
     """Of a type that was renamed in the C#: a person's edits rely on the name that its Rust has."""
+    inputs: str | None = None
+    """The digest of the latest inputs that gave its draft."""
 
     @property
     def fingerprint(self) -> str:
@@ -71,7 +73,7 @@ class Standing:
 
     def is_outdated(self, inputs: str | None) -> bool:
         """Whether it is an unedited draft, made from other inputs than those with this digest. None means any."""
-        return self.is_untouched and (inputs is None or self.link.details.get("inputs") != inputs)
+        return self.is_untouched and (inputs is None or self.inputs != inputs)
 
     def state(self, member: Member) -> State:
         mark = self.link.mark

@@ -22,6 +22,8 @@ from autoclaude.translate.contract import Pin
 
 ERRORS = "errors"
 """The observations of what did not compile: for each link, the digests of its Rust and rustc's message."""
+_REDRAFTED = "redrafted"
+"""For each link, the inputs that it was drafted from, and the later ones that gave the same draft."""
 
 
 class Ledger:
@@ -116,7 +118,15 @@ class Ledger:
         link = Link(
             (linked(draft.path, draft.member),), tuple(self._items(placed)), state, None, "", origin, 1, details
         )
-        self.save(memory, _with_what_was_said(link, earlier.link) if earlier else link, takes_its_rust=True)
+        link = _with_what_was_said(link, earlier.link) if earlier else link
+        if earlier and earlier.is_present and earlier.is_untouched and _gist(link) == _gist(earlier.link):
+            # The team's line for it must not change, or it would rival what someone else did to this member.
+            self.settle()
+            memory.links.observations.update(
+                _REDRAFTED, {earlier.link.id: [earlier.link.details.get("inputs"), inputs]}
+            )
+        else:
+            self.save(memory, link, takes_its_rust=True)
         if placed.is_current and draft.pin:
             memory.pins.set(*key, draft.pin)
         return True
@@ -160,7 +170,7 @@ class Ledger:
     def _all(self) -> Mapping[MemberKey, Standing]:
         if not (self.memory and self._tracing):
             return {}
-        errors = self.memory.links.observations.all(ERRORS)
+        errors, redrafted = map(self.memory.links.observations.all, (ERRORS, _REDRAFTED))
         standings = {}
         for link in self._tracing.links:
             found = zip(link.items, self._tracing.seen(link), strict=True)
@@ -176,8 +186,11 @@ class Ledger:
                 )
             known = errors.get(link.id)
             error = known["message"] if known and known["digests"] == digests_of(seen) else None
+            first, latest = redrafted.get(link.id, (None, None))
+            inputs = latest if first == link.details.get("inputs") else link.details.get("inputs")
             for member in link.members:
-                standings[member.file, member.name] = Standing(link, member, file, items, seen, is_present, error)
+                standing = Standing(link, member, file, items, seen, is_present, error, inputs=inputs)
+                standings[member.file, member.name] = standing
         return anchored(standings, self._tracing.members)
 
     @cached_property
@@ -206,6 +219,17 @@ def linked(file: str, member: Member) -> LinkedMember:
 
 def _is_left_alone(link: Link) -> bool:
     return link.state == DOUBTFUL or link.mark == "skipped" or (link.origin == "marked" and link.mark == "ported")
+
+
+def _gist(link: Link) -> Link:
+    """Without what changes with the rest of the workspace, or with the C#'s layout."""
+    return replace(
+        link,
+        id="",
+        members=tuple(replace(member, csharp="") for member in link.members),
+        items=tuple(replace(item, source_map=[part[4:] for part in item.source_map]) for item in link.items),
+        details=versions.without_earlier(link.details) | {"inputs": None},
+    )
 
 
 def _with_what_was_said(link: Link, old: Link) -> Link:
