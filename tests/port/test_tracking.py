@@ -298,6 +298,6 @@ def test_the_statistics_agree_with_the_ledger(port):
 
 def test_the_page_is_never_written_over_code(port):
     before = snapshot(port.folder / "Bank")
-    with pytest.raises(AutoClaudeError, match=r"Name an \.html file"):
+    with pytest.raises(AutoClaudeError, match="not written over"):
         port.run("status", "--html", "Bank/Account.cs")
     assert snapshot(port.folder / "Bank") == before

@@ -12,8 +12,7 @@ import typer
 from autoclaude.cli.context import folder, resolved, workspace
 from autoclaude.cli.output import AsJson, counted, print_json, print_some, print_table, say
 from autoclaude.cli.tasks import TaskId
-from autoclaude.errors import AutoClaudeError
-from autoclaude.project.files import write_atomically
+from autoclaude.project.files import check_output, write_atomically
 
 agents = typer.Typer(help="See who is good at what, and route and evaluate agents.", no_args_is_help=True)
 rules = typer.Typer(help="Read and change the routing rules in routing.toml.", no_args_is_help=True)
@@ -144,7 +143,9 @@ def export(
     """
     fleet = workspace(context).fleet
     records = fleet.episodes() if what is Journal.EPISODES else fleet.events()
-    _deliver(context, file, "".join(f"{json.dumps(each)}\n" for each in records), {what: records}, as_json)
+    _deliver(
+        context, file, ".jsonl .ndjson", "".join(f"{json.dumps(each)}\n" for each in records), {what: records}, as_json
+    )
 
 
 @agents.command()
@@ -160,7 +161,7 @@ def suite(
     Example: autoclaude agents suite suite.yaml
     """
     found, text = workspace(context).fleet.suite(min_tasks, min_success)
-    _deliver(context, file, text, found, as_json)
+    _deliver(context, file, ".yaml .yml", text, found, as_json)
 
 
 @agents.command()
@@ -215,7 +216,7 @@ def report(
     Example: autoclaude report --week last
     """
     summary = workspace(context).fleet.report(week)
-    _deliver(context, file, summary.markdown(), asdict(summary) | {"markdown": summary.markdown()}, as_json)
+    _deliver(context, file, ".md", summary.markdown(), asdict(summary) | {"markdown": summary.markdown()}, as_json)
 
 
 def mcp(
@@ -238,11 +239,12 @@ def _print_place(place: str, as_json: bool) -> None:
     print_json({"queue": place}) if as_json else say(f"The queue is in {place}.")
 
 
-def _deliver(context: typer.Context, file: str | None, text: str, value: dict[str, object], as_json: bool) -> None:
+def _deliver(
+    context: typer.Context, file: str | None, kinds: str, text: str, value: dict[str, object], as_json: bool
+) -> None:
     path = resolved(context, file) if file and file != "-" else None
-    if path and (path.suffix.lower() in (".cs", ".rs", ".db", ".toml") or path.name == "memory.json"):
-        raise AutoClaudeError(f"{file} would be written over. Name a .md, .jsonl or .yaml file.")
     if path:
+        check_output(path, *kinds.split())
         write_atomically(path, text)
     if as_json:
         print_json(value | ({"file": file} if path else {}))

@@ -9,6 +9,7 @@ from autoclaude.memory.backups import Backups
 from autoclaude.memory.failures import DamagedMemory
 from autoclaude.memory.recovery import SIGNATURE
 from autoclaude.memory.store import Memory
+from autoclaude.project.files import check_output
 from autoclaude.project.layout import Project
 
 _MEGABYTE = 1024 * 1024
@@ -42,10 +43,9 @@ def back_up(project: Project, memory: Memory, target: Path | None) -> str:
     if target is None:
         return project.shown(memory.recovery.back_up("manual").path)
     check_target(project, target)
-    if target.exists():
-        with target.open("rb") as file:
-            if file.read(len(SIGNATURE)) not in (SIGNATURE, b"") or Path(f"{target}-wal").exists():
-                raise AutoClaudeError(f"{target} exists, and is not a backup. Give another name.")
+    check_output(target, opening=SIGNATURE)
+    if Path(f"{target}-wal").exists():
+        raise AutoClaudeError(f"{target} is a database in use, and not a backup. Give another name.")
     memory.recovery.copy_to(target)
     return project.shown(target)
 
@@ -56,8 +56,8 @@ def check_target(project: Project, target: Path) -> None:
         project.conventions_file,
         *(Path(f"{project.database}{s}") for s in ("", "-wal", "-shm")),
     )
-    if target.is_dir() or target.suffix.lower() in (".cs", ".rs") or target.resolve() in own:
-        raise AutoClaudeError(f"{target} is a folder, a source file or one of the memory's own. Give another name.")
+    if target.resolve() in own or target.resolve().is_relative_to(project.folder / "team"):
+        raise AutoClaudeError(f"{target} is one of the memory's own files. Give another name.")
 
 
 def restore(project: Project, named: Path | None) -> Restoration:

@@ -12,7 +12,7 @@ from autoclaude.memory import migrations, tables
 from autoclaude.memory.database import check_format
 from autoclaude.memory.merging import Account, Incoming
 from autoclaude.memory.store import Memory
-from autoclaude.project.files import write_atomically
+from autoclaude.project.files import check_output, write_atomically
 from autoclaude.project.layout import Project
 
 _NAME = "autoclaude-memory"
@@ -22,6 +22,7 @@ _FIRST_LINE = re.compile(rf'\s*\{{[^\n]*("export": *"{_NAME}"|"\{_TABLE}")')
 
 def export(project: Project, memory: Memory, target: Path, form: str | None) -> Export:
     care.check_target(project, target)
+    check_output(target, ".jsonl", ".ndjson", ".sql", opening=b'{"export": ')
     form = form or ("sql" if target.suffix.lower() == ".sql" else "jsonl")
     memory.conventions.note(merged_conventions.current(project.conventions_file))
     left = []

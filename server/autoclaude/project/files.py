@@ -67,6 +67,18 @@ def _blank_unless_string(match: re.Match[str]) -> str:
     return match[0] if match[0].startswith('"') else re.sub(r"[^\n]", " ", match[0])
 
 
+def check_output(path: Path, *suffixes: str, opening: bytes = b"") -> None:
+    """A slip in a file's name must not cost the file. Only one of the output's own kind is replaced."""
+    if path.is_dir() or path.suffix.lower() in (".cs", ".rs"):
+        raise AutoClaudeError(f"{path} is a folder or a source file, and is not written over. Give another name.")
+    if path.is_file() and path.suffix.lower() not in suffixes:
+        with path.open("rb") as file:
+            start = file.read(len(opening) or 1)
+        if start not in (opening, b""):
+            remedy = f"Name a {suffixes[0]} file" if suffixes else "Give another name"
+            raise AutoClaudeError(f"{path} is another kind of file, and is not written over. {remedy}, or delete it.")
+
+
 def write_json(path: Path, value: object) -> None:
     write_atomically(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
 

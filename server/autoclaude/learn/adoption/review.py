@@ -10,8 +10,9 @@ from autoclaude.port.placement import MemberKey
 
 
 def review(ledger: Ledger, keys: Iterable[MemberKey] | None, *, only_doubtful: bool = False) -> Review:
-    """Of some members, or of all. Pairs that a person has marked come last."""
-    chosen = [*ledger.standings, *ledger.doubtful] if keys is None else keys
+    """Of some members, or of all but the unedited drafts. Pairs that a person has marked come last."""
+    written = (key for key, standing in ledger.standings.items() if not standing.is_untouched)
+    chosen = [*written, *ledger.doubtful] if keys is None else keys
     chosen = [key for key in chosen if key in ledger.doubtful or not only_doubtful]
     pairs = [_pair(ledger, each) for each in compare(ledger, chosen)]
     pairs.sort(key=lambda pair: (pair.mark is not None, -pair.suspicion, pair.score, pair.file, pair.line))

@@ -6,21 +6,18 @@ from html import escape
 from importlib import resources
 from pathlib import Path
 
-from autoclaude.errors import AutoClaudeError
 from autoclaude.memory.observations import Tally
 from autoclaude.port.ledger import charts
 from autoclaude.port.ledger.charts import STATES, WANTED
 from autoclaude.port.reports import MemberProgress, ModuleProgress, Orphan, Progress
-from autoclaude.project.files import write_atomically
+from autoclaude.project.files import check_output, write_atomically
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-_CODE = (".cs", ".csproj", ".sln", ".slnx", ".rs", ".toml", ".json", ".db")
 _DIFF_TAGS = {"+": "ins", "-": "del"}
 
 
 def write(file: Path, title: str, progress: Progress, timeline: Sequence[tuple[str, Tally]]) -> None:
-    if file.is_dir() or file.suffix.lower() in _CODE:
-        raise AutoClaudeError(f"The page cannot be written over {file}. Name an .html file.")
+    check_output(file, ".html", ".htm")
     write_atomically(file, render(title, progress, timeline).encode(errors="replace"))
 
 
