@@ -6,6 +6,7 @@ import marshal
 import os
 import pickle
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ T = TypeVar("T")
 
 _PACKAGE = Path(__file__).parent
 _MOST_METHODS = 5000
+_SECONDS_KEPT = 90 * 86_400
 
 
 def cache_folder() -> Path:
@@ -102,5 +104,13 @@ def _store(path: Path, content: bytes) -> None:
         try:
             partial.write_bytes(content)
             partial.replace(path)
+            _remove_old(path.parent)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def _remove_old(folder: Path) -> None:
+    """Workspaces and installations go without notice."""
+    for path in folder.glob("*.pickle"):
+        if path.stat().st_mtime < time.time() - _SECONDS_KEPT:
+            path.unlink()

@@ -1,14 +1,16 @@
 """The workspace's C# as it is now: its modules, and their files parsed on demand."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.interpreter import Memo
 from autoclaude.port.files import Files
 from autoclaude.port.layout import Blueprint
+from autoclaude.port.outlines import FEW_FILES, Outlines, roles
 from autoclaude.project.files import real
 from autoclaude.project.layout import Project
 from autoclaude.project.modules import Module, Modules, find_modules, loose_module
@@ -29,9 +31,9 @@ class Source:
     parsed: Parsed
     members: tuple[Member, ...]
 
-    @cached_property
+    @property
     def has_entry_point(self) -> bool:
-        return any(map(_is_entry_point, self.members))
+        return roles(self.parsed).has_entry_point
 
 
 ParseCache = dict[Path, tuple[object, Source]]
@@ -55,7 +57,8 @@ class Codebase:
         self._known = known or ModuleCache()
         self._seen: dict[Path, tuple[Modules, Source]] = {}
         self._refused: dict[Path, str] = {}
-        self.portable_keys = Memo(project.roots.key)
+        self._outlines: Outlines | None = None
+        self.portable_keys = Memo(self._portable_key)
 
     @property
     def found(self) -> Modules:
@@ -74,6 +77,12 @@ class Codebase:
     def key(self, file: Path) -> str:
         return self.portable_keys[file] or self.project.roots.display(file)
 
+    def _portable_key(self, file: Path) -> str | None:
+        """Following the links in a path takes a call to the system for each folder, so each folder's key is kept."""
+        is_plain = file.suffix in (".cs", ".rs") and file.is_absolute() and not os.path.islink(file)  # noqa: PTH114
+        folder = self.portable_keys[file.parent] if is_plain else None
+        return self.project.roots.key(file) if folder in (None, ".") else f"{folder}/{file.name}"
+
     def has_file(self, key: str) -> bool:
         try:
             return self.files.exists(self.project.roots.path(key))
@@ -86,6 +95,21 @@ class Codebase:
             seen = self._seen[file] = self.found, self._current(file)
         return seen[1]
 
+    def outline_all(self, on_progress: Callable[[int, int], None] | None = None) -> None:
+        """Reads every file as far as its members. A large workspace's trees are made only when they are needed."""
+        files = [file for module in self.modules for file in module.files]
+        if sum(file not in self._cache for file in files) >= FEW_FILES:
+            self._outlines = Outlines(self.project.root)
+        try:
+            for done, file in enumerate(files, 1):
+                self.readable([file])
+                if on_progress:
+                    on_progress(done, len(files))
+            if self._outlines:
+                self._outlines.save()
+        finally:
+            self._outlines = None
+
     def _current(self, file: Path) -> Source:
         shown = self.project.roots.display(file)
         module = self.found.owner(file) or loose_module(file.parent, [file], self.project.settings)
@@ -94,7 +118,10 @@ class Codebase:
             return known[1]
         try:
             text = self.files.buffer(file)
-            parsed = parse(read_text(file) if text is None else text, module.defines)
+            if text is None and self._outlines:
+                parsed = self._outlines.without_tree(read_text(file), module.defines)
+            else:
+                parsed = parse(read_text(file) if text is None else text, module.defines)
         except RefusedSource as error:
             raise AutoClaudeError(f"{shown}: {error}") from None
         except OSError as error:
@@ -224,9 +251,3 @@ def _project_folder(file: Path) -> Path:
 def _inside(folder: Path, file: Path) -> PurePosixPath:
     parts = file.relative_to(folder).parts if file.is_relative_to(folder) else (file.name,)
     return PurePosixPath(*parts)
-
-
-def _is_entry_point(member: Member) -> bool:
-    if member.kind != "method" or not member.name.startswith(f"{member.type_name}.Main("):
-        return member.kind == "statements"
-    return any(child.type == "modifier" and member.parsed.text(child) == "static" for child in member.node.children)

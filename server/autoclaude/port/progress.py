@@ -1,6 +1,5 @@
 """Adds up the members' states for each module, and keeps `project_context` equal to the sums."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -12,6 +11,7 @@ from autoclaude.port.codebase import Codebase, Source
 from autoclaude.port.ledger import Ledger, Standing, drift, verdicts
 from autoclaude.port.ledger.rolling_up import DONE, roll_up
 from autoclaude.port.ledger.standing import DOUBTFUL
+from autoclaude.port.outlines import roles
 from autoclaude.port.placement import MemberKey
 from autoclaude.port.reports import MemberProgress, ModuleProgress, Progress, RustPlace
 from autoclaude.project.modules import Module
@@ -20,19 +20,11 @@ from autoclaude.syntax.outline import Member
 OnProgress = Callable[[int, int], None]
 """Takes the steps that are done, and their total."""
 
-_TEST_ATTRIBUTE = re.compile(
-    r"[\[,.]\s*(Fact|Theory|Test|TestCase|TestCaseSource|(Data)?TestMethod)(Attribute)?\s*[](,]"
-)
-
 
 @heavy
 def survey(codebase: Codebase, ledger: Ledger, on_progress: OnProgress | None = None) -> Progress:
     """Also stores what it found, apart from what only an editor's unsaved text shows."""
-    total = sum(len(module.files) for module in codebase.modules)
-    if on_progress:
-        for done, file in enumerate(file for module in codebase.modules for file in module.files):
-            codebase.readable([file])
-            on_progress(done + 1, total)
+    codebase.outline_all(on_progress)
     passing = verdicts.passing_tests(ledger)
     display = cache(codebase.project.roots.display)
     modules, members = [], []
@@ -53,9 +45,8 @@ def survey(codebase: Codebase, ledger: Ledger, on_progress: OnProgress | None = 
 def _member(
     ledger: Ledger, display: Callable[[Path], str], module: Module, source: Source, member: Member
 ) -> MemberProgress:
-    pending = MemberProgress(
-        member.name, module.name, source.shown, member.line, "pending", None, None, _is_test(member), ()
-    )
+    is_test = member.name in roles(source.parsed).tests
+    pending = MemberProgress(member.name, module.name, source.shown, member.line, "pending", None, None, is_test, ())
     if not (standing := ledger.standing((source.key, member.name))):
         return pending
     state, main = standing.state(member), standing.main
@@ -107,8 +98,3 @@ def _module(
         tests_passing=sum(key in passing and state in ("ported", "drafted") for key, state in tests.items()),
         references=module.references,
     )
-
-
-def _is_test(member: Member) -> bool:
-    attributes = (child for child in member.node.children if child.type == "attribute_list")
-    return member.kind == "method" and any(_TEST_ATTRIBUTE.search(member.parsed.text(node)) for node in attributes)

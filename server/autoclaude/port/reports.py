@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
+from autoclaude.interpreter import record
 from autoclaude.translate.contract import Gap, Note
 
 State = Literal["pending", "drafted", "ported", "stale", "skipped"]
@@ -105,7 +106,7 @@ class RustPlace:
     path: str
 
 
-@dataclass(frozen=True)
+@record()
 class MemberProgress:
     name: str
     module: str

@@ -52,6 +52,8 @@ class Roots:
 @lru_cache(maxsize=1 << 16)
 def _relative(path: str, workspace: str) -> str:
     """It takes strings, since paths that differ in case are equal on Windows."""
+    if path.startswith(workspace + os.sep) and ".." not in path:
+        return path[len(workspace) + 1 :].replace(os.sep, "/")
     if Path(path).drive.lower() != Path(workspace).drive.lower():
         return Path(path).as_posix()
     return Path(os.path.relpath(Path(workspace, path), workspace)).as_posix()

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
@@ -37,7 +37,18 @@ _CONTAINERS = frozenset({"declaration_list", "extension_body", "ERROR"})
 _PASSING = frozenset({"ref", "out", "in"})
 
 
-@dataclass(frozen=True, eq=False)
+Heading = tuple[str, MemberKind, str, int, int, int]
+"""What is known of a member without its tree: its fields as far as `line`."""
+
+
+class _Declared(NamedTuple):
+    name: str
+    kind: MemberKind
+    type_name: str
+    nodes: tuple[Node, ...]
+
+
+@dataclass(eq=False)
 class Member:
     """A type's span holds those of its members, but its fingerprint and `broken` leave them out."""
 
@@ -46,26 +57,25 @@ class Member:
     kind: MemberKind
     type_name: str
     """`Namespace.Outer.Type<T>`: the type that declares the member, or that the member is."""
-    nodes: tuple[Node, ...] = field(repr=False)
-    """The declaration, or each top-level statement."""
+    start: int
+    end: int
+    line: int
     parsed: Parsed = field(repr=False)
+    position: int = field(repr=False)
+    """Among its file's members."""
+
+    @property
+    def heading(self) -> Heading:
+        return self.name, self.kind, self.type_name, self.start, self.end, self.line
+
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        """The declaration, or each top-level statement."""
+        return self.parsed.derived(_declared)[self.position].nodes
 
     @property
     def node(self) -> Node:
         return self.nodes[0]
-
-    @property
-    def start(self) -> int:
-        return self.nodes[0].start_byte
-
-    @property
-    def end(self) -> int:
-        # The tree runs past the source where closing braces had to be added.
-        return min(self.nodes[-1].end_byte, len(self.parsed.source))
-
-    @property
-    def line(self) -> int:
-        return self.parsed.line(self.start)
 
     @property
     def end_line(self) -> int:
@@ -111,17 +121,31 @@ def members(parsed: Parsed) -> tuple[Member, ...]:
     return parsed.derived(_outline)
 
 
-def _outline(parsed: Parsed) -> tuple[Member, ...]:
+def with_headings(parsed: Parsed, headings: Iterable[Heading]) -> tuple[Member, ...]:
+    """The same without parsing, given the headings that the members of the same source had."""
+    parsed.assume(_outline, tuple([Member(*heading, parsed, at) for at, heading in enumerate(headings)]))
+    return members(parsed)
+
+
+def _declared(parsed: Parsed) -> list[_Declared]:
     found = list(_members_in(parsed, parsed.root, ""))
     if statements := tuple(child for child in parsed.root.children if child.type == "global_statement"):
-        found.append(Member("Program.Main()", "statements", "Program", statements, parsed))
-    found.sort(key=lambda member: member.start)
+        found.append(_Declared("Program.Main()", "statements", "Program", statements))
+    return sorted(found, key=lambda each: each.nodes[0].start_byte)
+
+
+def _outline(parsed: Parsed) -> tuple[Member, ...]:
+    found = []
+    for at, (name, kind, type_name, nodes) in enumerate(parsed.derived(_declared)):
+        # The tree runs past the source where closing braces had to be added.
+        start, end = nodes[0].start_byte, min(nodes[-1].end_byte, len(parsed.source))
+        found.append(Member(name, kind, type_name, start, end, parsed.line(start), parsed, at))
     seen: Counter[str] = Counter()
     # What is left of a broken member's header must not take the name of a sound one.
-    for index, member in sorted(enumerate(found), key=lambda entry: entry[1].broken):
+    for member in sorted(found, key=lambda member: member.broken) if parsed.errors else found:
         seen[member.name] += 1
         if seen[member.name] > 1:
-            found[index] = replace(member, name=f"{member.name}#{seen[member.name]}")
+            member.name = f"{member.name}#{seen[member.name]}"
     return tuple(found)
 
 
@@ -130,7 +154,7 @@ def member_at(outline: tuple[Member, ...], offset: int) -> Member | None:
     return next((member for member in reversed(outline) if member.start <= offset <= member.end), None)
 
 
-def _members_in(parsed: Parsed, container: Node, prefix: str) -> Iterator[Member]:
+def _members_in(parsed: Parsed, container: Node, prefix: str) -> Iterator[_Declared]:
     for node in container.children:
         if node.type == "file_scoped_namespace_declaration":
             prefix += _spell(parsed, node.child_by_field_name("name")) + "."
@@ -143,16 +167,16 @@ def _members_in(parsed: Parsed, container: Node, prefix: str) -> Iterator[Member
             yield from _type_and_members(parsed, node, prefix)
 
 
-def _type_and_members(parsed: Parsed, declaration: Node, prefix: str) -> Iterator[Member]:
+def _type_and_members(parsed: Parsed, declaration: Node, prefix: str) -> Iterator[_Declared]:
     type_name = prefix + _simple_name(parsed, declaration)
-    yield Member(type_name, "type", type_name, (declaration,), parsed)
+    yield _Declared(type_name, "type", type_name, (declaration,))
     for node, extension in _declarations(declaration):
         kind = _KINDS[node.type]
         if kind == "type":
             yield from _type_and_members(parsed, node, type_name + ".")
         else:
             owner = f"{type_name}.{_extension_name(parsed, extension)}" if extension else type_name
-            yield Member(f"{owner}.{_member_name(parsed, node, kind)}", kind, type_name, (node,), parsed)
+            yield _Declared(f"{owner}.{_member_name(parsed, node, kind)}", kind, type_name, (node,))
 
 
 def _declarations(container: Node, extension: Node | None = None) -> Iterator[tuple[Node, Node | None]]:

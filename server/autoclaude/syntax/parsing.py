@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
@@ -22,26 +22,64 @@ T = TypeVar("T")
 SnippetKind = Literal["file", "members", "statements", "expression"]
 
 
-@dataclass(frozen=True, eq=False)
-class Parsed:
-    """A source and its tree. Every offset in the product counts bytes of `source`."""
-
-    source: bytes
-    """The user's text as UTF-8, with no byte order mark and with LF line ends."""
+class _Reading(NamedTuple):
     root: Node
-    """For C#, the tree of a masked copy: it has no comments or directives, and `Node.text` is not the user's."""
     comments: tuple[Span, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
     damaged: tuple[Span, ...] = ()
-    """Broken C# that was masked so that the members around it parse."""
-    defines: frozenset[str] = frozenset()
-    _derived: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+
+class Parsed:
+    """A source and its tree. Every offset in the product counts bytes of `source`.
+
+    A tree takes twenty times the room of its source. Without a `reading`, C# is parsed when its tree is first needed.
+    """
+
+    def __init__(self, source: bytes, defines: frozenset[str] = frozenset(), reading: _Reading | None = None) -> None:
+        self.source = source
+        """The user's text as UTF-8, with no byte order mark and with LF line ends."""
+        self.defines = defines
+        self._readings = [reading] if reading else []
+        self._derived: dict[object, Any] = {}
+
+    @property
+    def _reading(self) -> _Reading:
+        # Of two threads that parse at once, both get the first's tree.
+        if not self._readings:
+            self._readings.append(_read(self.source, self.defines, recovering=True))
+        return self._readings[0]
+
+    @property
+    def root(self) -> Node:
+        """For C#, the tree of a masked copy: it has no comments or directives, and `Node.text` is not the user's."""
+        return self._reading.root
+
+    @property
+    def comments(self) -> tuple[Span, ...]:
+        return self._reading.comments
+
+    @property
+    def left_out(self) -> tuple[LeftOut, ...]:
+        return self._reading.left_out
+
+    @property
+    def damaged(self) -> tuple[Span, ...]:
+        """Broken C# that was masked so that the members around it parse."""
+        return self._reading.damaged
+
+    def assume(self, work: Callable[["Parsed"], T], result: T) -> None:
+        """Gives `derived` what `work` found earlier for the same source."""
+        self._derived[work] = result
 
     def derived(self, work: Callable[["Parsed"], T]) -> T:
         """The result of `work`, kept for as long as the tree is."""
         if work not in self._derived:
-            self._derived[work] = work(self)
+            self._derived.setdefault(work, work(self))
         return cast(T, self._derived[work])
+
+    def dispose(self) -> None:
+        """Frees the tree at once. Members refer back to their source, so it would wait for the cycle collector."""
+        self._derived.clear()
 
     def text(self, node: Node) -> str:
         return self.between(node.start_byte, node.end_byte)
@@ -83,6 +121,10 @@ def parse(data: bytes | str, defines: frozenset[str] = frozenset()) -> Parsed:
 
 
 def _parse(source: bytes, defines: frozenset[str], *, recovering: bool) -> Parsed:
+    return _within_depth(Parsed(source, defines, _read(source, defines, recovering=recovering)))
+
+
+def _read(source: bytes, defines: frozenset[str], *, recovering: bool) -> _Reading:
     scanned = scan(source, defines)
     code = bytearray(scanned.code)
     root = repaired_tree(code)
@@ -90,13 +132,13 @@ def _parse(source: bytes, defines: frozenset[str], *, recovering: bool) -> Parse
     if root.has_error and recovering:
         damaged = mask_damage(code, scanned.skeleton)
         root = repaired_tree(code)
-    return _within_depth(Parsed(source, root, scanned.comments, scanned.left_out, damaged, defines))
+    return _Reading(root, scanned.comments, scanned.left_out, damaged)
 
 
 def parse_rust(data: bytes | str) -> Parsed:
     """Parses a Rust file. Its comments are nodes of the tree."""
     source = decode(data).encode()
-    return _within_depth(Parsed(source, rust_tree(source)))
+    return _within_depth(Parsed(source, reading=_Reading(rust_tree(source))))
 
 
 def _within_depth(parsed: Parsed) -> Parsed:
