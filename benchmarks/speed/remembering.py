@@ -104,12 +104,12 @@ def notes(folder: Path) -> Iterator[Row]:
         closing(sqlite3.connect(Path(scratch, "bare.db"), isolation_level=None)) as bare,
     ):
         bare.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; CREATE TABLE notes (key TEXT PRIMARY KEY, text);"
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE notes (key TEXT PRIMARY KEY, text);"
             "CREATE VIRTUAL TABLE words USING fts5(text)"
         )
         stored = median(each(lambda key: memory.notes.save(Note(key, texts[key], "benchmark")), texts))
         inserted = median(each(lambda key: bare.execute("INSERT INTO notes VALUES (?, ?)", (key, texts[key])), texts))
-        yield Row("A note: store", stored, inserted, "sqlite3", 5)
+        yield Row("A note: store", stored, inserted, "sqlite3, as durable", 5)
         read = median(each(lambda key: memory.notes.find(key, Scope()), keys))
         selected = median(each(lambda key: bare.execute("SELECT * FROM notes WHERE key = ?", (key,)).fetchall(), keys))
         yield Row("A note: read", read, selected, "sqlite3", 5)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from peewee import BaseQuery, Model, OperationalError, PeeweeException, SqliteDatabase
 
@@ -19,6 +19,7 @@ from autoclaude.memory.models import TombstoneRow
 from autoclaude.memory.values import now
 
 Row = dict[str, Any]
+_FAILURES = (PeeweeException, sqlite3.Error, UnicodeEncodeError, UnicodeDecodeError)
 
 
 class Database:
@@ -102,8 +103,14 @@ class Database:
 
     def sql(self, statement: str, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
         """For hot paths, where building a query would cost far more than running it."""
-        with self._guarded():
-            return list(self._sqlite.execute_sql(statement, parameters))
+        with self._lock:
+            try:
+                self._enter()
+                return list(self._sqlite.execute_sql(statement, parameters))
+            except _FAILURES as error:
+                self._fail(error)
+            finally:
+                self._depth -= 1
 
     def stamp(self, table: type[Model], uid: str) -> Mapping[str, str]:
         """The columns that make a record portable. Writing a record undoes an earlier deletion of it."""
@@ -120,6 +127,12 @@ class Database:
                     TombstoneRow.insert(kind=kind, uid=uid, author=self.author, deleted_at=now()).on_conflict_replace()
                 )
             return deleted
+
+    def version(self) -> object:
+        """A value that changes whenever any process writes. None in a transaction, which may yet be undone."""
+        with self.connection() as connection:
+            written = connection, connection.total_changes, self.sql("PRAGMA data_version")
+            return None if connection.in_transaction else written
 
     def clock(self) -> datetime:
         return datetime.now(UTC)
@@ -194,29 +207,35 @@ class Database:
     @contextmanager
     def _guarded(self) -> Iterator[None]:
         with self._lock:
-            self._depth += 1
             try:
-                # Writes to a file that was set aside or replaced would be lost.
-                if self._depth == 1 and self._file and self._file != self._file_at_path():
-                    self._open()
+                self._enter()
                 yield
-            except UnicodeEncodeError:
-                raise AutoClaudeError("The text is not valid Unicode, and was not stored. Give it as UTF-8.") from None
-            except (PeeweeException, sqlite3.Error, UnicodeDecodeError) as error:
-                if failures.is_damage(error) and self._depth == 1:
-                    raise self._set_aside(error) from error
-                if failures.is_damage(error) or isinstance(error, UnicodeDecodeError):
-                    raise
-                raise failures.explained(self.path, error) from error
+            except _FAILURES as error:
+                self._fail(error)
             finally:
                 self._depth -= 1
 
+    def _enter(self) -> None:
+        self._depth += 1
+        # Writes to a file that was set aside or replaced would be lost.
+        if self._depth == 1 and self._file and self._file != self._file_at_path():
+            self._open()
+
+    def _fail(self, error: Exception) -> NoReturn:
+        if isinstance(error, UnicodeEncodeError):
+            raise AutoClaudeError("The text is not valid Unicode, and was not stored. Give it as UTF-8.") from None
+        if failures.is_damage(error) and self._depth == 1:
+            raise self._set_aside(error) from error
+        if failures.is_damage(error) or isinstance(error, UnicodeDecodeError):
+            raise error
+        raise failures.explained(self.path, error) from error
+
     def _file_at_path(self) -> tuple[int, int] | None:
-        with suppress(OSError):
-            if self.path:
-                status = self.path.stat()
-                return status.st_dev, status.st_ino
-        return None
+        try:
+            status = self.path.stat() if self.path else None
+        except OSError:
+            return None
+        return (status.st_dev, status.st_ino) if status else None
 
     def _set_aside(self, error: BaseException) -> AutoClaudeError:
         assert self.path

@@ -49,10 +49,14 @@ def _leaves(value: Any) -> Iterator[str]:
 class NoteIndex:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._whole_at: object = None
 
     def refresh(self) -> None:
-        sql = self._database.sql
+        sql, version = self._database.sql, self._database.version()
+        if version is not None and version == self._whole_at:
+            return
         if not sql(f"SELECT 1 {_UNINDEXED} UNION ALL SELECT 1 {_ORPHANED} LIMIT 1"):
+            self._whole_at = version
             return
         with self._database.transaction():
             sql(f"DELETE {_ORPHANED}")

@@ -3,13 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from typing import Any
-
-from peewee import SQL, Value
+from typing import Any, NamedTuple
 
 from autoclaude.errors import AutoClaudeError
+from autoclaude.interpreter import record
 from autoclaude.memory import values
-from autoclaude.memory.database import Database, Row
+from autoclaude.memory.database import Database
 from autoclaude.memory.models import NoteRow
 
 LONGEST_VALUE = 100_000
@@ -23,6 +22,13 @@ _LONGEST_TTL = 100 * 365 * 86_400
 _SESSION_SECONDS = 86_400
 """A session that is never ended, because its process was killed, keeps its notes for this long."""
 _ALIVE = "ifnull(julianday(expires_at) > julianday('now'), 1)"
+# Plain SQL, since building a query would take ten times as long as running it.
+_SELECT = """SELECT id, memory_key, memory_value, agent_id, namespace, shared, tags, importance, confidence, ttl,
+    session_id, CAST(expires_at AS TEXT), access_count, CAST(last_accessed AS TEXT), CAST(created_at AS TEXT), origin,
+    metadata FROM agent_memory"""
+_IS = "agent_id = ? AND memory_key = ?"
+_AMONG = "id IN (SELECT value FROM json_each(?))"
+_FIELDS = NoteRow._meta.fields
 _HAS = "EXISTS (SELECT 1 FROM json_each(CASE WHEN json_valid({0}) THEN {0} ELSE '[]' END{1}) WHERE value = ?)"
 
 
@@ -42,7 +48,7 @@ def stored_value(database: Database, text: str) -> str | bytes:
     return text.encode() if is_number and database.sql(declared) != [("TEXT",)] else text
 
 
-@dataclass(frozen=True)
+@record()
 class Note:
     key: str
     value: Any
@@ -63,6 +69,14 @@ class Note:
     metadata: Mapping[str, Any] = field(default_factory=dict)
 
 
+class Merits(NamedTuple):
+    key: str
+    importance: float
+    confidence: float
+    access_count: int
+    last_accessed: str | None
+
+
 @dataclass(frozen=True)
 class Scope:
     """Who is looking, and at which of the notes that they may see."""
@@ -76,6 +90,8 @@ class Scope:
     least_confidence: float = 0
 
     def condition(self) -> tuple[str, list[object]]:
+        if self == _EVERYTHING:
+            return _ALIVE, []
         parts: list[tuple[str, Sequence[object]]] = [
             (_ALIVE, ()),
             ("ifnull(importance, 0.5) >= ?", [values.check_fraction("The least importance", self.least_importance)]),
@@ -88,6 +104,9 @@ class Scope:
         if self.namespace is not None:
             parts.append(("namespace = ?", [self.namespace]))
         return " AND ".join(text for text, _ in parts), [each for _, given in parts for each in given]
+
+
+_EVERYTHING = Scope()
 
 
 class Notes:
@@ -120,12 +139,18 @@ class Notes:
         key = stored_key(note.key, note.namespace)
         with self._database.transaction():
             columns |= self._database.stamp(NoteRow, _uid(note))
-            columns["memory_value"] = Value(stored_value(self._database, text), converter=False)
-            update = NoteRow.update(**columns, access_count=NoteRow.access_count + 1)
-            if not self._database.run(update.where(_is(note))):
-                owner = {"agent_id": note.agent, "agent_type": note.agent.partition("-")[0] or "unknown"}
-                self._database.run(NoteRow.insert(**columns, **owner, memory_key=key, namespace=note.namespace))
-            return _note(self._database.rows(NoteRow.select().where(_is(note)))[0])
+            row = {name: _FIELDS[name].db_value(value) for name, value in columns.items()}
+            row["memory_value"] = stored_value(self._database, text)
+            changes = ", ".join(f"{name} = ?" for name in row)
+            update = f"UPDATE agent_memory SET {changes}, access_count = access_count + 1 WHERE {_IS}"
+            if self._database.sql(f"SELECT 1 FROM agent_memory WHERE {_IS}", (note.agent, key)):
+                self._database.sql(update, (*row.values(), note.agent, key))
+            else:
+                row |= {"agent_id": note.agent, "agent_type": note.agent.partition("-")[0] or "unknown"}
+                row |= {"memory_key": key, "namespace": note.namespace}
+                insert = f"INSERT INTO agent_memory ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+                self._database.sql(insert, tuple(row.values()))
+            return _note(self._database.sql(f"{_SELECT} WHERE {_IS}", (note.agent, key))[0])
 
     def amend(self, note: Note) -> None:
         """Stores its tags, importance, confidence, metadata and access count. Its value and lifetime stay."""
@@ -135,10 +160,11 @@ class Notes:
 
     def find(self, key: str, scope: Scope) -> Note | None:
         """The looker's own note, or else the latest that is shared. A key that was consolidated away still works."""
-        stored = stored_key(key, scope.namespace or DEFAULT_NAMESPACE)
-        scope = replace(scope, namespace=scope.namespace or DEFAULT_NAMESPACE)
-        found = self._select(scope, "memory_key = ?", stored)
-        found = found or self._select(scope, _HAS.format("metadata", ", '$.aliases'"), key)
+        namespace = scope.namespace or DEFAULT_NAMESPACE
+        found = self._select(scope, "memory_key = ? AND +namespace = ?", stored_key(key, namespace), namespace)
+        found = found or self._select(
+            scope, "namespace = ? AND " + _HAS.format("metadata", ", '$.aliases'"), namespace, key
+        )
         return min(found.values(), key=lambda note: note.agent != scope.agent, default=None)
 
     def all(self, scope: Scope) -> list[Note]:
@@ -150,14 +176,21 @@ class Notes:
 
     def at(self, rows: Collection[int]) -> dict[int, Note]:
         """By the row numbers that the index gives."""
-        return self._select(Scope(), "id IN (SELECT value FROM json_each(?))", str(list(rows)))
+        return self._select(Scope(), _AMONG, str(list(rows)))
+
+    def merits(self, rows: Collection[int]) -> dict[int, Merits]:
+        """The part of those notes that ranks them, the latest first."""
+        query = f"""SELECT id, memory_key, namespace, ifnull(importance, 0.5), ifnull(confidence, 0.5),
+            ifnull(access_count, 0), last_accessed FROM agent_memory WHERE {_AMONG} ORDER BY updated_at DESC, id DESC"""
+        found = self._database.sql(query, (str(list(rows)),))
+        return {row: Merits(plain_key(key, namespace), *rest) for row, key, namespace, *rest in found}
 
     def touch(self, notes: Collection[Note]) -> None:
         """Counts a use, which keeps a note from being pruned."""
-        update = NoteRow.update(access_count=NoteRow.access_count + 1, last_accessed=values.now())
+        update = f"UPDATE agent_memory SET access_count = access_count + 1, last_accessed = ? WHERE {_IS}"
         with self._database.transaction():
             for note in notes:
-                self._database.run(update.where(_is(note)))
+                self._database.sql(update, (values.now(), note.agent, stored_key(note.key, note.namespace)))
 
     def delete(self, note: Note) -> None:
         with self._database.transaction():
@@ -174,9 +207,8 @@ class Notes:
 
     def _select(self, scope: Scope, condition: str, *parameters: object) -> dict[int, Note]:
         visible, given = scope.condition()
-        query = NoteRow.select().where(SQL(f"{visible} AND {condition}", [*given, *parameters]))
-        rows = self._database.rows(query.order_by(NoteRow.updated_at.desc(), NoteRow.id.desc()))
-        return {row["id"]: _note(row) for row in rows}
+        query = f"{_SELECT} WHERE {visible} AND {condition} ORDER BY updated_at DESC, id DESC"
+        return {row[0]: _note(row) for row in self._database.sql(query, (*given, *parameters))}
 
 
 def _is(note: Note) -> Any:
@@ -209,18 +241,27 @@ def _qualities(note: Note) -> dict[str, Any]:
     }
 
 
-def _note(row: Row) -> Note:
+def _note(row: Sequence[Any]) -> Note:
     """Other programs' rows may lack any of the columns' values."""
-    qualities: Row = {name: 0.5 if row[name] is None else row[name] for name in ("importance", "confidence")}
+    _, key, value, agent, namespace, shared, tags, importance, confidence, ttl, session, *rest = row
+    expires_at, access_count, last_accessed, created_at, origin, metadata = rest
+    from_json = NoteRow.memory_value.python_value
+    tags, metadata = tags != "[]" and from_json(tags), metadata and from_json(metadata)
     return Note(
-        key=plain_key(row["memory_key"], row["namespace"]),
-        value=row["memory_value"],
-        agent=row["agent_id"],
-        tags=tuple(map(str, row["tags"])) if isinstance(row["tags"], list) else (),
-        session=row["session_id"],
-        access_count=row["access_count"] or 0,
-        metadata=row["metadata"] if isinstance(row["metadata"], dict) else {},
-        **qualities,
-        **{name: row[name] for name in ("namespace", "shared", "ttl", "expires_at")},
-        **{name: row[name] for name in ("last_accessed", "created_at", "origin")},
+        key=plain_key(key, namespace),
+        value=from_json(value),
+        agent=agent,
+        namespace=namespace,
+        shared=bool(shared),
+        tags=tuple(map(str, tags)) if isinstance(tags, list) else (),
+        importance=0.5 if importance is None else importance,
+        confidence=0.5 if confidence is None else confidence,
+        ttl=ttl,
+        session=session,
+        expires_at=expires_at,
+        access_count=access_count or 0,
+        last_accessed=last_accessed,
+        created_at=created_at,
+        origin=origin,
+        metadata=metadata if isinstance(metadata, dict) else {},
     )

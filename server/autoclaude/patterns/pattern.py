@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from tree_sitter import Node
@@ -85,7 +85,7 @@ def parse_pattern(text: str) -> Pattern:
         )
     # Strings may hold a `$` of their own, so texts are read from what the user wrote.
     wrapped = snippet.parsed.source
-    parsed = replace(snippet.parsed, source=wrapped[: snippet.start] + source + wrapped[snippet.end :])
+    parsed = snippet.parsed.respelled(wrapped[: snippet.start] + source + wrapped[snippet.end :])
     assignment = next(each for each in descendants(parsed.root) if each.type == "assignment_expression")
     top = essence(assignment.children[-1])
     reader = _Reader(parsed, {snippet.start + offset: hole for offset, hole in holes.items()})

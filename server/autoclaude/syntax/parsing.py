@@ -67,6 +67,10 @@ class Parsed:
         """Broken C# that was masked so that the members around it parse."""
         return self._reading.damaged
 
+    def respelled(self, source: bytes) -> "Parsed":
+        """The same tree over another text of the same length."""
+        return Parsed(source, self.defines, self._reading)
+
     def assume(self, work: Callable[["Parsed"], T], result: T) -> None:
         """Gives `derived` what `work` found earlier for the same source."""
         self._derived[work] = result

@@ -10,7 +10,7 @@ from autoclaude.agents.notes import meaning
 from autoclaude.errors import AutoClaudeError
 from autoclaude.memory import values
 from autoclaude.memory.note_index import words_of
-from autoclaude.memory.notes import Note, Scope
+from autoclaude.memory.notes import Merits, Note, Scope
 from autoclaude.memory.store import Memory
 
 LONGEST_QUERY = 10_000
@@ -59,19 +59,21 @@ def search(memory: Memory, query: str, scope: Scope, limit: int, *, words_only: 
             row: _SHARE_OF_MEANING * max(cosines.get(row, 0), 0) + (1 - _SHARE_OF_MEANING) * relevance.get(row, 0)
             for row in (*relevance, *near)
         }
-    scored = [(note, round(relevance[row] * quality(note), 4)) for row, note in memory.notes.at(relevance).items()]
-    scored.sort(key=lambda pair: (pair[0].key.casefold() != query.strip().casefold(), -pair[1]))
-    return Found(scored[:limit], "hybrid" if model else "words", notice)
+    merits, wanted = memory.notes.merits(relevance), query.strip().casefold()
+    scores = {row: round(relevance[row] * quality(note), 4) for row, note in merits.items()}
+    best = sorted(scores, key=lambda row: (merits[row].key.casefold() != wanted, -scores[row]))[:limit]
+    notes = memory.notes.at(best)
+    return Found([(notes[row], scores[row]) for row in best if row in notes], "hybrid" if model else "words", notice)
 
 
-def quality(note: Note) -> float:
+def quality(note: Note | Merits) -> float:
     """From 0.5 to 1, so that it orders notes that are about as relevant, and buries none."""
     use = min(math.log1p(note.access_count) / math.log(100), 1)
     freshness = math.pow(0.5, _idle_days(note) / _HALF_LIFE_DAYS)
     return 0.5 + 0.2 * note.importance + 0.2 * note.confidence + 0.05 * use + 0.05 * freshness
 
 
-def _idle_days(note: Note) -> float:
+def _idle_days(note: Note | Merits) -> float:
     try:
         return max((datetime.now(UTC) - values.moment(str(note.last_accessed))).days, 0)
     except ValueError:

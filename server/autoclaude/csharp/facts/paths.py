@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from itertools import takewhile
-from operator import attrgetter
+from operator import attrgetter, or_
 from typing import NamedTuple
 
 from autoclaude.catalogue.model import Entry
+from autoclaude.csharp.facts.bitsets import Numbering
 from autoclaude.csharp.facts.flow import Flow
+from autoclaude.csharp.facts.graphs import cycles_in_order
 from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
 from autoclaude.csharp.facts.places import generic_of
 from autoclaude.csharp.facts.shapes import Group, Shape
@@ -93,7 +96,8 @@ class Objects:
         self.places, self.hierarchy = flow.places, flow.hierarchy
         self.looked_at: set[Group] = set()
         """Gathers the groups of which it mattered whether they are shared."""
-        self._reach: dict[TypeSymbol, Groups] = {}
+        self._groups = Numbering[Group]()
+        self._reach: dict[TypeSymbol, int] = {}
         self._instances: dict[tuple[object, str], list[Shape]] = {}
 
     def identity(self, shape: Shape, scope: Method) -> Groups:
@@ -129,34 +133,51 @@ class Objects:
         concrete = (part for part in parts if part.type.kind != "parameter")
         return NO_GROUPS.union(*(self.copied(part, scope) for part in [*concrete, *shape.arguments]))
 
-    def reach(self, shape: Shape, scope: Method) -> Groups | None:
-        """All that the value may hold. None if it may hold anything."""
-        found = NO_GROUPS
+    def within_reach(
+        self, held: frozenset[Group | Variable], shape: Shape, scope: Method
+    ) -> frozenset[Group | Variable]:
+        """Those that a value of this shape may hold. A parameter stands for any object."""
+        collections, mask = set(), 0
         for part in shape.parts():
             if part.type.kind in ("delegate", "object", "unknown", "mapped") or (part.flow and part.group.lazy):
-                return None
+                return held
             for actual in self._actuals(part, scope) if part.type.kind == "parameter" else [part]:
-                found = found.union(*(self._held(inner) for inner in actual.parts()))
-        return found
+                for inner in actual.parts():
+                    if inner.type.symbol is not None:
+                        mask |= self._reach_of(inner.type.symbol)
+                    elif inner.category == "mutable":
+                        collections.add(inner.group)
+        if not (mask or collections):
+            return NO_GROUPS
+        return frozenset([h for h in held if isinstance(h, Variable) or h in collections or self._groups.has(mask, h)])
 
     def may_be_float(self, parameter: Shape, scope: Method) -> bool:
         return any(part.type.is_float for actual in self._actuals(parameter, scope) for part in actual.parts())
 
-    def _held(self, shape: Shape) -> Groups:
-        symbol = shape.type.symbol
-        if symbol is None:
-            return frozenset([shape.group]) if shape.category == "mutable" else NO_GROUPS
+    def _reach_of(self, symbol: TypeSymbol) -> int:
+        """The groups in an object, at any depth. Most of a large program is in reach of most of its types."""
         if symbol not in self._reach:
-            symbols, seen, groups = [symbol], {symbol}, set()
-            for current in symbols:
-                groups.add(self.hierarchy.families[current].root)
-                parts = [part for field in instance_fields(current) for part in self.places.of(field).parts()]
-                groups.update(part.group for part in parts if part.category == "mutable")
-                related = [*class_chain(current), *self.hierarchy.descendants[current], *(p.type.symbol for p in parts)]
-                symbols += (new := [other for other in dict.fromkeys(related) if other and other not in seen])
-                seen.update(new)
-            self._reach[symbol] = frozenset(groups)
+            self._find_reach(symbol)
         return self._reach[symbol]
+
+    def _find_reach(self, first: TypeSymbol) -> None:
+        related: dict[TypeSymbol, list[TypeSymbol]] = {}
+        own, pending = {}, [first]
+        while pending:
+            if (symbol := pending.pop()) in related:
+                continue
+            parts = [part for field in instance_fields(symbol) for part in self.places.of(field).parts()]
+            groups = [self.hierarchy.families[symbol].root, *(p.group for p in parts if p.category == "mutable")]
+            others = [*class_chain(symbol), *self.hierarchy.descendants[symbol], *(p.type.symbol for p in parts)]
+            related[symbol] = [other for other in others if other and other not in self._reach]
+            own[symbol] = reduce(
+                or_, (self._reach.get(other, 0) for other in others if other), self._groups.mask(groups)
+            )
+            pending += related[symbol]
+        for cycle in cycles_in_order(related):
+            below = {other for symbol in cycle for other in related[symbol]}.difference(cycle)
+            mask = reduce(or_, [*map(own.__getitem__, cycle), *map(self._reach.__getitem__, below)])
+            self._reach.update(dict.fromkeys(cycle, mask))
 
     def _actuals(self, shape: Shape, scope: Method) -> list[Shape]:
         """The concrete types that a type parameter stands for anywhere."""

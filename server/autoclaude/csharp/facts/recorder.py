@@ -41,9 +41,8 @@ class Recorder:
         return len(self.trace.accesses)
 
     def made(self, node: b.Expr, held: Held, fresh: bool) -> Place:
-        reach = self.objects.reach(self.flow.shapes[node], self.scope) if held else None
-        if reach is not None:
-            held = frozenset(h for h in held if h in reach or (isinstance(h, Variable) and reach))
+        if held:
+            held = self.objects.within_reach(held, self.flow.shapes[node], self.scope)
         return Place(Path(None, fresh=fresh), held=held)
 
     def use(self, node: b.Expr, place: Place, use: Use) -> Held:

@@ -10,6 +10,7 @@ from autoclaude.memory.migrations import (
     m003_notes_and_sharing,
     m004_queue_and_note_index,
     m005_observations,
+    m006_note_keys,
 )
 
 STEPS = (
@@ -18,5 +19,6 @@ STEPS = (
     m003_notes_and_sharing.up,
     m004_queue_and_note_index.up,
     m005_observations.up,
+    m006_note_keys.up,
 )
 FORMAT = len(STEPS)
