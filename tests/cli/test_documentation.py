@@ -1,12 +1,15 @@
 """Every command, option and server method has help and a place in the manual."""
 
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from typer.main import get_command
 
 from autoclaude.cli.app import app
-from autoclaude.lsp.features import create_server
+from autoclaude.lsp import capabilities, features
+from autoclaude.lsp.connection import Connection
+from autoclaude.lsp.server import Server
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -33,8 +36,10 @@ def test_a_command_has_help_and_documentation(name):
 
 
 def test_the_servers_own_methods_are_documented(tmp_path):
-    features = create_server(tmp_path).protocol.fm
-    own = [name for name in (*features.features, *features.commands) if name.startswith("autoclaude")]
+    with closing(features.register(Server(Connection(tmp_path), tmp_path))) as server:
+        handlers = server.connection.protocol.fm
+    own = [name for name in (*handlers.features, *handlers.commands) if name.startswith("autoclaude")]
+    assert set(handlers.commands) == set(capabilities.COMMANDS)
     manual = (DOCS / "server.md").read_text(encoding="utf-8")
     assert len(own) >= 5
     assert [name for name in own if f"`{name}`" not in manual] == []

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 from autoclaude.cli.app import app
 from autoclaude.errors import AutoClaudeError
 from autoclaude.learn.outcomes import CompileError
-from autoclaude.port.files import write
+from autoclaude.port.files import Change, write
 from autoclaude.port.selection import Lines
 from autoclaude.workspace import Workspace
 from support.porting import accept, edit, snapshot, write_files
@@ -142,7 +142,7 @@ def test_rivals_are_offered_and_choosing_one_makes_it_apply(port):
     old, new = port.teach("old($x)"), port.teach("new_score($x)")
     first, second, *_ = offered = port.suggest(3)
     assert (first.patterns, second.patterns, second.prefers, second.kind) == ((new,), (old,), old, "translation")
-    write(port.workspace.feedback.plan_alternative(port.file, ["Shop.One(int)"], old).changes)
+    write(port.workspace.editing.plan(port.file, ["Shop.One(int)"], second).changes)
     assert "old(n)" in port.rust.read_text()
 
     assert port.workspace.feedback.choose(second, offered) == [old]
@@ -169,7 +169,11 @@ def test_the_reason_for_a_rejection_is_shown_the_next_time(port):
 
 def test_accepting_undoing_editing_and_checking_are_counted(port):
     lesson = port.teach("vendor::score($x)")
-    port.workspace.feedback.undone(accept(port.workspace, port.file, "Shop.One(int)"))
+    plan = accept(port.workspace, port.file, "Shop.One(int)")
+    port.workspace.feedback.notice_undoing()
+    assert port.counts(lesson) == (1, 0)
+    write(Change(each.path, each.applied(), each.before or "") for each in plan.changes)
+    port.workspace.feedback.notice_undoing()
     assert port.counts(lesson) == (1, 1)
 
     port("convert")

@@ -3,25 +3,10 @@
 import pytest
 
 from support.lsp_client import Client, Refused
-from support.porting import ACCOUNT, FEE, TOTAL, bank, cargo, edit, run, run_json, snapshot
+from support.porting import ACCOUNT, FEE, TOTAL, cargo, edit, run, run_json, snapshot
 from support.tools import require
 
 PROGRESS = "autoclaude/progress"
-
-
-@pytest.fixture
-def folder(tmp_path):
-    return bank(tmp_path.resolve() / "my bänk")
-
-
-@pytest.fixture
-def account(folder):
-    return folder / "Bank/Account.cs"
-
-
-@pytest.fixture
-def rust(folder):
-    return folder / "rust/src/account.rs"
 
 
 def wait_until_ported(client, count):
@@ -155,14 +140,15 @@ def test_progress_follows_changes_made_outside_the_editor(folder, account):
 def test_the_session_comes_back_in_a_moved_folder(folder, account):
     with Client(folder) as client:
         client.open(account)
-        editors = [{"uri": path.as_uri(), "line": 4, "character": 2} for path in (account, folder / "Gone.cs")]
+        place = {"line": 4, "character": 2, "column": 2, "visible": True}
+        editors = [{"uri": path.as_uri(), **place} for path in (account, folder / "Gone.cs")]
         client.notify("autoclaude/saveSession", {"editors": editors, "active": account.as_uri()})
         client.accept(client.actions(account, "Total")[0])
     moved = folder.rename(folder.with_name("moved"))
     uri = (moved / "Bank/Account.cs").as_uri()
     with Client(moved) as client:
-        editors = [{"uri": uri, "line": 4, "character": 2}]
-        expected = {"editors": editors, "active": uri, "currentTask": None, "taskQueue": []}
+        editors = [{"uri": uri, **place}]
+        expected = {"editors": editors, "active": uri, "currentTask": None, "taskQueue": [], "activeAgents": []}
         assert client.request("autoclaude/session") == expected
         client.notify("autoclaude/saveSession", {"editors": [], "active": None})
     with Client(moved) as client:
@@ -180,7 +166,17 @@ def test_a_bad_request_gets_an_answer_and_the_server_lives_on(folder, account):
             ("textDocument/codeAction", {"range": 1}, "not as the protocol"),
             ("autoclaude/suggest", None, "Expected"),
             ("workspace/executeCommand", {"command": "autoclaude.accept"}, "no conversion to accept"),
+            ("workspace/executeCommand", {"command": "autoclaude.mark", "arguments": [{"uri": None}]}, "Expected"),
+            ("workspace/executeCommand", {"command": "autoclaude.nothing"}, "not defined"),
+            ("autoclaude/tree", {"parent": "?"}, "Expected"),
+            ("autoclaude/changes", {"uri": "untitled:1"}, "not a file"),
+            ("autoclaude/unknown", {}, "Not Found"),
         ]:
             with pytest.raises(Refused, match=reason):
                 client.request(method, params)
+        for body, reason in [(b"{not json", "not JSON"), (b"\xff", "not JSON"), (b"[1]", "no JSON-RPC")]:
+            client.send_bytes(body)
+            with pytest.raises(Refused, match=reason):
+                client.result(None)
+        client.notify("autoclaude/saveSession", {"editors": 3})
         assert client.request(PROGRESS)["modules"][0]["members_total"] == 1

@@ -108,5 +108,5 @@ def test_a_type_is_shown_with_the_fields_of_its_properties(tmp_path, workspace):
 )
 def test_the_first_offer_is_what_was_selected(tmp_path, workspace, start, end, first):
     edit(tmp_path / "Bank/Account.cs", "(amount);\n}\n", "(amount);\n}\n\nenum Kind { A }\n")
-    offers = workspace.editing.offers(tmp_path / "Bank/Account.cs", Selection(start, end))
+    offers = workspace.reading.offers(tmp_path / "Bank/Account.cs", None, Selection(start, end))
     assert (offers[0].title, offers[-1].title) == (f"Convert {first} to Rust", "Convert Account.cs to Rust")

@@ -19,22 +19,30 @@ class Refused(Exception):
 
 
 class Client:
-    def __init__(self, folder, encoding="utf-16", *, resolves=True):
+    def __init__(self, folder, encoding="utf-16", *, resolves=True, others=(), buttons=False):
+        """With `buttons`, the server may ask questions, which wait for `press`."""
         self.encoding = encoding
         self.buffers = {}
         self.received = []
         self._versions = {}
         self._incoming = queue.Queue()
         self._last_id = 0
+        self._questions = {}
+        self._replies = {}
+        self.diagnostics = {}
+        self.before_edit = lambda: None
         command = [sys.executable, "-m", "autoclaude", "serve"]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         threading.Thread(target=self._read, daemon=True).start()
         capabilities = {
             "general": {"positionEncodings": [encoding]},
-            "window": {"showDocument": {"support": True}},
+            "window": {"showDocument": {"support": True}, "workDoneProgress": True}
+            | ({"showMessage": {}} if buttons else {}),
+            "workspace": {"applyEdit": True},
             "textDocument": {"codeAction": {"resolveSupport": {"properties": ["edit"]}} if resolves else {}},
         }
         params = {"processId": None, "rootUri": folder.as_uri(), "capabilities": capabilities}
+        params["workspaceFolders"] = [{"uri": each.as_uri(), "name": each.name} for each in (folder, *others)]
         self.capabilities = self.request("initialize", params)["capabilities"]
         self.notify("initialized", {})
 
@@ -55,13 +63,32 @@ class Client:
         self._send({"method": method} | ({} if params is None else {"params": params}))
 
     def request(self, method, params=None):
+        return self.result(self.start(method, params))
+
+    def start(self, method, params=None):
         self._last_id += 1
         self._send({"id": self._last_id, "method": method} | ({} if params is None else {"params": params}))
-        while "method" in (message := self._next()) or message["id"] != self._last_id:
-            pass
+        return self._last_id
+
+    def result(self, request_id):
+        while request_id not in self._replies:
+            self._next()
+        message = self._replies.pop(request_id)
         if "error" in message:
             raise Refused(message["error"]["message"])
         return message["result"]
+
+    def command(self, name, **argument):
+        return self.request("workspace/executeCommand", {"command": f"autoclaude.{name}", "arguments": [argument]})
+
+    def press(self, question, title):
+        self._send({"id": self._questions.pop(question["message"]), "result": {"title": title}})
+
+    def until(self, condition):
+        """Reads the server's messages until something holds."""
+        while not (value := condition()):
+            self._next()
+        return value
 
     def wait_for(self, method, accept=lambda params: True):
         """Takes the first such message from the server, and forgets all before it."""
@@ -92,21 +119,37 @@ class Client:
     def accept(self, action):
         """Applies the edit to buffers, which stay unsaved, and runs the command."""
         action = action if "edit" in action else self.request("codeAction/resolve", action)
+        if "edit" in action:
+            assert self._apply(action["edit"])
+        if "command" in action:
+            self.run(action["command"])
+
+    def run(self, command):
+        return self.request(
+            "workspace/executeCommand", {key: value for key, value in command.items() if key != "title"}
+        )
+
+    def save(self, path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(self.buffers[path].encode())
+        self.notify("textDocument/didSave", {"textDocument": {"uri": path.as_uri()}})
+
+    def _apply(self, workspace_edit):
+        documents = [each["textDocument"] for each in workspace_edit["documentChanges"] if "textDocument" in each]
+        if any(each["version"] != self._versions.get(Path(to_fs_path(each["uri"]))) for each in documents):
+            return False
         created = set()
-        for operation in action["edit"]["documentChanges"]:
+        for operation in workspace_edit["documentChanges"]:
             if operation.get("kind") == "create":
                 created.add(operation["uri"])
                 continue
             document = operation["textDocument"]
             path = Path(to_fs_path(document["uri"]))
-            assert document["version"] == self._versions.get(path)
             if path not in self.buffers:
                 self.open(path, "" if document["uri"] in created else None)
             for edit in reversed(operation["edits"]):
                 self._change(path, edit)
-        self.request(
-            "workspace/executeCommand", {key: value for key, value in action["command"].items() if key != "title"}
-        )
+        return True
 
     def save_all(self):
         for path, text in self.buffers.items():
@@ -134,18 +177,29 @@ class Client:
         return sum(map(len, lines[: position["line"]])) + len(before)
 
     def _send(self, message):
-        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self.send_bytes(json.dumps({"jsonrpc": "2.0", **message}).encode())
+
+    def send_bytes(self, body):
         self._process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
         self._process.stdin.flush()
 
     def _next(self):
         message = self._incoming.get(timeout=_PATIENCE)
         assert message is not None, "The server stopped."
-        if "method" in message:
-            self.received.append(message)
-            if "id" in message:
-                self._send({"id": message["id"], "result": {"success": True}})
-        return message
+        method, params = message.get("method"), message.get("params")
+        if method is None:
+            self._replies[message["id"]] = message
+            return
+        self.received.append(message)
+        if method == "textDocument/publishDiagnostics":
+            self.diagnostics[Path(to_fs_path(params["uri"]))] = params["diagnostics"]
+        elif method == "window/showMessageRequest":
+            self._questions[params["message"]] = message["id"]
+        elif method == "workspace/applyEdit":
+            self.before_edit()
+            self._send({"id": message["id"], "result": {"applied": self._apply(params["edit"])}})
+        elif "id" in message:
+            self._send({"id": message["id"], "result": {"success": True} if method == "window/showDocument" else None})
 
     def _read(self):
         length = 0

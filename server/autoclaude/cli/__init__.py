@@ -34,6 +34,6 @@ def _run() -> None:
 
 def serve_in(folder: Path) -> None:
     # pygls takes most of a second to import, which no other command should pay.
-    from autoclaude.lsp.features import create_server
+    from autoclaude.lsp.connection import Connection
 
-    create_server(folder).serve()
+    Connection(folder).serve()

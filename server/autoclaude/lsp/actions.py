@@ -1,105 +1,158 @@
-"""Code actions that convert C# to Rust, and the command that says that one was accepted."""
+"""Code actions: converting C#, bringing a stale member up to date, and filling a gap. Listing them only parses."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
+import attrs
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
-from autoclaude.lsp.edits import workspace_edit
-from autoclaude.lsp.protocol import span
-from autoclaude.lsp.server import Server, file_of, path_of
+from autoclaude.errors import AutoClaudeError
+from autoclaude.lsp import conversions, diagnostics, lenses, params
+from autoclaude.lsp.capabilities import ACCEPT, CONVERSION
+from autoclaude.lsp.documents import file_of, is_csharp, is_rust, path_of
+from autoclaude.lsp.server import Server
+from autoclaude.lsp.wording import one_line, short
+from autoclaude.port import filling
 from autoclaude.port.conversion import Plan
-from autoclaude.port.selection import Selection
+from autoclaude.port.files import Change
+from autoclaude.port.filling import OpenGap
+from autoclaude.port.selection import members_in
 
-ACCEPT = "autoclaude.accept"
-KIND = "refactor.rewrite.rust"
-
-_Target = tuple[str, tuple[str, ...]]
-"""A document's URI and the names of members in it."""
-
+_QUICK_FIX = types.CodeActionKind.QuickFix.value
 # A client without resolve gets edits at every move of the cursor, and accepts few of them.
 _PLANS_KEPT = 16
-_WARNINGS_TOLD = 3
 
 
 def register(server: Server) -> None:
-    plans: dict[_Target, Plan] = {}
+    actions = _Actions(server)
+    server.request(types.TEXT_DOCUMENT_CODE_ACTION)(actions.listed)
+    server.request(types.CODE_ACTION_RESOLVE)(actions.resolved)
+    server.command(ACCEPT, params.Accepted)(actions.accept)
 
-    async def with_edit(action: types.CodeAction) -> types.CodeAction:
-        uri, names = target = _target(action.data)
-        documents = server.documents()
-        plan = await server.ask(lambda port: port.editing.plan(file_of(uri), names))
-        plans.pop(target, None)
-        plans[target] = plan
-        if len(plans) > _PLANS_KEPT:
-            del plans[next(iter(plans))]
-        action.edit = workspace_edit(plan.changes, documents, server.workspace.position_codec)
+
+class _Actions:
+    def __init__(self, server: Server) -> None:
+        self._server, self._client, self._documents = server, server.client, server.documents
+        self._plans: dict[tuple[str, tuple[str, ...]], Plan] = {}
+
+    async def listed(self, asked: types.CodeActionParams) -> list[types.CodeAction]:
+        uri, only = asked.text_document.uri, asked.context.only
+
+        def is_wanted(kind: str) -> bool:
+            return not only or any(f"{kind}.".startswith(f"{each}.") for each in only)
+
+        if (file := path_of(uri)) is None:
+            return []
+        try:
+            found = await self._in_rust(uri, file, asked.range) if is_rust(file) else []
+            found = list(self._in_csharp(uri, file, asked.range)) if is_csharp(file) else found
+            found = [action for action in found if is_wanted(str(action.kind))]
+            return found if self._client.resolves_edits else await self._with_edits(found)
+        except AutoClaudeError as error:
+            # The editor asks at every move of the cursor, so only a request that the user made gets the reason.
+            if asked.context.trigger_kind == types.CodeActionTriggerKind.Invoked:
+                self._client.warn(str(error))
+            return []
+
+    async def resolved(self, action: types.CodeAction) -> types.CodeAction:
+        if action.kind == _QUICK_FIX and action.data is None:
+            return action
+        is_filling = isinstance(action.data, dict) and "rust" in action.data
+        changes = await (self._plan_filling if is_filling else self._plan_conversion)(action.data)
+        action.edit = self._client.edit(changes)
+        if action.edit is None:
+            raise AutoClaudeError("The Rust changed while this was being worked out. Ask for it again.")
         return action
 
-    @server.feature(
-        types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=[KIND], resolve_provider=True)
-    )
-    async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
-        uri, only = params.text_document.uri, params.context.only
-        file = path_of(uri)
-        is_wanted = not only or any(f"{KIND}.".startswith(f"{kind}.") for kind in only)
-        if not (file and file.suffix.lower() == ".cs" and is_wanted):
+    async def accept(self, named: params.Accepted) -> None:
+        wanted = (named.uri, tuple(named.members or ())) if named.uri else None
+        offered = {target: plan for target, plan in self._plans.items() if wanted in (None, target)}
+        self._plans.clear()
+        folder = self._server.folder(next((uri for uri, _ in reversed(offered)), None))
+        plans = [plan for (uri, _), plan in offered.items() if self._server.folder(uri) is folder]
+        await conversions.accept(self._server, folder, plans)
+
+    async def _with_edits(self, actions: Sequence[types.CodeAction]) -> list[types.CodeAction]:
+        ready = []
+        for action in actions:
+            try:
+                ready.append(await self.resolved(action))
+            except AutoClaudeError:
+                if action.kind != _QUICK_FIX:
+                    raise
+        return ready
+
+    def _in_csharp(self, uri: str, file: Path, where: types.Range) -> Iterator[types.CodeAction]:
+        folder, selection, text = (
+            self._server.folder(uri),
+            self._documents.selection(where),
+            self._documents.buffer(file),
+        )
+        for offer in folder.reading.offers(file, text, selection):
+            yield self._conversion(offer.title, CONVERSION, uri, offer.members)
+        if not (folder.atlas and folder.atlas.progress.stale):
+            return
+        source = folder.reading.outline(file, text)
+        for member in members_in(source, *selection.offsets(source)):
+            if (charted := folder.atlas.members(file).get(member.name)) and charted.progress.state == "stale":
+                fixed = [diagnostics.of_stale(self._documents, charted)]
+                for command in lenses.for_stale(self._client, uri, charted):
+                    title = f"{command.title}: {short(member.name)}"
+                    yield types.CodeAction(title=title, kind=_QUICK_FIX, diagnostics=fixed, command=command)
+
+    async def _in_rust(self, uri: str, file: Path, where: types.Range) -> list[types.CodeAction]:
+        text = self._documents.text(file)
+        lines = text.split("\n")[max(where.start.line - 1, 0) : where.end.line + 1]
+        if not (any(map(filling.may_have_gap, lines)) and (atlas := await self._server.folder(uri).glance())):
             return []
-        selection = Selection(*span(params.range), server.encoding)
-        try:
-            offers = await server.ask_quickly(lambda port: port.editing.offers(file, selection))
-            resolves = _resolves_edits(server)
-            actions = [_action(offer.title, {"uri": uri, "members": list(offer.members)}, resolves) for offer in offers]
-            return actions if resolves else [await with_edit(action) for action in actions]
-        except JsonRpcException as error:
-            # The editor asks at every move of the cursor, so only a request that the user made gets the reason.
-            if params.context.trigger_kind == types.CodeActionTriggerKind.Invoked:
-                server.tell(error.message, types.MessageType.Warning)
-            return []
+        found = []
+        for gap, place in self._gaps_at(uri, where):
+            fixed = [diagnostics.of_gap(self._documents, text, gap)]
+            if gap.kind == "body":
+                name, csharp = gap.owner.member.name, self._documents.uri(gap.owner.source.file)
+                found.append(self._conversion(f"Convert {short(name)} to Rust", _QUICK_FIX, csharp, [name]))
+                found[-1].diagnostics = fixed
+            for way in filling.ways(atlas, gap):
+                source = f"as in {short(way.source.member.name)}" if way.source else "by a lesson"
+                data = {"uri": uri, "range": attrs.asdict(place), "rust": way.rust}
+                title = f"Fill {source}: {one_line(way.rust)}"
+                found.append(types.CodeAction(title=title, kind=_QUICK_FIX, diagnostics=fixed, data=data))
+        return found
 
-    @server.feature(types.CODE_ACTION_RESOLVE)
-    async def resolve(action: types.CodeAction) -> types.CodeAction:
-        return await with_edit(action)
+    def _gaps_at(self, uri: str, where: types.Range) -> Iterator[tuple[OpenGap, types.Range]]:
+        file, atlas = file_of(uri), self._server.folder(uri).atlas
+        text = self._documents.text(file)
+        for gap in filling.open_gaps(atlas, file, text) if atlas else ():
+            place = self._documents.range_in(text, (gap.start, gap.end))
+            if place.start.line <= where.end.line and where.start.line <= place.end.line:
+                yield gap, place
 
-    @server.command(ACCEPT)
-    async def accept(*arguments: Any) -> None:
-        named = _target(arguments[0]) if arguments else None
-        offered = [plan for target, plan in plans.items() if named in (None, target)]
-        plans.clear()
-        plan, warnings = await server.ask(lambda port: port.editing.accept(offered))
-        server.note_change()
-        for warning in [*(f"{each.member}: {each.text}" for each in plan.conflicts), *warnings][:_WARNINGS_TOLD]:
-            server.tell(warning, types.MessageType.Warning)
-        if kept := plan.named("kept"):
-            server.tell(f"The Rust for {', '.join(kept)} was edited by hand, so it stays as it is.")
-        _show(server, plan)
+    def _conversion(self, title: str, kind: str, uri: str, members: Sequence[str]) -> types.CodeAction:
+        data = {"uri": uri, "members": list(members)}
+        # VS Code loses a command that has arguments if it refreshes its actions while the edit is being applied.
+        command = types.Command(title=title, command=ACCEPT, arguments=None if self._client.resolves_edits else [data])
+        return types.CodeAction(title=title, kind=kind, data=data, command=command)
 
+    async def _plan_conversion(self, data: Any) -> Sequence[Change]:
+        asked = params.read(data, params.Members)
+        target = asked.uri, tuple(asked.members or ())
+        plan = await conversions.plan(self._server.folder(asked.uri), file_of(asked.uri), target[1])
+        # A plan holds its analysis, which must not outlive it for long.
+        kept = [
+            each
+            for each in self._plans.items()
+            if each[0] != target and each[1].drafting.digest == plan.drafting.digest
+        ]
+        self._plans = dict([*kept, (target, plan)][-_PLANS_KEPT:])
+        return plan.changes
 
-def _action(title: str, data: Mapping[str, Any], resolves: bool) -> types.CodeAction:
-    # VS Code loses a command that has arguments if it refreshes its list of actions while the edit is being applied.
-    command = types.Command(title=title, command=ACCEPT, arguments=None if resolves else [data])
-    return types.CodeAction(title=title, kind=KIND, data=data, command=command)
-
-
-def _target(data: Any) -> _Target:
-    match data:
-        case {"uri": str(uri), "members": [*names]} if all(isinstance(name, str) for name in names):
-            return uri, tuple(names)
-    raise JsonRpcInvalidParams("Expected the `uri` and `members` that the code action came with.")
-
-
-def _resolves_edits(server: Server) -> bool:
-    documents = server.client_capabilities.text_document
-    support = documents and documents.code_action and documents.code_action.resolve_support
-    return bool(support and "edit" in support.properties)
-
-
-def _show(server: Server, plan: Plan) -> None:
-    window = server.client_capabilities.window
-    if window and window.show_document and window.show_document.support and (spot := plan.spot):
-        file, line = spot
-        start = types.Position(line=line, character=0)
-        uri = server.documents().get(file.resolve(), (file.as_uri(), None))[0]
-        where = types.Range(start=start, end=start)
-        server.window_show_document(types.ShowDocumentParams(uri=uri, take_focus=True, selection=where))
+    async def _plan_filling(self, data: Any) -> Sequence[Change]:
+        asked = params.read(data, params.Filling)
+        folder, file = self._server.folder(asked.uri), file_of(asked.uri)
+        atlas = await folder.look()
+        gaps = (gap for gap, place in self._gaps_at(asked.uri, asked.range) if place == asked.range)
+        chosen = next(((gap, way) for gap in gaps for way in filling.ways(atlas, gap) if way.rust == asked.rust), None)
+        if chosen is None:
+            raise AutoClaudeError(f"{file.name} has changed since that action was offered. Ask for it again.")
+        return await folder.translate("Filling the gap", lambda port, _: port.editing.plan_fill(file, *chosen))

@@ -1,22 +1,21 @@
 """Turns changes to files into one edit that the editor applies and can undo."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
+from autoclaude.lsp.documents import Documents
 from autoclaude.port.files import Change, lines
 
-OpenDocuments = Mapping[Path, tuple[str, int | None]]
-"""By real path: the URI as the editor spells it, and the version."""
 
-
-def workspace_edit(changes: Iterable[Change], documents: OpenDocuments, codec: PositionCodec) -> types.WorkspaceEdit:
+def workspace_edit(changes: Iterable[Change], documents: Documents, codec: PositionCodec) -> types.WorkspaceEdit:
     creations: list[types.CreateFile] = []
     edits: list[types.TextDocumentEdit] = []
+    opened = documents.open()
     for change in changes:
-        uri, version = documents.get(change.path.resolve(), (change.path.as_uri(), None))
+        path = change.path.resolve()
+        uri, version = documents.uri(path), opened[path].version if path in opened else None
         if change.before is None:
             # Without the option, Neovim empties a file that has appeared in the meantime.
             creations.append(types.CreateFile(uri=uri, options=types.CreateFileOptions(ignore_if_exists=True)))

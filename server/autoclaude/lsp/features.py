@@ -1,92 +1,111 @@
-"""Builds the server: the lifecycle, the `autoclaude/` methods and the code actions."""
+"""Builds the server from its features, and follows the editor's documents and folders."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcInvalidParams
 
-from autoclaude.lsp import actions
-from autoclaude.lsp.server import PROGRESS, Server, file_of, path_of
-from autoclaude.port.selection import Selection
-from autoclaude.port.sessions import Editor
+from autoclaude.lsp import (
+    actions,
+    conversions,
+    diagnostics,
+    hovers,
+    learning,
+    lenses,
+    progress,
+    sessions,
+    suggestions,
+    tracking,
+    tree,
+)
+from autoclaude.lsp.client import Client
+from autoclaude.lsp.connection import Connection
+from autoclaude.lsp.documents import is_rust, path_of
+from autoclaude.lsp.server import Server
 
-_TYPING = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE)
-_CHANGES = (types.TEXT_DOCUMENT_DID_CLOSE, types.TEXT_DOCUMENT_DID_SAVE, types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
-_WATCHED = ("**/*.{cs,rs,csproj,sln,slnx,props,asmdef}", "**/.autoclaude/*.{json,toml}")
+_FEATURES = (
+    actions,
+    conversions,
+    diagnostics,
+    hovers,
+    learning,
+    lenses,
+    progress,
+    sessions,
+    suggestions,
+    tracking,
+    tree,
+)
+_SOURCES = ("cs", "rs", "csproj", "sln", "slnx", "props", "targets", "asmdef")
+_SUFFIXES = {f".{each}" for each in (*_SOURCES, "toml", "jsonl")}
+_WATCHED = (
+    f"**/*.{{{','.join(_SOURCES)}}}",
+    "**/.autoclaude/*.{json,toml}",
+    "**/.autoclaude/team/**/*.jsonl",
+)
 
 
-def create_server(folder: Path) -> Server:
-    """`folder` is the workspace of a client that names none."""
-    server = Server(folder)
-    actions.register(server)
-    for method in _TYPING:
-        server.feature(method)(lambda params: server.note_change(settled=False))
-    for method in _CHANGES:
-        server.feature(method)(lambda params: server.note_change())
+def create_server(connection: Connection, folder: Path) -> Server:
+    server = register(Server(connection, folder))
+    server.follow_folders()
+    return server
 
-    @server.feature(types.INITIALIZED)
+
+def register(server: Server) -> Server:
+    for feature in _FEATURES:
+        feature.register(server)
+
+    def changed(uri: str, *, settled: bool) -> None:
+        if path_of(uri):
+            server.folder(uri).note_change(settled=settled)
+
+    for method in (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE):
+        server.notification(method)(lambda params: changed(params.text_document.uri, settled=False))
+
+    @server.notification(types.TEXT_DOCUMENT_DID_SAVE)
+    def saved(params: types.DidSaveTextDocumentParams) -> None:
+        uri = params.text_document.uri
+        if (file := path_of(uri)) and is_rust(file):
+            server.client.in_background(learning.learn(server, server.folder(uri), file))
+        changed(uri, settled=True)
+
+    @server.notification(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    def changed_on_disk(params: types.DidChangeWatchedFilesParams) -> None:
+        path_of.cache_clear()
+        for change in params.changes:
+            if _matters(server, change):
+                changed(change.uri, settled=True)
+
+    @server.notification(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def changed_folders(params: Any) -> None:
+        server.follow_folders()
+        server.announce()
+
+    @server.notification(types.INITIALIZED)
     def initialized(params: types.InitializedParams) -> None:
-        if registrations := _registrations(server.client_capabilities):
-            server.client_register_capability(types.RegistrationParams(registrations=registrations))
-        server.start_watching()
-
-    @server.feature(PROGRESS)
-    async def progress(params: Any) -> dict[str, Any]:
-        return (await server.status(analyse=False)).summary()
-
-    @server.feature("autoclaude/suggest")
-    async def suggest(params: Any) -> dict[str, Any]:
-        match params:
-            case {
-                "textDocument": {"uri": str(uri)},
-                "range": {
-                    "start": {"line": int(line), "character": int(character)},
-                    "end": {"line": int(end_line), "character": int(end_character)},
-                },
-            }:
-                selection = Selection((line, character), (end_line, end_character), server.encoding)
-                return asdict(await server.ask(lambda port: port.porting.suggest(file_of(uri), selection)))
-        raise JsonRpcInvalidParams("Expected {textDocument: {uri}, range}.")
-
-    @server.feature("autoclaude/saveSession")
-    def save_session(params: Any) -> None:
-        if not (isinstance(params, dict) and isinstance(params.get("editors"), list)):
-            raise JsonRpcInvalidParams("Expected {editors: [{uri, line, character}], active}.")
-        editors = [editor for editor in map(_editor, params["editors"]) if editor]
-        active = path_of(params["active"]) if isinstance(params.get("active"), str) else None
-        server.queue(lambda port: port.editing.save_session(editors, active))
-
-    @server.feature("autoclaude/session")
-    async def session(params: Any) -> dict[str, Any] | None:
-        saved = await server.ask(lambda port: port.editing.session())
-        if saved is None:
-            return None
-        return {
-            "editors": [{"uri": e.file.as_uri(), "line": e.line, "character": e.character} for e in saved.editors],
-            "active": saved.active.as_uri() if saved.active else None,
-            "currentTask": saved.current_task,
-            "taskQueue": saved.task_queue,
-        }
+        if registrations := _registrations(server.client):
+            server.connection.client_register_capability(types.RegistrationParams(registrations=registrations))
 
     return server
 
 
-def _editor(data: Any) -> Editor | None:
-    match data:
-        case {"uri": str(uri), "line": int(line), "character": int(character)} if file := path_of(uri):
-            return Editor(file, max(line, 0), max(character, 0))
-    return None
+def _matters(server: Server, change: types.FileEvent) -> bool:
+    """Builds and git delete files all the time, and so does the memory itself."""
+    path = path_of(change.uri)
+    if path is None or change.type != types.FileChangeType.Deleted or path.suffix.lower() in _SUFFIXES:
+        return True
+    atlas = server.folder(change.uri).atlas
+    return atlas is not None and atlas.has_files_under(path)
 
 
-def _registrations(client: types.ClientCapabilities) -> list[types.Registration]:
+def _registrations(client: Client) -> list[types.Registration]:
     wanted: dict[str, Any] = {}
-    watching = client.workspace and client.workspace.did_change_watched_files
-    if watching and watching.dynamic_registration:
-        wanted[types.WORKSPACE_DID_CHANGE_WATCHED_FILES] = {"watchers": [{"globPattern": glob} for glob in _WATCHED]}
-    syncing = client.text_document and client.text_document.synchronization
-    if syncing and syncing.dynamic_registration:
+    if client.supports("workspace.did_change_watched_files.dynamic_registration"):
+        # A folder that is deleted or renamed is reported as itself, and not as the files in it.
+        folders = {"globPattern": "**/*", "kind": types.WatchKind.Delete.value}
+        watchers = [*({"globPattern": glob} for glob in _WATCHED), folders]
+        wanted[types.WORKSPACE_DID_CHANGE_WATCHED_FILES] = {"watchers": watchers}
+    if client.supports("text_document.synchronization.dynamic_registration"):
         # An edit may leave a manifest unsaved, and the next edit must start from that text.
         manifests = {"documentSelector": [{"scheme": "file", "pattern": "**/Cargo.toml"}]}
         wanted[types.TEXT_DOCUMENT_DID_OPEN] = wanted[types.TEXT_DOCUMENT_DID_CLOSE] = manifests

@@ -19,6 +19,10 @@ class Editor:
     """A key of `Roots`, so that the session survives a move of the folder."""
     line: int = 0
     character: int = 0
+    column: int | None = None
+    """Which of the editor's side-by-side groups it is in, from 1."""
+    visible: bool | None = None
+    """Whether it is at the front of its group."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,7 @@ class Sessions:
 
     def save(self, session: Session, session_id: str = DEFAULT_SESSION) -> None:
         columns = {
-            "editors": [vars(editor) for editor in session.editors],
+            "editors": [{k: v for k, v in vars(editor).items() if v is not None} for editor in session.editors],
             "active_editor": session.active,
             "current_task": session.current_task,
             "task_queue": list(session.task_queue),

@@ -126,8 +126,9 @@ class Codebase:
             raise AutoClaudeError(f"{shown}: {error}") from None
         except OSError as error:
             raise AutoClaudeError(f"Cannot read {shown}: {error.strerror}. Check the path.") from None
-        self._cache[file] = version, Source(self.key(file), file, shown, parsed, members(parsed))
-        return self._cache[file][1]
+        source = Source(self.key(file), file, shown, parsed, members(parsed))
+        self._cache[file] = version, source
+        return source
 
     def readable(self, files: Sequence[Path]) -> list[Source]:
         """A file that cannot be read becomes a warning, and costs nothing else."""

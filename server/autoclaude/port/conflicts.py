@@ -10,6 +10,7 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.port.codebase import Codebase
 from autoclaude.port.drafting import Drafting
 from autoclaude.port.placement import MemberKey, Placed
+from autoclaude.port.progress import OnProgress
 from autoclaude.port.reports import Conflict
 from autoclaude.project.files import inside, read_json_object, write_json
 from autoclaude.translate.contract import MemberDraft, Note
@@ -26,7 +27,7 @@ def are_quick_to_find(codebase: Codebase) -> bool:
     return sum(len(source.parsed.source) for source in codebase.all_sources()) <= _QUICK_BYTES
 
 
-def in_workspace(drafting: Drafting) -> list[Conflict]:
+def in_workspace(drafting: Drafting, on_progress: OnProgress | None = None) -> list[Conflict]:
     """Finding them takes a whole analysis, so the answer is kept until an input changes."""
     suspects = _suspects(drafting)
     if not suspects:
@@ -37,7 +38,7 @@ def in_workspace(drafting: Drafting) -> list[Conflict]:
     with suppress(AutoClaudeError, LookupError, TypeError):
         if cache and (kept := read_json_object(cache))["digest"] == digest:
             return [Conflict(**conflict) for conflict in kept["conflicts"]]
-    found = _of(drafting, _drafts(drafting, suspects))
+    found = _of(drafting, _drafts(drafting, suspects, on_progress))
     with suppress(AutoClaudeError):
         if cache:
             write_json(cache, {"digest": digest, "conflicts": [asdict(conflict) for conflict in found]})
@@ -68,9 +69,13 @@ def _suspects(drafting: Drafting) -> list[MemberKey]:
     )
 
 
-def _drafts(drafting: Drafting, members: Collection[MemberKey]) -> Iterator[MemberDraft]:
-    wanted = set(members)
-    for path in dict.fromkeys(path for path, _ in members):
+def _drafts(
+    drafting: Drafting, members: Collection[MemberKey], on_progress: OnProgress | None = None
+) -> Iterator[MemberDraft]:
+    wanted, paths = set(members), dict.fromkeys(path for path, _ in members)
+    for done, path in enumerate(paths):
+        if on_progress:
+            on_progress(done, len(paths))
         yield from (draft for draft in drafting.translator.drafts(path) if (path, draft.member.name) in wanted)
 
 

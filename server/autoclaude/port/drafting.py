@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from autoclaude.catalogue.lessons import TypeMapping
+from autoclaude.errors import AutoClaudeError
 from autoclaude.patterns.ranking import are_rivals, ranked
 from autoclaude.port import choices
 from autoclaude.port.codebase import Codebase
@@ -16,10 +17,12 @@ from autoclaude.port.fitting import reading, scopes, siblings
 from autoclaude.port.ledger import Ledger
 from autoclaude.port.lessons import lessons_of
 from autoclaude.port.placement import MemberKey
-from autoclaude.port.segments import remember_edits, with_recalled
+from autoclaude.port.reports import Suggestion
+from autoclaude.port.segments import remember_edits, rust_of, with_recalled
 from autoclaude.port.translators import TranslatorCache
 from autoclaude.project.conventions import load_conventions
 from autoclaude.resources import version
+from autoclaude.rust.index_tokens import code
 from autoclaude.translate.contract import Gap, Inputs, MemberDraft, Note, Unit
 from autoclaude.translate.translator import Translator
 
@@ -74,15 +77,32 @@ class Drafting:
         self.inputs = replace(unpinned, pins=ledger.pins(asked, None if afresh else self.digest, force=force))
         self.translator = cache.translators.translator(self.inputs, ledger.standings)
 
-    def preferring(self, lesson_id: str) -> "Drafting":
-        """The same request, as if one lesson had no rivals. It costs an analysis of its own."""
+    def preferring(self, lesson_id: str, *, everywhere: bool = False) -> "Drafting":
+        """The same request, as if one lesson had no rivals, or no module either. It costs an analysis of its own."""
         chosen = [lesson for lesson in self.inputs.lessons if lesson.id == lesson_id]
         lessons = [lesson for lesson in self.inputs.lessons if not any(are_rivals(lesson, each) for each in chosen)]
+        lessons = [replace(each, files=None) if everywhere and each.id == lesson_id else each for each in lessons]
         other = copy.copy(self)
         other.inputs = replace(self.inputs, lessons=lessons)
         other.digest = _digest(other.inputs)
         other.translator = Translator(other.inputs)
         other.recalled, other._drafts = set(), {}
+        return other
+
+    def choosing(self, members: Collection[MemberKey], chosen: Suggestion) -> "Drafting | None":
+        """The same request with a suggestion's Rust for its one function. None if the drafts are that Rust anyway."""
+        drafts = [each for path, name in members for each in self.drafts(path) if each.member.name == name]
+        draft = drafts[0]
+        if code("\n".join(map(rust_of, drafts))) == code(chosen.rust):
+            return None
+        if [item.kind for each in drafts for item in each.items] != ["fn"] or len(drafts) > 1:
+            if set(chosen.patterns).difference(*(each.patterns for each in drafts)):
+                raise AutoClaudeError("Such Rust can take the place of only one function. Select one, or copy it.")
+            return None
+        items = (replace(draft.items[0], text=chosen.rust, origins=()),)
+        instead = replace(draft, items=items, uses=draft.uses.union(chosen.imports))
+        other = copy.copy(self)
+        other._drafts = {**self._drafts, draft.path: [instead if d is draft else d for d in self.drafts(draft.path)]}
         return other
 
     @property

@@ -10,12 +10,16 @@ from autoclaude.memory import sessions as stored
 from autoclaude.memory.store import Memory
 from autoclaude.project.roots import Roots
 
+_STALE = "stale when an editor last looked"
+
 
 @dataclass(frozen=True)
 class Editor:
     file: Path
     line: int
     character: int
+    column: int | None = None
+    visible: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -29,7 +33,11 @@ class Session:
 
 def save(memory: Memory, roots: Roots, session: Session) -> None:
     """Files outside the roots are left out, and the tasks stay as they were."""
-    editors = tuple(stored.Editor(key, e.line, e.character) for e in session.editors if (key := roots.key(e.file)))
+    editors = tuple(
+        stored.Editor(key, e.line, e.character, e.column, e.visible)
+        for e in session.editors
+        if (key := roots.key(e.file))
+    )
     active = roots.key(session.active) if session.active else None
     with memory.transaction():
         memory.sessions.save(replace(memory.sessions.latest() or stored.Session(), editors=editors, active=active))
@@ -39,9 +47,17 @@ def load(memory: Memory, roots: Roots) -> Session | None:
     last = memory.sessions.latest()
     if last is None:
         return None
-    editors = [Editor(file, e.line, e.character) for e in last.editors if (file := _file(roots, e.file))]
+    editors = [
+        Editor(file, e.line, e.character, e.column, e.visible) for e in last.editors if (file := _file(roots, e.file))
+    ]
     active = _file(roots, last.active) if last.active else None
     return Session(editors, active, last.current_task, last.task_queue, last.active_agents)
+
+
+def newly_stale(memory: Memory, stale: Sequence[str]) -> list[str]:
+    known = set((memory.properties.get(_STALE) or "").split("\n"))
+    memory.properties.set(_STALE, "\n".join(stale))
+    return [name for name in stale if name not in known]
 
 
 def _file(roots: Roots, key: str) -> Path | None:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from autoclaude.workspace.learning import Learning
     from autoclaude.workspace.noting import Noting
     from autoclaude.workspace.porting import Porting
+    from autoclaude.workspace.reading import Reading
     from autoclaude.workspace.tasking import Tasking
     from autoclaude.workspace.teaching import Teaching
     from autoclaude.workspace.tracking import Tracking
@@ -37,6 +38,12 @@ class Workspace:
     def __init__(self, folder: Path, *, trial: bool = False) -> None:
         """In a `trial`, lessons, types and conventions go to copies, and `decisions` writes no Rust."""
         self._wiring = TrialWiring(folder) if trial else Wiring(folder)
+
+    def twin(self) -> "Workspace":
+        """The same workspace for a second thread. The two parse the C# only once."""
+        twin = Workspace(self._wiring.folder)
+        twin._wiring.share(self._wiring)
+        return twin
 
     # Each part is imported on first use, since a command needs few of them and they are most of its start-up.
 
@@ -99,6 +106,12 @@ class Workspace:
         from autoclaude.workspace.editing import Editing
 
         return Editing(self._wiring)
+
+    @cached_property
+    def reading(self) -> "Reading":
+        from autoclaude.workspace.reading import Reading
+
+        return Reading(self._wiring)
 
     @cached_property
     def noting(self) -> "Noting":

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeVar
 
 from autoclaude.errors import AutoClaudeError
@@ -19,8 +20,9 @@ _T = TypeVar("_T")
 
 
 class Decisions:
-    """A `plan_…` method retires segments but writes no Rust. Pass its result to `carry_out`, or, in an editor, apply
-    `plan.changes` to the buffers and call `record`. With `refresh=False`, nothing is drafted again.
+    """A `plan_…` method retires segments but writes no Rust. Pass its result to `carry_out`.
+
+    With `refresh=False`, nothing is drafted again.
     """
 
     def __init__(self, wiring: Wiring) -> None:
@@ -78,18 +80,15 @@ class Decisions:
         self._restore(changed)
         return _or_warning(lambda: self._plan_difference(next(iter(changed), "refresh"), None))
 
-    def carry_out(self, refresh: Refresh) -> Impact:
+    def carry_out(self, refresh: Refresh, applied: Collection[Path] = ()) -> Impact:
+        """`applied` are the files that an editor has already changed in its buffers."""
         if refresh.plan and not self._wiring.is_trial:
             try:
-                write(refresh.plan.changes)
+                write(change for change in refresh.plan.changes if change.path not in applied)
             except AutoClaudeError as error:
                 return replace(refresh.impact, refreshed=[], files=[], warnings=[_not_refreshed(error)])
-            self.record(refresh)
-        return refresh.impact
-
-    def record(self, refresh: Refresh) -> None:
-        if refresh.plan:
             conversion.record(refresh.plan, self._wiring.writable_memory(), accepted=False)
+        return refresh.impact
 
     def _plan_change(self, cause: str, change: Callable[[], _T], *, refresh: bool) -> tuple[_T, Refresh]:
         before = None

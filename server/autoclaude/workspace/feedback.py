@@ -12,8 +12,7 @@ from autoclaude.learn.gaps import Gaps, survey
 from autoclaude.learn.outcomes import CompileError
 from autoclaude.memory.store import Memory
 from autoclaude.patterns.ranking import ranked
-from autoclaude.port import conversion, usage
-from autoclaude.port.conversion import Plan
+from autoclaude.port import usage
 from autoclaude.port.placement import MemberKey
 from autoclaude.port.progress import OnProgress
 from autoclaude.port.reports import Suggestion
@@ -80,22 +79,26 @@ class Feedback:
         """The reason is shown whenever this Rust, or a lesson behind it, is suggested again."""
         outcomes.record_rejection(self._wiring.writable_memory(), suggestion, "rejected", reason)
 
-    def undone(self, accepted: Plan) -> None:
-        if memory := self._wiring.memory():
-            written = (each for each in accepted.placed if each.asked and each.outcome in ("written", "overwritten"))
+    def inserted(self, suggestion: Suggestion) -> None:
+        """A person put it in their Rust, where no link will show it."""
+        if self._wiring.project().settings.enabled:
+            memory = self._wiring.writable_memory()
             with memory.transaction():
-                usage.record_undo(memory, [each.draft for each in written])
+                for pattern in suggestion.patterns:
+                    outcomes.record_verdict(memory, pattern, "accepted")
+
+    def notice_undoing(self) -> None:
+        """Counts the accepted conversions that have since been taken back against their patterns."""
+        for acceptance in list(self._wiring.accepted):
+            if acceptance.is_undone(self._wiring.files) and (memory := self._wiring.memory()):
+                self._wiring.accepted.remove(acceptance)
+                with memory.transaction():
+                    usage.record_undo(memory, acceptance.drafts)
 
     def choose(self, chosen: Suggestion, offered: Iterable[Suggestion]) -> list[str]:
         """Moves the Elo ratings of the rivals among the suggestions, and gives the lessons that won."""
         memory = self._wiring.memory()
         return outcomes.record_choice(memory, chosen, offered) if memory else []
-
-    def plan_alternative(self, file: Path, members: Sequence[str], prefers: str) -> Plan:
-        """As `Editing.plan`, for a suggestion that `prefers` a rival lesson."""
-        codebase = self._wiring.codebase()
-        asked = [(source.key, member) for source in codebase.select([file], for_good=True) for member in members]
-        return conversion.plan(self._wiring.drafting(codebase, asked, afresh=True).preferring(prefers), asked)
 
     def observe_edits(self) -> list[Listed]:
         """Counts the edits to drafts against their patterns, and gives the improvements that they newly show."""

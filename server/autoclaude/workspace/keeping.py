@@ -1,10 +1,12 @@
 """Backups, pruning, export, import and sharing."""
 
+from datetime import datetime
 from pathlib import Path
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.keeping import care, exports, imports, sync
 from autoclaude.keeping.reports import Chores, Export, Health, Import, Pruning, Restoration, Sync
+from autoclaude.memory.backups import Backups
 from autoclaude.memory.store import Memory
 from autoclaude.project.layout import Project
 from autoclaude.workspace.wiring import Wiring
@@ -43,6 +45,10 @@ class Keeping:
     def back_up(self, target: Path | None = None) -> str:
         project = self._existing()
         return care.back_up(project, self._wiring.writable_memory(upkeep=False), target)
+
+    def last_good_backup(self) -> datetime | None:
+        backup = Backups(self._wiring.project().database).last_good()
+        return backup.made_at if backup else None
 
     def restore(self, source: Path | None = None) -> Restoration:
         return care.restore(self._existing(), source)

@@ -10,6 +10,7 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.port import conflicts, conversion, selection, suggestions
 from autoclaude.port.codebase import keys_of
 from autoclaude.port.files import undone_on_failure, write
+from autoclaude.port.ledger import Ledger
 from autoclaude.port.manifests import additions
 from autoclaude.port.progress import OnProgress, survey
 from autoclaude.port.reports import Conflict, Conversion, NewCrate, Progress, Suggestions
@@ -22,8 +23,6 @@ from autoclaude.workspace.wiring import Wiring
 class Porting:
     def __init__(self, wiring: Wiring) -> None:
         self._wiring = wiring
-        self._conflicts: list[Conflict] = []
-        self._unchecked: list[str] = []
 
     def suggest(self, file: Path, where: Lines | Selection | None = None) -> Suggestions:
         if file.suffix.lower() != ".cs" or file.is_dir():
@@ -93,16 +92,22 @@ class Porting:
         return list(dict.fromkeys(each.manifest for each in wanted))
 
     def status(self, on_progress: OnProgress | None = None, *, analyse: bool | None = True) -> Progress:
-        """Conflicts take an analysis. With False they are those found last; None analyses only a small workspace."""
+        """Conflicts take an analysis. False leaves them out, and None does so in a large workspace."""
         codebase = self._wiring.codebase()
         self._wiring.modules = codebase.found
         ledger = self._wiring.ledger(codebase)
         progress = survey(codebase, ledger, on_progress)
         if analyse or (analyse is None and conflicts.are_quick_to_find(codebase)):
-            self._conflicts, self._unchecked = [], []
             try:
-                if ledger.standings:
-                    self._conflicts = conflicts.in_workspace(self._wiring.drafting(codebase, (), ledger=ledger))
+                return replace(progress, conflicts=self._conflicts(ledger))
             except AutoClaudeError as error:
-                self._unchecked = [f"The pins were not checked. {error}"]
-        return replace(progress, conflicts=self._conflicts, warnings=[*progress.warnings, *self._unchecked])
+                return replace(progress, warnings=[*progress.warnings, f"The pins were not checked. {error}"])
+        return progress
+
+    def conflicts(self, on_progress: OnProgress | None = None) -> list[Conflict]:
+        return self._conflicts(self._wiring.ledger(self._wiring.codebase()), on_progress)
+
+    def _conflicts(self, ledger: Ledger, on_progress: OnProgress | None = None) -> list[Conflict]:
+        if not ledger.standings:
+            return []
+        return conflicts.in_workspace(self._wiring.drafting(ledger.codebase, (), ledger=ledger), on_progress)

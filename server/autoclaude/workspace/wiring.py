@@ -1,5 +1,6 @@
 """Builds the rooms for one request, and keeps what is slow to work out again."""
 
+from collections import deque
 from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +20,9 @@ from autoclaude.project.stamps import ModuleCache
 
 if TYPE_CHECKING:
     from autoclaude.port.drafting import Drafting, DraftingCache
+    from autoclaude.port.undoing import Acceptance
+
+_ACCEPTANCES_WATCHED = 8
 
 
 class Wiring:
@@ -26,7 +30,7 @@ class Wiring:
     """Whether what it stores is thrown away, in which case no Rust may be written either."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self.folder = folder
         self.files = Files()
         self.parsed: ParseCache = {}
         self.modules: Modules | None = None
@@ -34,8 +38,13 @@ class Wiring:
         self._drafted: DraftingCache | None = None
         self._discovered = ModuleCache()
         self.upkeep = Upkeep()
+        self.accepted: deque[Acceptance] = deque(maxlen=_ACCEPTANCES_WATCHED)
         self._is_kept = False
         self._open: tuple[Memory, Recall] | None = None
+
+    def share(self, other: "Wiring") -> None:
+        """Takes what two threads can both use, and must not have twice."""
+        self.parsed, self.upkeep, self.accepted = other.parsed, other.upkeep, other.accepted
 
     def close(self) -> None:
         if self._open:
@@ -43,7 +52,7 @@ class Wiring:
             self._open = None
 
     def project(self) -> Project:
-        return Project.find(self._folder)
+        return Project.find(self.folder)
 
     def codebase(self, modules: Modules | None = None) -> Codebase:
         return Codebase(self.project(), self.files, self.parsed, modules, self._discovered)

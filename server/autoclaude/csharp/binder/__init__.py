@@ -21,6 +21,7 @@ from autoclaude.csharp.binder.registry import Registry, Source, TaughtResult
 from autoclaude.csharp.binder.shapes import ancestry
 from autoclaude.csharp.bound import Block
 from autoclaude.csharp.symbols import Method, Program
+from autoclaude.stopping import checkpoint
 from autoclaude.syntax.limits import MAX_DEPTH
 from autoclaude.syntax.parsing import Parsed
 
@@ -78,6 +79,7 @@ def _bind(registry: Registry, files: Mapping[str, Parsed]) -> Program:
         signatures.declare_members(registry, symbol)
     inheritance.link(registry, ordered)
     for symbol in registry.details:
+        checkpoint()
         bodies.bind_type(registry, symbol)
     remarks.gather_strays(registry)
     return Program(list(registry.details))

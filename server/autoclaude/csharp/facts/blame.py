@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from autoclaude.csharp.symbols import Method
+from autoclaude.stopping import checkpoint
 
 FAULTS = (LookupError, ValueError, AssertionError, AttributeError, TypeError, StopIteration, RecursionError)
 
@@ -16,6 +17,7 @@ class Unanalysable(Exception):
 
 @contextmanager
 def blaming(method: Method) -> Iterator[None]:
+    checkpoint()
     try:
         yield
     except FAULTS as error:
