@@ -104,7 +104,7 @@ class Atlas:
 
     def type_named(self, name: str) -> Charted | None:
         """If the workspace declares just one type with this simple name."""
-        found = self._types.get(name, ())
+        found = self._types.get(name, [])
         return self.members(found[0][0].file)[found[0][1]] if len({full for _, full in found}) == 1 else None
 
     def ported_to(self, rust_file: Path) -> list[tuple[Seen, Charted]]:
