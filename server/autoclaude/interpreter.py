@@ -1,7 +1,6 @@
 """Keeps CPython's own housekeeping out of the way of work that builds and walks large trees."""
 
 import gc
-import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import wraps
@@ -13,7 +12,9 @@ K = TypeVar("K", bound=Hashable)
 
 _STACK_SLOTS = 1 << 16
 _MANY_OBJECTS = 200_000
-_promoted = threading.Event()
+_MOST_FREEZES = 20
+_frozen: list[object] = []
+"""The work whose objects the collector passes over."""
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -42,9 +43,10 @@ class Memo(dict[K, R]):
 
 
 def reclaim() -> None:
-    """Frees what earlier heavy work made and has since dropped, which the collector does not know to look for."""
-    if _promoted.is_set():
-        _promoted.clear()
+    """Frees what earlier heavy work made and has since dropped, which the collector was told to pass over."""
+    if _frozen:
+        _frozen.clear()
+        gc.unfreeze()
         gc.collect()
 
 
@@ -63,10 +65,11 @@ def heavy(function: Callable[P, R]) -> Callable[P, R]:
         finally:
             if was_collecting:
                 if gc.get_count()[0] > _MANY_OBJECTS:
-                    # This makes them old at once, where the collector would look through them twice to do so.
+                    if len(_frozen) >= _MOST_FREEZES:
+                        reclaim()
+                    # Looking through them would hold up some later request for seconds.
                     gc.freeze()
-                    gc.unfreeze()
-                    _promoted.set()
+                    _frozen.append(function)
                 gc.enable()
 
     run.__code__ = run.__code__.replace(co_stacksize=_STACK_SLOTS)

@@ -65,6 +65,9 @@ class Segments:
     def all(self) -> list[Segment]:
         return self._select()
 
+    def any(self) -> bool:
+        return bool(self._database.sql("SELECT 1 FROM segments LIMIT 1"))
+
     def matching(self, fingerprint: Fingerprint, binding: str) -> list[Segment]:
         """Those for the same code, up to the names of its locals, and bound the same way. The latest is first."""
         if not self._database.sql("SELECT 1 FROM segments WHERE renamed = ? LIMIT 1", (fingerprint.renamed,)):

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
@@ -29,7 +29,7 @@ class Blueprint:
     """The files that declare an entry point."""
     package: str | None = None
     """The one that the conventions give it."""
-    needs: Callable[[str], Collection[Path]] = lambda path: ()
+    needs: Callable[[str], Collection[Path]] = field(default=lambda path: (), compare=False)
     """Gives the Rust files of the ported types that one of its files names."""
 
 

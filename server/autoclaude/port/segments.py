@@ -48,10 +48,13 @@ def remember_edits(codebase: Codebase, ledger: Ledger) -> None:
     if memory is None or not ledger.standings:
         return
     known = {segment.id: segment for segment in memory.segments.all()}
+    settled = {(segment.file, segment.member) for segment in known.values() if segment.origin != ACCEPTED}
     with memory.transaction():
         for source in codebase.all_sources():
             for member in source.members:
                 standing = ledger.standings.get((source.key, member.name))
+                if standing and standing.is_untouched and (source.key, member.name) not in settled:
+                    continue
                 if not (standing and member.has_body and standing.items) or standing.state(member) == "stale":
                     continue
                 binding = str(standing.link.details.get("binding", ""))
@@ -117,8 +120,10 @@ def _comments(member: Member) -> list[str]:
 def recall(memory: Memory, draft: MemberDraft, drafts: Drafts) -> list[Recalled]:
     """What a person edited comes first, then what they ported by hand, and then what was only accepted."""
     member = draft.member
-    segments = memory.segments.matching(member.fingerprint, draft.binding) if member.has_body else []
-    unbound = memory.segments.matching(member.fingerprint, "") if member.has_body else []
+    if not (memory.segments.any() and member.has_body):
+        return []
+    segments = memory.segments.matching(member.fingerprint, draft.binding)
+    unbound = memory.segments.matching(member.fingerprint, "")
     segments += [segment for segment in unbound if _is_bound_alike(segment, draft, drafts)]
     found = []
     for segment in sorted(segments, key=lambda segment: _PRECEDENCE.get(segment.origin, len(_PRECEDENCE))):
@@ -141,8 +146,8 @@ def with_recalled(memory: Memory, draft: MemberDraft, drafts: Drafts) -> MemberD
     if len(draft.items) != 1 or not draft.items[0].stub:
         return draft
     [item] = draft.items
-    signature = code(draft.items[0].stub)[: -len(code("todo!() }"))]
     for recalled in recall(memory, draft, drafts):
+        signature = code(item.stub or "")[: -len(code("todo!() }"))]
         if recalled.segment.origin != ACCEPTED and code(recalled.rust)[: len(signature)] == signature:
             named = words(recalled.rust)
             dropped = words(item.text) - named

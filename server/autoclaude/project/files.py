@@ -7,6 +7,7 @@ import shutil
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -119,6 +120,12 @@ def write_together(contents: Mapping[Path, str | bytes]) -> None:
 def real(path: Path) -> Path:
     """Absolute, with links followed. Unlike `Path.resolve`, a loop of links does not raise."""
     return Path(os.path.realpath(path))
+
+
+@lru_cache(maxsize=1 << 14)
+def is_under(path: Path, folder: Path) -> bool:
+    """`is_relative_to`, for where it is asked of the same few files again and again."""
+    return path.is_relative_to(folder)
 
 
 def inside(folder: Path, relative: str) -> Path | None:

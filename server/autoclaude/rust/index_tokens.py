@@ -63,7 +63,8 @@ def _code_among(texts: list[str]) -> list[str]:
     return [token for token, after in zip(found, following, strict=False) if token != "," or after not in ")]}>{"]
 
 
-def words(text: str) -> set[str]:
+@lru_cache(maxsize=1 << 12)
+def words(text: str) -> frozenset[str]:
     """The names in the code, with those that format strings capture."""
     found: set[str] = set()
     for token in tokens(text):
@@ -71,7 +72,7 @@ def words(text: str) -> set[str]:
             found.add(token.text)
         elif token.kind == "string":
             found.update(re.findall(r"\{(\w+)[:}]", token.text))
-    return found
+    return frozenset(found)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -47,6 +47,9 @@ class Borrows:
                 for node in self.outline.nodes[method]:
                     self.paths.pop(node, None)
 
+    def far_changes(self, source: Method | None) -> int:
+        return self.late_changes if source is None else self.usage.summaries[source].far
+
     def mode(self, parameter: Variable) -> Mode:
         fixed = self._fixed_mode[parameter]
         if fixed is not None:

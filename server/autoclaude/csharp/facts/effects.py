@@ -218,11 +218,11 @@ class Effects:
                 shape = self.flow.shapes[target]
                 for method in shape.group.lambdas if shape.flow else ():
                     summary = self.usage.summaries[method]
-                    self.record.elsewhere(summary.far)
+                    self.record.elsewhere(method)
                     held |= {item for item in summary.returns if isinstance(item, Group)}
                 return held
             case b.Await():
-                self.record.elsewhere(self.borrows.late_changes)
+                self.record.elsewhere(None)
         held = NOTHING.union(*map(self.operand, b.children(node)))
         if node.type.kind == "object" or isinstance(node, b.Throw):
             self.record.keep_for_good(held)

@@ -11,7 +11,7 @@ from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.closures import Closures
 from autoclaude.csharp.facts.counting import Count, counted_loop
 from autoclaude.csharp.facts.outline import callee, declared_by, targets, top_of
-from autoclaude.csharp.symbols import Declaration, Field, Method, TypeSymbol, Variable
+from autoclaude.csharp.symbols import Declaration, Field, Method, Variable
 from autoclaude.csharp.types import INT
 from autoclaude.interpreter import Memo
 
@@ -85,7 +85,7 @@ class Integers:
         )
 
     def _keeps_to_itself(self, file: Sequence[Declaration]) -> bool:
-        """No private place is shared between it and another file, as those of a partial class are."""
+        """No private `int` is shared between it and another file, as those of a partial class are."""
         path = file[0].path
         named = (
             callee(n) if isinstance(n, (b.Call, b.New)) else n.field
@@ -94,7 +94,7 @@ class Integers:
             for n in self._nodes_of(each)
             if isinstance(n, (b.Call, b.New, b.FieldRef, b.Store))
         )
-        private = (each for each in (*file, *named) if each.access == "private" and not isinstance(each, TypeSymbol))
+        private = (each for each in (*file, *named) if each.access == "private" and _has_int(each))
         return all(each.path in (path, "") and self.outline.users.get(each, set()) <= {path} for each in private)
 
     def _nodes_of(self, method: Method) -> Iterator[b.Node]:
@@ -259,6 +259,12 @@ class Integers:
         if isinstance(slot, Variable) and method:
             return [peer.parameters[method.parameters.index(slot)] for peer in peers]
         return [slot, *peers]
+
+
+def _has_int(declaration: Declaration) -> bool:
+    if isinstance(declaration, Method):
+        return any(parameter.type == INT for parameter in declaration.parameters)
+    return isinstance(declaration, Field) and declaration.type == INT
 
 
 def _slot_of(node: b.Node | None) -> Variable | Field | None:

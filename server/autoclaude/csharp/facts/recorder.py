@@ -53,7 +53,7 @@ class Recorder:
             return place.held
         shape = self.flow.shapes[node]
         if shape.category == "sequence" and shape.group.lazy:
-            self.elsewhere(self.borrows.late_changes)
+            self.elsewhere(None)
         root = path.root if isinstance(path.root, Variable) else None
         if use != "own" or self.borrows.traits.is_copy(shape):
             self.access(place, writes=use == "write")
@@ -77,7 +77,10 @@ class Recorder:
     def change(self, place: Place) -> None:
         self.access(place, writes=True, changes=True)
 
-    def elsewhere(self, far: int) -> None:
+    def elsewhere(self, source: Method | None) -> None:
+        """The far changes of a function are made here. None stands for all iterators and tasks."""
+        far = self.borrows.far_changes(source)
+        self.trace.far_seen.setdefault(source, far)
         if far:
             self.trace.accesses.append(Access(_NOWHERE, borrows=False, writes=True, changes=True, far=far))
             self.trace.far |= far
@@ -135,7 +138,7 @@ class Recorder:
             self.access(self._place_of(variable))
             if variable is self.outline.this[method] and variable in self.usage.handed_out:
                 self.summary.copies.add(variable)
-        self.elsewhere(summary.far)
+        self.elsewhere(method)
         for root, steps, _ in list(summary.changes):
             assert isinstance(root, Variable)
             if root in given:

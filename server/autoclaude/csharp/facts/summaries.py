@@ -1,6 +1,6 @@
 """Brings the functions' summaries to a fixed point, callees first, and again only where something has changed."""
 
-from collections import defaultdict
+from collections import OrderedDict, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import reduce
 from operator import or_
@@ -17,6 +17,7 @@ from autoclaude.csharp.symbols import Method, Variable
 
 _Source = Method | None
 """What a member may rest on: the first of some peers, or else all that iterators and tasks change."""
+_FEW = 16
 
 
 class Summaries:
@@ -53,6 +54,8 @@ class Summaries:
         for cycle in self._cycles:
             if not (chosen := [top for top in cycle if top in stale]):
                 continue
+            # Solving much of a cycle nearly always changes what the rest of it sees.
+            chosen = cycle if len(chosen) > max(_FEW, len(cycle) // _FEW) else chosen
             late, before = self.borrows.late_changes, {top: self._seen_by_callers(top) for top in chosen}
             self._solve(chosen)
             if len(chosen) < len(cycle) and any(self._seen_by_callers(top) != seen for top, seen in before.items()):
@@ -86,16 +89,19 @@ class Summaries:
             self.borrows.forget(self.functions[top], self.variables[top])
             self._looked_at[top] = set()
         self._gather_late(tops)
-        inside, pending = set(tops), dict.fromkeys(tops)
+        inside, pending = set(tops), OrderedDict.fromkeys(tops)
         while pending:
-            top = next(iter(pending))
-            del pending[top]
-            size, late = self._size(top), self.borrows.late_changes
+            top, _ = pending.popitem(last=False)
+            size = self._size(top)
             if self._follow(top):
                 pending[top] = None
-            readers = self._readers[self._source(top)] if self._size(top) != size else []
-            readers = [*readers, *self._readers[None]] if self.borrows.late_changes != late else readers
-            pending.update((reader, None) for reader in readers if reader in inside)
+            if self._size(top) != size:
+                pending.update((reader, None) for reader in self._readers[self._source(top)] if reader in inside)
+            if not pending:
+                self._gather_late(tops)
+                if any(map(self._is_behind, tops)):
+                    self._spread_far(tops)
+                    pending = OrderedDict.fromkeys(filter(self._is_behind, tops))
         for top in tops:
             self._looked_at[top].update(self._groups_in(top))
 
@@ -107,8 +113,25 @@ class Summaries:
             with blaming(method):
                 self.tracing.follow(method)
         borrows.objects.looked_at = set()
-        self._gather_late([top])
         return borrows.grew or self.usage.size() != size
+
+    def _is_behind(self, top: Method) -> bool:
+        traces, now = self.usage.traces, self.borrows.far_changes
+        return any(now(source) != far for each in self._bodies[top] for source, far in traces[each].far_seen.items())
+
+    def _spread_far(self, tops: list[Method]) -> None:
+        """Along the calls alone. Following each function again for each step would take quadratic time."""
+        sources = {method: self.usage.traces[method].far_seen for top in tops for method in self._bodies[top]}
+        cycles = cycles_in_order({method: [s for s in seen if s in sources and s] for method, seen in sources.items()})
+        late = None
+        while late != self.borrows.late_changes:
+            late = self.borrows.late_changes
+            for cycle in cycles:
+                reached = {source for method in cycle for source in (method, *sources[method])}
+                far = reduce(or_, map(self.borrows.far_changes, reached))
+                for method in cycle:
+                    self.usage.summaries[method].far = far
+            self._gather_late(tops)
 
     def _gather_late(self, changed: list[Method]) -> None:
         if any(top in self._late_tops for top in changed):

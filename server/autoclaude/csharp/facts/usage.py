@@ -54,8 +54,9 @@ class Summary:
     """It may return an object that it did not just make."""
 
     def size(self) -> int:
+        """Without the far changes, which spread by themselves."""
         parts = (self.changes, self.returns, self.stores, self.copies)
-        return sum(map(len, parts)) + self.far.bit_count() + self.stale
+        return sum(map(len, parts)) + self.stale
 
 
 class Copy(NamedTuple):
@@ -78,6 +79,8 @@ class Trace:
     """With the objects left out that nothing else can refer to."""
     far: int = 0
     """The far changes of the functions that it calls."""
+    far_seen: dict[Method | None, int] = field(default_factory=dict)
+    """Those of each of them, and under None those of iterators and tasks, as they were when it was followed."""
     spans: dict[b.Node, tuple[int, int]] = field(default_factory=dict)
     overlaps: set[Variable | b.Expr] = field(default_factory=set)
     """The locals and arguments that turned out to be impossible to borrow."""

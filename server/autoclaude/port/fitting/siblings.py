@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from autoclaude.interpreter import Memo
 from autoclaude.port.codebase import Source
 from autoclaude.port.fitting.items import TYPES
 from autoclaude.port.layout import Layout, Place, commonest
@@ -14,6 +15,7 @@ from autoclaude.port.ledger import Ledger, Standing
 from autoclaude.port.placement import MemberKey
 from autoclaude.project.stamps import stamps_under
 from autoclaude.syntax.outline import Member
+from autoclaude.syntax.parsing import Parsed
 
 _RUST_FILES = (".rs", ".toml")
 
@@ -21,6 +23,8 @@ _RUST_FILES = (".rs", ".toml")
 @dataclass
 class LayoutCache:
     last: tuple[object, Layout] | None = None
+    needs: dict[str, set[Path]] = field(default_factory=dict)
+    """What the last one was told of the files that it asked about."""
 
 
 _WORD = re.compile(r"\w+")
@@ -39,21 +43,28 @@ def layout(
     }
 
     def needs(path: str) -> set[Path]:
-        return {
-            types[word] for word in _WORD.findall(by_key[path].parsed.source.decode(errors="replace")) if word in types
-        }
+        return {types[word] for word in types.keys() & by_key[path].parsed.derived(_words)}
 
-    blueprints = [replace(each, package=packages.get(each.name), needs=needs) for each in codebase.blueprints()]
+    told = Memo(needs)
+
+    blueprints = [
+        replace(each, package=packages.get(each.name), needs=told.__getitem__) for each in codebase.blueprints()
+    ]
     mains = (standing.main for standing in ledger.standings.values() if not standing.is_ours)
     theirs = sorted({main.file for main in mains if main and main.file.is_relative_to(root)})
     homes, files = ledger.homes(root), codebase.files
     unsaved = {path: files.buffer(path) for path in files.open_paths if path.suffix in _RUST_FILES}
     inputs = (root, blueprints, homes, theirs, unsaved, stamps_under(root, _RUST_FILES))
-    if cache.last is None or cache.last[0] != inputs:
+    if cache.last is None or cache.last[0] != inputs or any(told[path] != old for path, old in cache.needs.items()):
         cache.last = inputs, Layout(root, blueprints, files, homes, theirs, ledger.rust.file)
+        cache.needs = dict(told)
     found = copy(cache.last[1])
     found.members = _places(ledger, found, sources)
     return found
+
+
+def _words(parsed: Parsed) -> frozenset[str]:
+    return frozenset(_WORD.findall(parsed.source.decode(errors="replace")))
 
 
 def _places(ledger: Ledger, layout: Layout, sources: Iterable[Source]) -> dict[MemberKey, Place]:

@@ -16,6 +16,7 @@ from autoclaude.port.ledger.rust_items import RustCache, RustItems
 from autoclaude.port.ledger.standing import DOUBTFUL, Standing, is_drafted, main_of
 from autoclaude.port.ledger.tracing import Tracing, digests_of
 from autoclaude.port.placement import Earlier, MemberKey, Placed, Written
+from autoclaude.project.files import is_under
 from autoclaude.rust.index import Address, RustFile
 from autoclaude.syntax.outline import Member
 from autoclaude.translate.contract import Pin
@@ -80,7 +81,7 @@ class Ledger:
         votes = Counter(
             (path, standing.file)
             for (path, _), standing in self.standings.items()
-            if standing.is_present and standing.file and standing.file.is_relative_to(root)
+            if standing.is_present and standing.file and is_under(standing.file, root)
             if "left" not in standing.link.details and not (standing.main and self.rust.is_nested(standing.main))
         )
         return {path: file for (path, file), _ in reversed(votes.most_common())}
