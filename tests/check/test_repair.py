@@ -59,7 +59,7 @@ def test_only_the_failing_expressions_become_gaps(workspace, tmp_path):
     assert "// amount.magnitude()" in rust
     assert "self.fee() + score" in rust
     assert states(workspace) == {"Till": "ported", "Till.Fee()": "ported", "Till.Total(int)": "drafted"}
-    assert [lesson.failures for lesson in workspace.feedback.patterns()] == [1, 1]
+    assert [lesson.failure_count for lesson in workspace.feedback.patterns()] == [1, 1]
     cargo(require("cargo"), tmp_path / "rust", "build")
 
 

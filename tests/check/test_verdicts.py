@@ -44,7 +44,7 @@ def test_an_error_counts_against_its_member_and_its_lesson(workspace, tmp_path):
 
     assert snapshot(tmp_path / "rust/src") == before
     assert state(workspace) == "drafted"
-    assert [each.failures for each in workspace.feedback.patterns() if each.id == lesson] == [1]
+    assert [each.failure_count for each in workspace.feedback.patterns() if each.id == lesson] == [1]
     edit(tmp_path / "rust/src/sums.rs", "magnitude", "abs")
     assert state(workspace) == "ported"
     assert workspace.checking.check().compiles

@@ -9,12 +9,24 @@ import typer
 
 from autoclaude.cli.checking import print_errors
 from autoclaude.cli.context import resolved, workspace
-from autoclaude.cli.output import AsJson, console, counted, plain, print_json, print_table, progress_bar, say, warn
+from autoclaude.cli.output import (
+    ROWS_SHOWN,
+    AsJson,
+    console,
+    counted,
+    plain,
+    print_json,
+    print_rest,
+    print_some,
+    print_table,
+    progress_bar,
+    say,
+    warn,
+)
 from autoclaude.port.reports import Conflict, Conversion, NewCrate, Suggestion
 from autoclaude.port.selection import Lines
 
 _LOCATION = re.compile(r"(?P<file>.+?)(?::(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?)?", re.DOTALL)
-_ROWS_SHOWN = 10
 
 
 def suggest(
@@ -55,7 +67,7 @@ def _spelled(conflict: Conflict) -> str:
 
 def print_conflicts(conflicts: list[Conflict]) -> None:
     heading = "Accepted signatures that no longer suit the C# (convert these members and their callers again):"
-    _print_some(heading, [_spelled(conflict) for conflict in conflicts])
+    print_some(heading, [_spelled(conflict) for conflict in conflicts])
 
 
 def _location(text: str) -> tuple[str, Lines | None]:
@@ -156,27 +168,14 @@ def _print_conversion(result: Conversion, skeleton: bool) -> None:
     say(f"Wrote {counted(len(result.files), 'file')} in {result.out}." if result.files else "No file had to change.")
     if result.stubs:
         say(f"{counted(len(result.stubs), 'signature')} with a todo!() body will stay pending.")
-    _print_some("Kept as edited by hand (--force replaces them):", result.kept)
-    _print_some("Edits replaced:", result.overwritten)
-    _print_some("Notes:", [f"{note.file}:{note.line}: {note.text}" for note in result.notes])
+    print_some("Kept as edited by hand (--force replaces them):", result.kept)
+    print_some("Edits replaced:", result.overwritten)
+    print_some("Notes:", [f"{note.file}:{note.line}: {note.text}" for note in result.notes])
     if result.gaps:
         say(f"\n{counted(len(result.gaps), 'gap')}, each a todo!() that quotes its C#:", "bold")
         first = {gap.construct: f"{gap.file}:{gap.line}" for gap in reversed(result.gaps)}
         counts = Counter(gap.construct for gap in result.gaps)
-        rows = [(construct, count, first[construct]) for construct, count in counts.most_common(_ROWS_SHOWN)]
+        rows = [(construct, count, first[construct]) for construct, count in counts.most_common(ROWS_SHOWN)]
         print_table(("Construct", "Count", "First at"), rows)
-        _print_rest(len(counts))
+        print_rest(len(counts))
     print_conflicts(result.conflicts)
-
-
-def _print_some(heading: str, lines: list[str]) -> None:
-    if lines:
-        say(f"\n{heading}", "bold")
-        for line in lines[:_ROWS_SHOWN]:
-            say(f"  {line}")
-        _print_rest(len(lines))
-
-
-def _print_rest(total: int) -> None:
-    if total > _ROWS_SHOWN:
-        say(f"  and {total - _ROWS_SHOWN:,} more; --json lists them all.", "dim")

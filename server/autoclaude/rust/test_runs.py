@@ -41,6 +41,9 @@ def run_tests(
         output, has_hung = _run(program, ["--test-threads=1", "--color=never", "--exact", *batch], seconds, environment)
         said = {name: text.strip()[:_MESSAGE_LENGTH] for name, text in _FAILURE.findall(output)}
         words = {name: word for name, word in _RESULT.findall(output) if name in batch} or {batch[0]: ""}
+        if "" in words.values():
+            # The messages come at the end of a run, so those that failed before it was cut short run again.
+            words = {name: word for name, word in words.items() if word != "FAILED"}
         for name, word in words.items():
             if word:
                 yield TestResult(program, name, _OUTCOMES[word], said.get(name, ""))
