@@ -116,3 +116,27 @@ def test_without_cargo_nothing_is_written(workspace, tmp_path, monkeypatch):
     with pytest.raises(AutoClaudeError, match="cargo is not on the PATH"):
         workspace.porting.convert([], check=True)
     assert not (tmp_path / "rust").exists()
+
+
+def test_an_error_that_names_no_place_costs_only_the_bodies(workspace, tmp_path):
+    write_files(tmp_path, {"Program.cs": "System.Console.WriteLine(new Shop.Till().Total(2));"})
+    workspace.porting.convert([])
+    with (tmp_path / "rust/src/till.rs").open("a", encoding="utf-8") as file:
+        file.write('unsafe extern "C" { fn nowhere() -> i32; }\nfn far(x: i32) -> i32 { x + unsafe { nowhere() } }\n')
+    workspace.teaching.teach("Math.Abs($x)", "far($x)", "api")
+
+    converted = workspace.porting.convert([], check=True)
+
+    assert converted.errors == []
+    assert "pub fn total(" in (tmp_path / "rust/src/till.rs").read_text(encoding="utf-8")
+    cargo(require("cargo"), tmp_path / "rust", "build")
+
+
+def test_nothing_is_given_up_in_vain(workspace, tmp_path, monkeypatch):
+    monkeypatch.setenv("RUSTFLAGS", "-Clinker=no-such-linker")
+
+    converted = workspace.porting.convert([], check=True)
+
+    assert [error.message for error in converted.errors] == ["linker `no-such-linker` not found"]
+    assert converted.gaps == []
+    assert "rustc" not in (tmp_path / "rust/src/till.rs").read_text(encoding="utf-8")

@@ -34,7 +34,7 @@ _STATED_TYPES = {
 @dataclass(frozen=True)
 class Cut:
     kind: Literal["expression", "statements", "type", "name", "item", "default"]
-    """A `name` is one of a `derive` or `use` list. A `default` gives a trait's method a body."""
+    """A `name` is one of a `derive` or `use` list, or a bound. A `default` gives a trait's method a body."""
     node: Node
     start: int
     end: int
@@ -67,9 +67,31 @@ def default_body(node: Node) -> Cut | None:
     return Cut("default", method, method.end_byte - 1, method.end_byte) if method else None
 
 
+def trait_member(node: Node) -> Cut | None:
+    """For one that keeps its trait from being a `dyn`, which is cheaper to lose than every use of the trait."""
+    members = (each for each in ancestors(node) if each.parent and _is_field(each.parent, "trait_item", "body"))
+    return next(map(_item, members), None)
+
+
+def every_body(holder: Node) -> Iterator[Cut]:
+    for node in holder.named_children:
+        if body := node.child_by_field_name("body"):
+            yield from [_of("expression", body)] if node.type == "function_item" else every_body(body)
+
+
+def every_item(holder: Node) -> Iterator[Cut]:
+    """Each comes before those inside it. The modules stay, since other files hang on them."""
+    for node in holder.named_children:
+        if node.type not in (*_TRIVIA, "mod_item", "inner_attribute_item"):
+            yield _item(node)
+        if (body := node.child_by_field_name("body")) and body.type in _ITEM_LISTS:
+            yield from every_item(body)
+
+
 def _candidates(nodes: Sequence[Node]) -> Iterator[Cut]:
     primary = nodes[0]
     yield from _listed_name(primary)
+    yield from _supertrait(primary)
     if not _is_constant(primary):
         yield from _code(primary)
     if body_around(primary) is None:
@@ -98,6 +120,12 @@ def _listed_name(node: Node) -> Iterator[Cut]:
     if name := node if in_derive else next(listed, None):
         following = name.next_sibling
         yield Cut("name", name, name.start_byte, (following if following and following.type == "," else name).end_byte)
+
+
+def _supertrait(node: Node) -> Iterator[Cut]:
+    """`trait Shape: {}` is valid Rust."""
+    for bound in (each for each in ancestors(node) if each.parent and _is_field(each.parent, "trait_item", "bounds")):
+        yield Cut("name", bound, bound.start_byte, (bound.next_sibling or bound).end_byte)
 
 
 def _can_be_gap(node: Node) -> bool:

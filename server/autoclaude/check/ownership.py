@@ -91,6 +91,10 @@ class Ownership:
             return False
         return bool(self.touched(cut)) or not self._imported.isdisjoint(words(text[cut.start : cut.end]))
 
+    def has_drafted(self, start: int, end: int) -> bool:
+        is_foreign = any(first < end and start < last for first, last in self._foreign)
+        return self._is_new or (not is_foreign and any(r.start <= end and start <= r.end for r in self.regions))
+
     def touched(self, cut: Cut) -> list[Region]:
         """The innermost one that holds the cut, or else all those in it."""
         holders = [region for region in self.regions if region.start <= cut.start and cut.end <= region.end]

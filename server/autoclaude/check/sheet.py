@@ -17,6 +17,8 @@ from autoclaude.translate.report import quoted
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 # rustc refuses a comment that could change the direction of the text around it.
 _DIRECTION = re.compile("[\u202a-\u202e\u2066-\u2069]")
+# A program does not build without it.
+_MAIN = re.compile(r"^(pub )?fn main\b", re.MULTILINE)
 _INDENT = "    "
 
 
@@ -40,7 +42,7 @@ class Sheet:
     def __init__(self, draft: str) -> None:
         self.draft = self.text = draft
         # One byte for each character, so that the tree's offsets are the text's.
-        self._root = syntax_tree(_NOT_ASCII.sub("x", draft))
+        self.root = syntax_tree(_NOT_ASCII.sub("x", draft))
         self.repairs: dict[Range, Repair] = {}
         self._edits: list[_Edit] = []
         self._starts: list[int] = []
@@ -51,7 +53,7 @@ class Sheet:
         """The smallest that covers a place in `text`."""
         start = self._in_draft(self._offset(span.line, span.column), is_end=False)
         end = self._in_draft(self._offset(span.end_line, span.end_column), is_end=True)
-        return self._root.named_descendant_for_byte_range(start, max(start, end)) or self._root
+        return self.root.named_descendant_for_byte_range(start, max(start, end)) or self.root
 
     def add(self, repair: Repair) -> None:
         """It takes the place of the repairs inside it."""
@@ -107,7 +109,8 @@ class Sheet:
         if cut.kind == "item":
             # A blank line keeps the comment from joining the next item, and a line break from swallowing it.
             ending = "" if self.draft.startswith("\n\n", cut.end) else "\n"
-            yield _Edit(cut.start, cut.end, f"\n{indent}".join(comments) + ending)
+            stub = [f"{found[0]}() {{", _INDENT + gap, "}"] if (found := _MAIN.search(draft)) and not indent else []
+            yield _Edit(cut.start, cut.end, f"\n{indent}".join([*comments, *stub]) + ending)
         elif cut.node.type == "block" or cut.kind == "default":
             inside = "".join(f"\n{indent}{_INDENT}{line}" for line in (*comments, gap))
             yield _Edit(cut.start, cut.end, f"{' ' * (cut.kind == 'default')}{{{inside}\n{indent}}}")

@@ -8,10 +8,9 @@ from pathlib import Path
 from autoclaude.check.errors import shown
 from autoclaude.learn import outcomes
 from autoclaude.port.ledger import Ledger, Standing, verdicts
-from autoclaude.port.packages import MANIFEST
 from autoclaude.port.placement import MemberKey
 from autoclaude.port.reports import CompileError
-from autoclaude.rust.compiling import Compilation, compile_crates
+from autoclaude.rust.compiling import Compilation, compile_crates, package_of
 from autoclaude.rust.test_runs import Outcome, TestResult, run_tests
 
 
@@ -56,15 +55,11 @@ def _record_errors(ledger: Ledger, present: Mapping[MemberKey, Path], compilatio
     # A crate that depends on a broken one was not tried, so what was known of it stands.
     tried = compilation.compiled | compilation.broken
     verdicts.record_errors(ledger, tried, [(span.file, span.line, error.summary) for error, span in placed])
-    sound = {file for file in set(present.values()) if _package(file) in compilation.compiled}
+    sound = {file for file in set(present.values()) if package_of(file) in compilation.compiled}
     passed = [key for key, file in present.items() if file in sound]
     failed = (outcomes.CompileError(key, s.line, s.column, e.summary) for e, s in placed for key in owners[e])
     outcomes.record_check(ledger, passed, failed)
     return [shown(error, roots, (name for _, name in owners.get(error, ()))) for error in compilation.errors]
-
-
-def _package(file: Path) -> Path | None:
-    return next((folder for folder in file.parents if (folder / MANIFEST).is_file()), None)
 
 
 def _record_tests(ledger: Ledger, results: Sequence[TestResult]) -> list[Tested]:

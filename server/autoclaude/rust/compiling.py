@@ -33,6 +33,8 @@ class Diagnostic:
     spans: tuple[Span, ...]
     """The primary one comes first. Inside a macro, each is the place where the macro was used."""
     rendered: str
+    noted: tuple[Span, ...] = ()
+    """The places that its notes point at."""
 
     @property
     def summary(self) -> str:
@@ -60,23 +62,28 @@ class Compilation:
 
 
 def compile_crates(
-    root: Path, command: Literal["check", "build", "clippy"] = "check", environment: Mapping[str, str] | None = None
+    root: Path,
+    command: Literal["check", "build", "clippy"] = "check",
+    environment: Mapping[str, str] | None = None,
+    *,
+    tests: bool = True,
 ) -> Compilation:
-    """Of every crate in `root`, with its tests. It raises if cargo fails for another reason than the Rust."""
+    """Of every crate in `root`. It raises if cargo fails for another reason than the Rust."""
     if not (root / "Cargo.toml").is_file():
         raise AutoClaudeError(f"There is no Cargo.toml in {root}. Run `autoclaude convert` first.")
     top = _cargo(root, environment, "locate-project", "--workspace", "--message-format=plain")
     # A root that is one member of a larger workspace is checked alone.
     base = Path(top.stdout.strip()).parent.resolve() if top.returncode == 0 else root
     scope = ["--workspace"] if base == root.resolve() else []
-    done = _cargo(root, environment, command, *scope, "--all-targets", "--keep-going", "--message-format=json")
+    targets = ["--all-targets"] if tests else []
+    done = _cargo(root, environment, command, *scope, *targets, "--keep-going", "--message-format=json")
     records = list(_records(done.stdout))
     errors = _diagnostics(records, "error", base)
     if done.returncode != 0 and not errors:
         said = "\n".join(done.stderr.strip().splitlines()[-_LINES_OF_CARGO:])
         raise AutoClaudeError(f"`cargo {command}` failed in {root} before it could judge the Rust:\n{said}")
     artifacts = [record for record in records if record.get("reason") == "compiler-artifact"]
-    broken = frozenset(_package(record) for record in records if record.get("message", {}).get("level") == "error")
+    broken = frozenset(_package(record) for record in records if _level(record.get("message", {})) == "error")
     programs = (
         TestProgram(Path(record["executable"]), Path(record["target"]["src_path"]).resolve(), _package(record))
         for record in artifacts
@@ -84,6 +91,10 @@ def compile_crates(
     )
     compiled = frozenset(map(_package, artifacts)) - broken
     return Compilation(errors, _diagnostics(records, "warning", base), compiled, broken, tuple(programs))
+
+
+def package_of(file: Path) -> Path | None:
+    return next((folder for folder in file.parents if (folder / "Cargo.toml").is_file()), None)
 
 
 def require_cargo() -> str:
@@ -116,6 +127,11 @@ def _package(record: Mapping[str, Any]) -> Path:
     return Path(record["manifest_path"]).parent.resolve()
 
 
+def _level(message: Mapping[str, Any]) -> str:
+    """A crash of the compiler has the level `error: internal compiler error`."""
+    return str(message.get("level", "")).partition(":")[0]
+
+
 def _diagnostics(records: list[Mapping[str, Any]], level: str, base: Path) -> tuple[Diagnostic, ...]:
     messages = (record["message"] for record in records if record.get("reason") == "compiler-message")
     found = (
@@ -124,9 +140,10 @@ def _diagnostics(records: list[Mapping[str, Any]], level: str, base: Path) -> tu
             message["message"],
             tuple(_span(span, base) for span in sorted(message["spans"], key=lambda span: not span["is_primary"])),
             message["rendered"] or "",
+            tuple(_span(span, base) for note in message["children"] for span in note["spans"]),
         )
         for message in messages
-        if message["level"] == level and (message["spans"] or level == "error")
+        if _level(message) == level and (message["spans"] or level == "error")
     )
     # A crate is compiled twice, with and without its tests.
     return tuple(dict.fromkeys(each for each in found if not each.message.startswith("aborting due to")))
