@@ -5,6 +5,12 @@ pub fn first_bytes<const N: usize>(bytes: &[u8]) -> [u8; N] {
     *bytes.first_chunk().expect("too few bytes")
 }
 
+pub fn try_first_bytes<const N: usize>(bytes: &[u8]) -> Result<[u8; N], Exception> {
+    let message = "Specified argument was out of the range of valid values. (Parameter 'length')";
+    let found = bytes.first_chunk().copied();
+    found.ok_or_else(|| Exception::new(&ARGUMENT_OUT_OF_RANGE_EXCEPTION, message))
+}
+
 /// Such as `0A-FF`.
 pub fn dashed_hex(bytes: &[u8]) -> String {
     let pairs: Vec<_> = bytes.iter().map(|byte| format!("{byte:02X}")).collect();

@@ -120,6 +120,17 @@ pub fn fill_option<T>(target: &mut Option<T>, found: Option<T>) -> bool {
     target.is_some()
 }
 
+/// Whether generic code was given the default of a primitive type.
+pub fn is_zero<T: Any>(value: &T) -> bool {
+    let value: &dyn Any = value;
+    macro_rules! of {
+        ($($kind:ty),*) => { $(value.downcast_ref() == Some(&<$kind>::default()))||* };
+    }
+    of!(
+        bool, char, i8, u8, i16, u16, i32, u32, i64, u64, isize, usize, f32, f64
+    )
+}
+
 /// An object's identity.
 pub fn address<T: ?Sized>(value: &T) -> usize {
     std::ptr::from_ref(value).addr()

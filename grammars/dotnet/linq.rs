@@ -434,3 +434,10 @@ impl<K: Eq + Hash + Clone, T> FromIterator<(K, T)> for Lookup<K, T> {
         Self { groups, positions }
     }
 }
+
+pub fn try_range(start: i32, count: i32) -> Result<std::ops::Range<i32>, Exception> {
+    let message = "Specified argument was out of the range of valid values. (Parameter 'count')";
+    let end = start.checked_add(count).filter(|_| count >= 0);
+    end.map(|end| start..end)
+        .ok_or_else(|| Exception::new(&ARGUMENT_OUT_OF_RANGE_EXCEPTION, message))
+}

@@ -260,3 +260,50 @@ pub fn hash_of<T: Hash + ?Sized>(value: &T) -> i32 {
     value.hash(&mut hasher);
     hasher.finish() as i32
 }
+
+/// `GetHashCode`: .NET's own number for an integer, and for a type that overrides it.
+pub fn hash_code_of<T: Hash + ?Sized>(value: &T) -> i32 {
+    let mut parts = HashedParts(Vec::new());
+    value.hash(&mut parts);
+    match parts.0[..] {
+        [Some(code)] => code,
+        _ => hash_of(value),
+    }
+}
+
+/// The hash code of each integer that is written to it.
+struct HashedParts(Vec<Option<i32>>);
+
+impl Hasher for HashedParts {
+    fn finish(&self) -> u64 {
+        0
+    }
+
+    fn write(&mut self, _: &[u8]) {
+        self.0.push(None);
+    }
+
+    fn write_u8(&mut self, value: u8) {
+        self.0.push(Some(value.into()));
+    }
+
+    fn write_i8(&mut self, value: i8) {
+        self.0.push(Some(value.into()));
+    }
+
+    fn write_u16(&mut self, value: u16) {
+        self.0.push(Some(value.into()));
+    }
+
+    fn write_i16(&mut self, value: i16) {
+        self.0.push(Some(value.into()));
+    }
+
+    fn write_u32(&mut self, value: u32) {
+        self.0.push(Some(value as i32));
+    }
+
+    fn write_u64(&mut self, value: u64) {
+        self.0.push(Some((value ^ (value >> 32)) as i32));
+    }
+}

@@ -101,3 +101,32 @@ def test_fluent_assertions_pass_and_fail_as_in_csharp(tmp_path):
     results = dict(re.findall(r"test \S*cases_case_?(\d+) \.\.\. (\w+)", converted.run().stdout.decode()))
     assert {written: results[str(number)] == "ok" for number, written in enumerate(FLUENT)} == FLUENT
     assert (results["98"], results["99"]) == ("FAILED", "ok")
+
+
+SOURCES = """using NUnit.Framework;
+class Cases
+{
+    static readonly object[] Sums = [new object[] { new[] { 1, 2 }, 3 }, new object[] { new[] { 1 }, 2 }];
+    static IEnumerable<object[]> Words() { yield return new object[] { "a" }; }
+    static int Last(int count) => Enumerable.Range(0, count).Sum();
+
+    [TestCaseSource(nameof(Sums))] public void Adds(IEnumerable<int> xs, long sum) => Assert.That(xs.Sum() == sum);
+    [Theory, MemberData(nameof(Words))] public void Reads(string word) => Assert.Equal("a", word);
+    [TestCase(2, ExpectedResult = 4)] [TestCase(3, ExpectedResult = 4)] public long Doubles(int n) => n * 2;
+    [TestCase(1, 1)] [TestCase("a", "b")] public void Same<T>(T a, T b) => Assert.That(a.Equals(b));
+    [Test] public void Draws([Random(3)] int n) => Assert.That(TestContext.CurrentContext.Random.Next(1) <= n);
+    [Test] public void Nan() => Assert.That(Math.Sqrt(-1), Is.EqualTo(double.NaN));
+    [Test] public void Near() => Assert.That(new[] { 1.0, 2.0 }, Is.EqualTo(new[] { 1.0, 2.2 }).Within(0.1));
+    [Test] public void Set() { List<int> xs = [1]; Assert.That(xs, Is.Not.Null); Assert.That(xs[0], Is.Not.Null); }
+    [Test] public void Refuses() => Assert.Throws(Is.TypeOf<ArgumentOutOfRangeException>(), delegate { Last(-1); });
+}
+"""
+
+
+def test_cases_from_members_and_attributes(tmp_path):
+    converted = Converted(tmp_path, SOURCES)
+    assert converted.gaps == []
+    converted.build("--test")
+    results = dict(re.findall(r"test \S*cases_(\w+) \.\.\. (\w+)", converted.run().stdout.decode()))
+    assert len(results) == 12
+    assert {name for name, result in results.items() if result != "ok"} == {"adds_2", "doubles_2", "same_2", "near"}

@@ -2,18 +2,21 @@
 
 import random
 from dataclasses import replace
+from typing import Any
 
 from autoclaude.csharp import bound as b
-from autoclaude.csharp.constants import cast, fold
+from autoclaude.csharp.constants import cast, fold, limits
+from autoclaude.csharp.facts.idioms import code_of
 from autoclaude.csharp.symbols import Method, Program, TypeSymbol, Variable
-from autoclaude.csharp.types import BOOL, VOID, Type, sequence_of
+from autoclaude.csharp.types import BOOL, EXCEPTION, STRING, VOID, Type, sequence_of
 
-_TESTS = frozenset({"Fact", "Theory", "Test", "TestCase", "TestMethod", "DataTestMethod"})
+_TESTS = frozenset({"Fact", "Theory", "Test", "TestCase", "TestCaseSource", "TestMethod", "DataTestMethod"})
 _CASES = frozenset({"InlineData", "TestCase", "DataRow"})
+_SOURCES = frozenset({"MemberData", "TestCaseSource", "DynamicData"})
 _MOST_CHOICES = 1000
 _BEFORE = ("OneTimeSetUp", "SetUp", "TestInitialize")
 _AFTER = ("TearDown", "TestCleanup", "OneTimeTearDown")
-_UNREAD = frozenset({"ExpectedException", "MemberData", "ClassData", "TestCaseSource", "DynamicData"})
+_UNREAD = frozenset({"ExpectedException", "ClassData"})
 
 
 def add_test_functions(program: Program) -> None:
@@ -26,6 +29,8 @@ def add_test_functions(program: Program) -> None:
                 for (name, values), named in zip(test.attributes, options, strict=False)
                 if name in _CASES
             ]
+            sources = [_rows(symbol, values) for name, values in test.attributes if name in _SOURCES]
+            cases += [(row, {}) for rows in sources for row in rows] if all(sources) else []
             for number, (values, named) in enumerate(cases or [([], {})], 1):
                 symbol.methods.append(
                     _runner(test, values, named.get("ExpectedResult"), f"_{number}" if len(cases) > 1 else "")
@@ -37,7 +42,10 @@ def _runner(test: Method, values: list[b.Expr], expected: b.Expr | None, suffix:
     skipped = any(name == "Ignore" for name, _ in test.attributes) or any(
         "Skip" in named for named in test.attribute_options
     )
-    unread = next((name for name, _ in test.attributes if name in _UNREAD), "ExpectedResult" if expected else None)
+    result = expected and test.result.unwrapped.kind in ("primitive", "string") and _converted(expected, test.result)
+    unknown = (name for name, given in test.attributes if name in _SOURCES and not _rows(symbol, given))
+    unread = next((name for name, _ in test.attributes if name in _UNREAD), None) or next(unknown, None)
+    unread = unread or ("ExpectedResult" if expected and not result else None)
     arguments = _arguments(test, values)
     steps: list[b.Statement]
     choices = (
@@ -49,7 +57,7 @@ def _runner(test: Method, values: list[b.Expr], expected: b.Expr | None, suffix:
         gap = b.Unknown(unread or "test case", type=VOID, start=test.start, end=test.end)
         steps = [b.Evaluate(gap, start=test.start, end=test.end)]
     else:
-        steps = _steps(symbol, test, arguments)
+        steps = _steps(symbol, test, arguments, result or None)
     return Method(
         name=f"{symbol.name}_{test.name}{suffix}",
         owner=symbol,
@@ -65,6 +73,34 @@ def _runner(test: Method, values: list[b.Expr], expected: b.Expr | None, suffix:
         start=test.start,
         end=test.end,
     )
+
+
+def _rows(symbol: TypeSymbol, arguments: list[b.Expr]) -> list[list[b.Expr]]:
+    """The cases of a member that spells them all out, as a collection of arrays or by yielding those."""
+    name = fold(arguments[0]) if len(arguments) == 1 else None
+    whole = next((each.initializer for each in symbol.fields if each.name == name), None)
+    steps = code_of(next((each.body for each in symbol.methods if each.name == name), None))
+    if len(steps) == 1 and isinstance(steps[0], b.Return):
+        whole = steps[0].value
+    yielded = [step.value for step in steps if isinstance(step, b.Yield)]
+    rows = [_items(row) for row in (_items(whole) if whole else yielded if len(yielded) == len(steps) else [])]
+    nodes = (node for row in rows for value in row for node in b.walk(value))
+    is_plain = all(rows) and not any(isinstance(node, b.Local | b.Lambda | b.Spread) for node in nodes)
+    return [[_copied(value) for value in row] for row in rows] if is_plain else []
+
+
+def _items(value: b.Expr) -> list[b.Expr]:
+    if isinstance(value, b.Convert):
+        return _items(value.operand)
+    return value.items if isinstance(value, b.Collection) else []
+
+
+def _copied(part: Any) -> Any:
+    if isinstance(part, b.Node):
+        return replace(part, **{name: _copied(getattr(part, name)) for name in b.PARTS[type(part)]})
+    if isinstance(part, dict):
+        return {name: _copied(each) for name, each in part.items()}
+    return [_copied(each) for each in part] if isinstance(part, list) else part
 
 
 def _is_combinatorial(test: Method) -> bool:
@@ -94,23 +130,37 @@ def _choices(test: Method, parameter: Variable) -> list[b.Expr]:
             case "Range", [first, last] if abs(last - first) < _MOST_CHOICES:
                 step = 1 if first <= last else -1
                 given += [b.Literal(each, type=parameter.type) for each in range(first, last + step, step)]
-            case "Random", [low, high, count] if 0 < count <= min(high - low, _MOST_CHOICES) and high - low < 2**32:
-                drawn = random.Random(f"{test.name} {parameter.name}").sample(range(low, high), count)
-                given += [b.Literal(each, type=parameter.type) for each in drawn]
+            case "Random", [count] if 0 < count <= _MOST_CHOICES:
+                given += _drawn(test, parameter, range(min(limits(parameter.type.name)[1], 2**32)), count)
+            case "Random", [low, high, count] if 0 < count <= _MOST_CHOICES and 0 < high - low < 2**32:
+                given += _drawn(test, parameter, range(low, high), count)
             case _:
                 return []
     found = [_converted(value, parameter.type) for value in given]
     return [] if None in found else list(filter(None, found))
 
 
-def _steps(symbol: TypeSymbol, test: Method, arguments: list[b.Expr]) -> list[b.Statement]:
+def _drawn(test: Method, parameter: Variable, numbers: range, count: int) -> list[b.Expr]:
+    drawn = random.Random(f"{test.name} {parameter.name}").sample(numbers, min(count, len(numbers)))
+    return [b.Literal(each, type=parameter.type) for each in drawn]
+
+
+def _steps(
+    symbol: TypeSymbol, test: Method, arguments: list[b.Expr], expected: b.Expr | None = None
+) -> list[b.Statement]:
     fixture = Variable(name="fixture", type=symbol.type)
     constructor = next((m for m in symbol.methods if m.kind == "constructor" and not m.parameters), None)
     if constructor is None and not symbol.static:
         return [b.Evaluate(b.Unknown("test fixture", type=VOID, start=symbol.start, end=symbol.start))]
 
     def run(method: Method, given: list[b.Expr]) -> b.Statement:
-        call = b.Call(None if method.static else b.Local(fixture, type=symbol.type), method, given, type=method.result)
+        types = _type_arguments(method, given)
+        receiver = None if method.static else b.Local(fixture, type=symbol.type)
+        call = b.Call(receiver, method, given, types, type=method.result.substitute(types))
+        if expected and method is test:
+            wrong = b.NewException(b.Literal("not the expected result", type=STRING), type=EXCEPTION)
+            differs = b.Unary("!", b.Intrinsic("equals", [call, expected], type=BOOL), type=BOOL)
+            return b.If(differs, b.Block([b.Evaluate(b.Throw(wrong, type=VOID))]))
         return b.Evaluate(b.Await(call, type=VOID) if method.result.name == "Task" else call)
 
     def marked(names: tuple[str, ...]) -> list[b.Statement]:
@@ -122,18 +172,37 @@ def _steps(symbol: TypeSymbol, test: Method, arguments: list[b.Expr]) -> list[b.
 
 
 def _arguments(test: Method, values: list[b.Expr]) -> list[b.Expr] | None:
-    found = [_converted(value, parameter.type) for value, parameter in zip(values, test.parameters, strict=False)]
-    return None if len(values) != len(test.parameters) or None in found else list(filter(None, found))
+    types = _type_arguments(test, values)
+    if len(values) != len(test.parameters) or len(types) != len(test.type_parameters):
+        return None
+    found = [
+        _converted(value, each.type.substitute(types)) for value, each in zip(values, test.parameters, strict=True)
+    ]
+    return None if None in found else list(filter(None, found))
+
+
+def _type_arguments(test: Method, values: list[b.Expr]) -> dict[str, Type]:
+    """Each is the type of the first value that is given for it."""
+    own = {parameter.name for parameter in test.type_parameters}
+    pairs = [(each.type, _unboxed(value).type) for each, value in zip(test.parameters, values, strict=False)]
+    return {wanted.name: given for wanted, given in reversed(pairs) if wanted.name in own and given.kind != "null"}
+
+
+def _unboxed(value: b.Expr) -> b.Expr:
+    return _unboxed(value.operand) if isinstance(value, b.Convert) and value.type.kind == "object" else value
 
 
 def _converted(value: b.Expr, wanted: Type) -> b.Expr | None:
     """The runner converts a case's values, which C# holds as objects."""
-    while isinstance(value, b.Convert) and value.type.kind == "object":
-        value = value.operand
+    value = _unboxed(value)
     if value.type == wanted:
         return value
     if isinstance(value, b.Literal) and value.value is None:
         return replace(value, type=wanted)
+    if value.type.name == "[]" and wanted.kind == "library" and value.type.arguments == wanted.arguments:
+        is_list = wanted.name == "List"
+        fits = is_list or wanted.name == "IEnumerable"
+        return b.Convert(value, "stand_in" if is_list else "enumerate", type=wanted) if fits else None
     if wanted.kind in ("nullable", "object"):
         inner = _converted(value, wanted.unwrapped) if wanted.kind == "nullable" else value
         return inner and b.Convert(inner, "wrap" if wanted.kind == "nullable" else "upcast", type=wanted)

@@ -64,8 +64,13 @@ class Drafting:
         self._drafts: dict[str, list[MemberDraft]] = {}
         memory = ledger.memory
         places = self.layout.places
+        crates = {place.crate for place in places.values()}
+        below = {crate: frozenset(lower.name for lower in self.layout.below(crate)[1:]) for crate in crates}
         unpinned = Inputs(
-            units=[Unit(key, s.parsed, places[key].crate.name, places[key].module) for key, s in self.sources.items()],
+            units=[
+                Unit(key, source.parsed, places[key].crate.name, places[key].module, below[places[key].crate])
+                for key, source in self.sources.items()
+            ],
             lessons=lessons_of(ranked(memory, memory.patterns.applying()), codebase) if memory else [],
             mappings=[TypeMapping(t.csharp, t.rust, t.imports) for t in memory.types.overrides()] if memory else [],
             names=memory.patterns.names() if memory else {},

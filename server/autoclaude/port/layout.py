@@ -151,7 +151,14 @@ class Layout:
             direct = self.packages.depended_on(crate.folder) if crate.is_theirs else [each.folder for each in below]
             near = (each for each in below if each is crate or each.folder in direct)
             return next((each for each in near if self._files.exists(self.file_of(each, ("dotnet",)))), crate)
-        return next((lower for lower in below if not lower.references), crate)
+        related = set(below)
+        while joined := [c for c in self.crates.values() if c not in related and related & set(self.below(c))]:
+            related.update(lower for each in joined for lower in self.below(each))
+        lowest = [each for each in self.crates.values() if each in related and not each.references]
+        if any(each.is_theirs for each in related) or not lowest:
+            return next((lower for lower in below if not lower.references), crate)
+        # Crates that meet in a higher one share a module, even if one of them must depend on another for it.
+        return max(lowest, key=lambda each: self._files.exists(self.file_of(each, ("dotnet",))))
 
     def _declared(self, crate: Crate) -> dict[Path, Module]:
         return {module.file: module for module in self.tree.modules(crate.name) if not module.inline}

@@ -228,7 +228,8 @@ class Placement:
         if piece.address.kind != "struct":
             return set()
         addresses = [*self._recorded_fields[place.file]]
-        addresses += [Address(item.kind, item.name) for sibling in self._drafts(draft.path) for item in sibling.items]
+        paths = dict.fromkeys([draft.path, *self._files_of_type(draft.member.name)])
+        addresses += [Address(item.kind, item.name) for path in paths for d in self._drafts(path) for item in d.items]
         return pieces.fields_of(piece.address.path, addresses) - {own.name for own in piece.entry().children or ()}
 
     @cached_property

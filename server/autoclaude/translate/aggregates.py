@@ -123,9 +123,9 @@ def _chained(cx: Scope, node: b.Collection) -> rs.Expr:
         if isinstance(item, b.Spread):
             runs.append(sequences.owned_items(cx, expressions.lower(cx, item.source)))
         elif runs and isinstance(runs[-1], list):
-            runs[-1].append(expressions.owned(cx, item))
+            runs[-1].append(expressions.stated(cx, item))
         else:
-            runs.append([expressions.owned(cx, item)])
+            runs.append([expressions.stated(cx, item)])
     first, *others = (rs.Array(tuple(run)) if isinstance(run, list) else run for run in runs)
     code = method(first, "into_iter") if isinstance(first, rs.Array) else first
     for other in others:

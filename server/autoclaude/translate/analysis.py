@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from autoclaude.catalogue.lessons import opaque
+from autoclaude.catalogue.lessons import SNIPPET, opaque
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder import Binding
 from autoclaude.csharp.edits.grafting import Differs
@@ -26,7 +26,7 @@ from autoclaude.patterns.lessons import LessonIndex, Rewriter, apply_lessons
 from autoclaude.patterns.results import TaughtResults
 from autoclaude.syntax.outline import members
 from autoclaude.syntax.parsing import Parsed
-from autoclaude.translate.contract import Inputs, Pin
+from autoclaude.translate.contract import Inputs, Pin, Unit
 from autoclaude.translate.names import Names
 from autoclaude.translate.ported.constraints import constraints
 from autoclaude.translate.ported.counterparts import Counterparts
@@ -65,7 +65,7 @@ class Analysis:
                 self._binding = self._bind(inputs)
 
     def _bind(self, inputs: Inputs) -> Binding:
-        files = {unit.path: unit.parsed for unit in inputs.units}
+        files = {unit.path: unit.parsed for unit in sorted(inputs.units, key=_turn)}
         results = TaughtResults(inputs.lessons, files) if inputs.lessons else None
         binding = Binding(files, opaque(inputs.mappings), results)
         apply_lessons(binding.program, inputs.lessons, files)
@@ -144,6 +144,11 @@ class Analysis:
         callers = (outline.homes[call] for peer in hierarchy.peers(method) for call in outline.calls.get(peer, ()))
         heirs = [method.owner, *hierarchy.descendants[method.owner]] if method.role else []
         return {method, *callers, *heirs, *(each for heir in heirs for each in heir.methods)}
+
+
+def _turn(unit: Unit) -> tuple[bool, int, str]:
+    """A shared declaration goes to the first file that needs it: the lowest crate's, and `A.cs` before `A.Part.cs`."""
+    return unit.path == SNIPPET, len(unit.below), unit.path.removesuffix(".cs")
 
 
 def constraining(pins: Mapping[str, Pin]) -> dict[str, Pin]:

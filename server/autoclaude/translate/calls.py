@@ -3,7 +3,7 @@
 from functools import partial
 
 from autoclaude.csharp import bound as b
-from autoclaude.csharp.facts.places import Site
+from autoclaude.csharp.facts.outline import callee
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Method, Variable
 from autoclaude.rust import tree as rs
@@ -70,23 +70,39 @@ def completed(cx: Scope, method: Method, code: rs.Expr, node: b.Node, after: lis
 def path(cx: Scope, method: Method, node: b.Call | b.New) -> str:
     types, site = cx.types, cx.flow.sites.get(node, {})
     if method.kind == "local":
-        return cx.name(method) + turbofish(cx, method, site)
+        return cx.name(method) + turbofish(cx, method, node)
     if method.virtual and method.static:
         raise Unsupported("static abstract member")
     name, owner = cx.names.members[method], method.owner
     if cx.names.is_free(method):
-        return types.path(method, name) + turbofish(cx, method, site)
+        return types.path(method, name) + turbofish(cx, method, node)
     cx.report.mentioned[method] = None
-    inferred = {part.type.name for parameter in method.parameters for part in cx.places.of(parameter).parts()}
+    inferred = _inferred(cx, node, method.parameters)
     hidden = any(parameter.name not in inferred and parameter.name in site for parameter in owner.type_parameters)
     stated = types.arguments((site[p.name] for p in owner.type_parameters), turbofish=True) if hidden else ""
     is_own = cx.in_impl and owner is cx.top.owner and not owner.type_parameters
-    return f"{'Self' if is_own else types.struct(owner) + stated}::{name}{turbofish(cx, method, site)}"
+    return f"{'Self' if is_own else types.struct(owner) + stated}::{name}{turbofish(cx, method, node)}"
 
 
-def turbofish(cx: Scope, method: Method, site: Site) -> str:
-    stated = [p for p in method.parameters if p.type.kind != "delegate"]
-    inferred = {part.type.name for parameter in stated for part in cx.places.of(parameter).parts()}
+def _inferred(cx: Scope, node: b.Call | b.New, parameters: list[Variable]) -> set[str]:
+    """The type parameters that the arguments tell Rust. A null or an empty collection tells nothing."""
+    pairs = zip(callee(node).parameters, node.arguments, strict=False)
+    telling = (parameter for parameter, given in pairs if parameter in parameters and not _is_blank(given))
+    return {part.type.name for parameter in telling for part in cx.places.of(parameter).parts()}
+
+
+def _is_blank(node: b.Expr) -> bool:
+    match node:
+        case b.Convert(operand):
+            return _is_blank(operand)
+        case b.Literal(None) | b.Collection([]):
+            return True
+    return isinstance(node, b.LibraryCall) and not node.holes and bool(node.type.arguments)
+
+
+def turbofish(cx: Scope, method: Method, node: b.Call | b.New) -> str:
+    site = cx.flow.sites.get(node, {})
+    inferred = _inferred(cx, node, [p for p in method.parameters if p.type.kind != "delegate"])
     results = {cx.places.of(p).arguments[-1].type.name for p in method.parameters if p.type.kind == "delegate"}
     names = [parameter.name for parameter in functions.type_parameters(cx, method)]
     if inferred.union(results).issuperset(names if method.parent is None else (p.name for p in method.type_parameters)):
@@ -117,9 +133,7 @@ def _on_receiver(cx: Scope, node: b.Call, receiver: b.Expr, operands: list[Opera
 
     first = Operand(receiver, make, "receiver" if kind == "&mut self" else "ref")
     code, *rest = ordering.in_order(cx, [first, *operands])
-    return dispatch.invoke(
-        cx, found[0].but(code=code), method, rest, node.through_base, turbofish(cx, method, cx.flow.sites[node])
-    )
+    return dispatch.invoke(cx, found[0].but(code=code), method, rest, node.through_base, turbofish(cx, method, node))
 
 
 def call_role(cx: Scope, value: Value, role: str, *given: rs.Expr) -> rs.Expr:

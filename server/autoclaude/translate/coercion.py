@@ -109,6 +109,7 @@ def lend(cx: Scope, value: Value, target: Shape, mutable: bool = False, exact: b
         return _lend_option(cx, value, target, mutable)
     if target.optional:
         same = value.optional and not value.lent and not value.is_null and not value.integer
+        same = same and value.shape.type.symbol is target.type.symbol
         return ref(value.code if same else own(cx, value, target), mutable)
     if value.is_null:
         limits.check_null(target)
@@ -128,6 +129,9 @@ def lend(cx: Scope, value: Value, target: Shape, mutable: bool = False, exact: b
         return _added(rs.Unary("&mut" if mutable else "&", _own_present(cx, value, target, "", explicit=differs)))
     if exact and build.is_deref(value.code) and build.is_guard(build.undereferenced(value.code)):
         return rs.Unary("&mut" if mutable else "&", value.code)
+    if target.outer_null is not None and value.number not in ("", "i32", "f64"):
+        # It tells Rust the type argument.
+        return ref(definite(value), mutable)
     return ref(aggregates.as_array(value.code) if unsized else value.code, mutable)
 
 
@@ -143,7 +147,8 @@ def _lend_option(cx: Scope, value: Value, target: Shape, mutable: bool) -> rs.Ex
 
 def borrowed_option(cx: Scope, value: Value, mutable: bool = False) -> Value:
     if value.lent:
-        return value.but(code=method(value.code, "as_deref_mut")) if mutable else value
+        reborrow = "as_deref_mut" if mutable else "as_deref" if value.exclusive else ""
+        return value.but(code=method(value.code, reborrow), exclusive=False) if reborrow else value
     unsized = cx.types.is_unsized(value.shape, mutable)
     view = "as_deref" if unsized else "as_ref"
     mutable_view = "as_deref_mut" if unsized else "as_mut"

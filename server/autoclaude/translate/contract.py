@@ -24,6 +24,8 @@ class Unit:
     """The crate's name as Rust code spells it."""
     module: tuple[str, ...]
     """The module's path inside the crate; empty for the crate's root."""
+    below: frozenset[str] = frozenset()
+    """The other crates that its own depends on, directly or not."""
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Which traits `#[derive]` can give a type with the meaning that they have in C#."""
 
+from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Field, TypeSymbol
@@ -14,13 +15,20 @@ def of(cx: Scope, symbol: TypeSymbol) -> list[str]:
     is_value = not cx.types.is_handle(shape)
     is_generic = any(owner.type_parameters for owner in class_chain(symbol))
     derived = {
-        "Clone": is_value or symbol.record or "Clone" in traits.needed[symbol],
+        "Clone": is_value or symbol.record or "Clone" in traits.needed[symbol] or _lends_itself_to_equals(cx, symbol),
         "Copy": cx.is_copy(shape),
         "Debug": is_value and not is_generic and all(traits.has(part, "Debug") for part in traits.parts(symbol)),
         "Default": constructors.derives_default(cx, symbol),
         **{trait: is_derived(cx, symbol, trait) for trait in _EQUALITY},
     }
     return [trait for trait, holds in derived.items() if holds]
+
+
+def _lends_itself_to_equals(cx: Scope, symbol: TypeSymbol) -> bool:
+    """`Equals` has no `Rc` to pass on, and so passes a copy, which is as good for a class that compares by value."""
+    related = [*class_chain(symbol), *cx.hierarchy.descendants[symbol]]
+    methods = (method for owner in related for method in owner.methods if method.role == "equals")
+    return any(isinstance(node, b.Call) for method in methods for node in cx.outline.nodes.get(method, ()))
 
 
 def is_derived(cx: Scope, symbol: TypeSymbol, trait: str) -> bool:

@@ -2,11 +2,13 @@
 
 A virtual method has one slot, in the trait of the type that first declares it. An override in a class that has no
 subclasses fills that slot itself. Any other body is a provided method under a name of its own, and slots forward to it.
+So is one in another file of a partial class, since a trait or its `impl` is one block.
 """
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.symbols import Method, TypeSymbol
 from autoclaude.rust import tree as rs
+from autoclaude.rust.identifiers import pascal
 from autoclaude.translate import build, coercion, errors, signatures
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
@@ -33,18 +35,48 @@ def trait_of(cx: Scope, method: Method) -> TypeSymbol | None:
 
 
 def is_extension(cx: Scope, method: Method) -> bool:
-    """A `dyn` can have no generic method, so one that is not virtual goes in a trait that every implementer gets."""
-    in_trait = cx.hierarchy.styles[method.owner] == "trait" and not method.static
-    return (
-        in_trait and bool(method.type_parameters) and method.body is not None and len(cx.hierarchy.peers(method)) == 1
-    )
+    """It needs no slot, and cannot have one: a `dyn` can have no generic method. It goes in an extension trait."""
+    in_trait = cx.hierarchy.styles[method.owner] == "trait" and not method.static and method.kind != "constructor"
+    is_unfit = bool(method.type_parameters) or (is_apart(method) and not method.virtual)
+    return in_trait and is_unfit and method.body is not None and len(cx.hierarchy.peers(method)) == 1
+
+
+def is_apart(method: Method) -> bool:
+    return method.path != method.owner.path
+
+
+def extension_of(cx: Scope, method: Method) -> str | None:
+    """The trait that has its body, if that is one which every implementer of its owner's trait gets."""
+    if cx.hierarchy.styles[method.owner] != "trait" or not (is_extension(cx, method) or is_apart(method)):
+        return None
+    if method.static or method.kind == "constructor" or method.body is None:
+        return None
+    name = cx.names.types[method.owner]
+    part = pascal(cx.types.module_of(method)[-1]).removeprefix(name) if is_apart(method) else ""
+    return f"{name}{part}Ext"
+
+
+def bring_body(cx: Scope, method: Method) -> None:
+    """Imports what a call by the body's own name needs."""
+    if extension := extension_of(cx, method):
+        cx.report.mentioned[first_in_extension(cx, method)] = None
+        cx.types.bring(cx.types.path(method, extension))
+    elif cx.hierarchy.styles[method.owner] == "trait":
+        cx.types.bring_trait(method.owner)
+
+
+def first_in_extension(cx: Scope, method: Method) -> Method:
+    """The one that declares the extension trait."""
+    return next(each for each in method.owner.methods if each.path == method.path and extension_of(cx, each))
 
 
 def has_own_name(cx: Scope, method: Method) -> bool:
     """Its body stands apart from its slot."""
-    if cx.hierarchy.styles[method.owner] != "trait" or method.body is None or method.static:
+    if method.body is None or method.static:
         return False
-    return (
+    if is_apart(method) and slots(cx, method) and not is_extension(cx, method):
+        return True
+    return cx.hierarchy.styles[method.owner] == "trait" and (
         method.role == "to_string"
         or cx.hierarchy.origin(method) is not method
         or _is_called_as_base(cx.outline.calls, method)
@@ -94,14 +126,18 @@ def invoke(
         overrides = [peer for peer in cx.hierarchy.peers(method) if method.owner in cx.hierarchy.ancestors[peer.owner]]
         return fallback if exactly else by_kind(cx, receiver, overrides, arguments, fallback)
     if is_extension(cx, method):
-        cx.types.bring(cx.types.path(method.owner, f"{cx.names.types[method.owner]}Ext"))
-    elif method.type_parameters and style == "trait" and cx.types.is_dynamic(receiver.shape):
+        bring_body(cx, method)
+        return build.method(_as_receiver(cx, receiver, kind), name + turbofish, *arguments)
+    if method.type_parameters and style == "trait" and cx.types.is_dynamic(receiver.shape):
         raise Unsupported("generic virtual method")
     trait = trait_of(cx, method)
     symbol = receiver.shape.type.symbol
     lacks_slot = symbol is not None and trait is not symbol and trait not in cx.hierarchy.ancestors[symbol]
     if (exactly or lacks_slot) and has_own_name(cx, method):
         name, trait = own_name(cx, method), method.owner
+        if is_apart(method):
+            bring_body(cx, method)
+            trait = None
     is_dynamic = cx.types.is_dynamic(receiver.shape)
     if trait is not None and (not is_dynamic or receiver.bare or symbol is cx.top.owner):
         cx.types.bring_trait(trait)

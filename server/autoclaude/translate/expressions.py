@@ -172,6 +172,14 @@ def owned(cx: Scope, node: b.Expr, target: Shape | None = None, integer: str = "
     return or_gap(cx, node, make)
 
 
+def stated(cx: Scope, node: b.Expr, target: Shape | None = None) -> rs.Expr:
+    """As `owned`, for a place whose type Rust infers from the value, and so would not unsize it to."""
+    shape = target or cx.target(node)
+    if shape.outer_null or shape.is_literal:
+        return owned(cx, node, shape)
+    return owned(cx, node, Shape(shape.type, shape.arguments, shape.null, shape.flow, shape.null, shape.number))
+
+
 def _inferring(cx: Scope, node: b.Expr, code: rs.Expr) -> rs.Expr:
     """Leaves out what `collect` makes, where the place says so."""
     parent = cx.outline.parents.get(node)

@@ -31,17 +31,13 @@ def declare_trait(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     types, shape, name = cx.types, cx.types.own_shape(symbol), cx.names.trait(symbol)
     preamble = signatures.preamble(symbol) if symbol.abstract or symbol.kind == "interface" else ""
     items = tuple(rs.Function(header, body) for header, body in _machinery(cx, shape, None))
+    apart = (each for each in symbol.methods if dispatch.is_apart(each) and not dispatch.is_extension(cx, each))
+    items += tuple(_slot(cx, each) for each in apart if _opens_slot(cx, each))
     parts = [Part("trait", name, rs.Group(preamble + trait_header(cx, symbol), items))]
     if not shape.shared:
         generics = types.generics(symbol.type_parameters, symbol)
         stated = f"{types.arguments(shape.arguments)} {types.trait(shape)} where {generics[1:-1]}" if generics else name
         parts.append(Part("macro", f"clone_{name}", rs.Verbatim(f"dyn_clone::clone_trait_object!({stated});")))
-    if any(dispatch.is_extension(cx, each) for each in symbol.methods):
-        own = types.generics(symbol.type_parameters, symbol)[1:-1]
-        parameters = ", ".join(filter(None, (own, f"P: {types.trait(shape)} + ?Sized")))
-        header = f"impl<{parameters}> {cx.names.types[symbol]}Ext{types.arguments(shape.arguments)} for P"
-        parts.append(Part("trait", f"{cx.names.types[symbol]}Ext", rs.Group(_extension_header(cx, symbol), ())))
-        parts.append(Part("impl", header, rs.Group(header, ())))
     target = types.bare(shape)
     if "Text" in cx.facts.traits.needed[symbol]:
         parts.append(enums.text_by_display(types.impl(symbol, "dotnet::Text", target)))
@@ -49,9 +45,26 @@ def declare_trait(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     return parts + std_traits.comparing(cx, symbol, this, other, target) + _for_pointers(cx, symbol)
 
 
-def _extension_header(cx: Scope, symbol: TypeSymbol) -> str:
+def _extension_header(cx: Scope, symbol: TypeSymbol, name: str) -> str:
     generics = cx.types.generics(symbol.type_parameters, symbol)
-    return f"pub trait {cx.names.types[symbol]}Ext{generics}: {cx.types.trait(cx.types.own_shape(symbol))}"
+    return f"pub trait {name}{generics}: {cx.types.trait(cx.types.own_shape(symbol))}"
+
+
+def _extend_all(cx: Scope, symbol: TypeSymbol, name: str) -> Part:
+    types, shape = cx.types, cx.types.own_shape(symbol)
+    own = types.generics(symbol.type_parameters, symbol)[1:-1]
+    parameters = ", ".join(filter(None, (own, f"P: {types.trait(shape)} + ?Sized")))
+    header = f"impl<{parameters}> {name}{types.arguments(shape.arguments)} for P"
+    return Part("impl", header, rs.Group(header, ()))
+
+
+def _slot(cx: Scope, slot: Method) -> rs.Function:
+    """For a method whose body, if it has one, stands under a name of its own."""
+    header, arguments = forwarding_header(cx, slot, cx.types.own_shape(slot.owner))
+    if slot.body is None:
+        return rs.Function(signatures.preamble(slot) + header, None)
+    dispatch.bring_body(cx, slot)
+    return rs.Function(header, rs.Block((), method(SELF, dispatch.own_name(cx, slot), *arguments)))
 
 
 def _machinery(cx: Scope, trait: Shape, concrete: TypeSymbol | None) -> Iterator[tuple[str, rs.Block | None]]:
@@ -153,7 +166,7 @@ def _forwarder(cx: Scope, concrete: TypeSymbol, slot: Method, trait: Shape) -> l
             return []
     header, arguments = forwarding_header(cx, slot, trait)
     if dispatch.has_own_name(cx, found):
-        cx.types.bring_trait(owner)
+        dispatch.bring_body(cx, found)
         return [rs.Function(header, rs.Block((), method(SELF, name, *arguments)))]
     return [
         rs.Function(
@@ -213,16 +226,21 @@ def _opens_slot(cx: Scope, method: Method) -> bool:
 
 def provided(cx: Scope, found: Method) -> list[Part]:
     """A method of a base class or an interface, inside its trait."""
-    container, name, preamble = trait_header(cx, found.owner), cx.names.members[found], signatures.preamble(found)
-    container = _extension_header(cx, found.owner) if dispatch.is_extension(cx, found) else container
+    symbol, extension = found.owner, dispatch.extension_of(cx, found)
+    container = _extension_header(cx, symbol, extension) if extension else trait_header(cx, symbol)
+    name, preamble = cx.names.members[found], signatures.preamble(found)
     declares = cx.hierarchy.origin(found) is found and found.role != "to_string"
-    if not dispatch.has_own_name(cx, found):
-        return [Part("fn", name, functions.function(cx, found, name, preamble), container)] if declares else []
-    own = dispatch.own_name(cx, found)
-    parts = [Part("fn", own, functions.function(cx, found, own, preamble), container)]
-    if declares:
-        header, arguments = forwarding_header(cx, found, cx.types.own_shape(found.owner))
-        parts.append(Part("fn", name, rs.Function(header, rs.Block((), method(SELF, own, *arguments))), container))
+    if dispatch.has_own_name(cx, found):
+        own = dispatch.own_name(cx, found)
+        parts = [Part("fn", own, functions.function(cx, found, own, preamble), container)]
+        if declares and not dispatch.is_apart(found):
+            parts.append(Part("fn", name, _slot(cx, found), container))
+    elif declares and (extension or not dispatch.is_apart(found)):
+        parts = [Part("fn", name, functions.function(cx, found, name, preamble), container)]
+    else:
+        return []
+    if extension and dispatch.first_in_extension(cx, found) is found:
+        parts.append(_extend_all(cx, symbol, extension))
     return parts
 
 

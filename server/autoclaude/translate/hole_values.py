@@ -22,6 +22,7 @@ from autoclaude.translate import (
 )
 from autoclaude.translate.build import method
 from autoclaude.translate.report import Unsupported
+from autoclaude.translate.rust_types import is_multicast
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, behind, made
 
@@ -53,6 +54,8 @@ def _value(filling: Filling, hole: Hole, mutable: bool) -> Value:
         return _by_reference(cx, hole, node.target, target)
     if hole.spelled == "usize":
         return _position(filling, node, target)
+    if hole.nullable and not target.optional and not is_multicast(target):
+        target = cx.places.optional(target)
     if hole.nullable and target.type.kind == "string":
         code = expressions.lent(cx, node, cx.places.optional(target))
         return Value(code, target, optional=True, lent=True, unsized=True)
@@ -63,7 +66,7 @@ def _value(filling: Filling, hole: Hole, mutable: bool) -> Value:
     if ordering.is_number(target) and not target.optional and not mutable and not isinstance(node, b.Unknown):
         return operators.plain(expressions.operand(cx, node))
     # A collection that the signature names is opened; an element that happens to be one is not.
-    is_collection = target.category == "mutable" and not is_generic
+    is_collection = target.category == "mutable" and not is_generic and not (hole.nullable and "receiver" in hole.uses)
     if set(hole.uses) == {"own"} and target.category != "view":
         return _contents(cx, node, target) if is_collection else _owned(filling, node, target)
     if hole.name == "this" or is_collection or target.category == "view" or "called" in hole.uses:
@@ -123,6 +126,9 @@ def _items(filling: Filling, hole: Hole, target: Shape) -> Value:
         code = _printable(cx, items, element)
     else:
         code = sequences.owned_items(cx, items, element)
+    if element.optional and hole.node.type.arguments[0].kind == "primitive" and not filling.node.types.get("T"):
+        # Generic code made them, and its null is their zero.
+        code = method(code, "map", rs.Name("Option::unwrap_or_default"))
     if _reads_changing_receiver(filling, hole):
         code = method(cx.spill(method(code, "collect::<Vec<_>>"), "items"), "into_iter")
     if "receiver" not in hole.uses and templates.takes_any_iterable(filling.template, hole.name):
@@ -154,10 +160,7 @@ def _owned(filling: Filling, node: b.Expr, target: Shape) -> Value:
     cx, receiver = filling.cx, filling.holes.get("this")
     # The receiver's type tells Rust the types of the other holes.
     anchored = receiver is not None and cx.shape(receiver.node).category != "sequence"
-    if target.outer_null or anchored or target.is_literal:
-        return made(expressions.owned(cx, node, target), target)
-    unanchored = Shape(target.type, target.arguments, target.null, target.flow, target.null)
-    return made(expressions.owned(cx, node, unanchored), target)
+    return made((expressions.owned if anchored else expressions.stated)(cx, node, target), target)
 
 
 def _in_place(cx: Scope, node: b.Expr, mutable: bool) -> Value:

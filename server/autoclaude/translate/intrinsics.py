@@ -32,6 +32,8 @@ def intrinsic(cx: Scope, node: b.Intrinsic) -> Value:
     if node.name.startswith("enum_") or node.name == "has_flag":
         return enums.intrinsic(cx, node)
     match node.name, node.arguments:
+        case ("equals", [tested, b.Default() as zero] | [b.Default() as zero, tested]) if _is_null(cx, zero):
+            return Value(_is_default(cx, tested), shape)
         case "equals" | "same" | "compare_to", [first, second]:
             left, right = operators.pair(cx, first, second, nullable=True)
             if node.name == "compare_to":
@@ -48,6 +50,19 @@ def intrinsic(cx: Scope, node: b.Intrinsic) -> Value:
         case _, [subject]:
             return _of_one(cx, node, coercion.present(cx, expressions.lower(cx, subject)), shape)
     raise Unsupported(node.name)
+
+
+def _is_null(cx: Scope, zero: b.Default) -> bool:
+    return zero.type.kind == "parameter" and cx.target(zero).optional
+
+
+def _is_default(cx: Scope, tested: b.Expr) -> rs.Expr:
+    """`default(T)` is `None` in Rust, where a number's is its zero."""
+    cx.report.note("A struct or an enum never equals `default(T)` here. A number does if it is zero.", tested.start)
+    value = expressions.lower(cx, tested)
+    if not value.optional:
+        return call("dotnet::is_zero", build.ref(value.code))
+    return method(coercion.borrowed_option(cx, value).code, "is_none_or", rs.Name("dotnet::is_zero"))
 
 
 def _compare_to(cx: Scope, left: Value, right: Value, shape: Shape) -> Value:
@@ -67,7 +82,7 @@ def _of_one(cx: Scope, node: b.Intrinsic, value: Value, shape: Shape) -> Value:
             return Value(call("dotnet::hash_of", build.ref(comparisons.address(cx, value))), shape)
         case "hash_code":
             hashed = method(coercion.definite(value), "to_bits") if value.shape.type.is_float else value.code
-            return Value(call("dotnet::hash_of", build.ref(hashed)), shape)
+            return Value(call("dotnet::hash_code_of", build.ref(hashed)), shape)
         case "message" if overrides := _message_overrides(cx, node):
             own = method(method(value.code, "message"), "to_string")
             return Value(dispatch.by_kind(cx, expressions.settled(cx, value, "error"), overrides, [], own), shape)

@@ -24,7 +24,7 @@ from autoclaude.translate import (
 from autoclaude.translate.build import method
 from autoclaude.translate.holes import Filling
 from autoclaude.translate.report import Unsupported
-from autoclaude.translate.rust_types import has_float_key
+from autoclaude.translate.rust_types import unfit_key
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, behind, made
 
@@ -34,8 +34,7 @@ _UNTYPED_COLLECT = ("collect", "collect_map")
 def call(cx: Scope, node: b.LibraryCall, mutable: bool = False) -> Value:
     entry, shape = cx.facts.traits.entries[node], cx.shape(node)
     failing = node in cx.facts.throwing.failing and entry.fallible is not None
-    if any(has_float_key(cx.flow.sites[node].get(name), traits) for name, traits in entry.bounds.items()):
-        raise Unsupported(f"{entry.name} of floating-point values")
+    _check_keys(cx, node, entry)
     if failing and mutable and entry.fallible is not None:
         cx.prelude.append(errors.propagate(cx, filling_of(cx, node, entry.fallible).fill(), node))
         failing = False
@@ -53,6 +52,12 @@ def call(cx: Scope, node: b.LibraryCall, mutable: bool = False) -> Value:
         # The source's `finally` runs when its iterator is dropped, which must not wait for the statement's end.
         return value.but(code=cx.spill(value.code, entry.name), ordering=None)
     return value
+
+
+def _check_keys(cx: Scope, node: b.LibraryCall, entry: Entry) -> None:
+    owner = cx.shape(node.holes["this"]).library if "this" in node.holes else None
+    if key := unfit_key({**(owner.bounds if owner else {}), **entry.bounds}, cx.flow.sites[node]):
+        raise Unsupported(f"{entry.name} of {key} values")
 
 
 def _template(entry: Entry, failing: bool, mutable: bool = False) -> str:
@@ -223,6 +228,7 @@ def _fluent(cx: Scope, node: b.LibraryCall, failing: bool) -> Value:
 def assign(cx: Scope, node: b.LibraryCall, make: Callable[[], rs.Expr], source: b.Expr | None) -> rs.Expr:
     template = cx.facts.traits.entries[node].set
     assert template is not None
+    _check_keys(cx, node, node.entry)
     filling = filling_of(cx, node, template, mutable=True)
     usize = filling.entry.result.name == "usize"
     return filling.fill((source or node, lambda: rs.Cast(make(), "usize") if usize else make()))

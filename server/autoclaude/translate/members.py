@@ -103,7 +103,13 @@ def _field(cx: Scope, field: Field) -> list[Part]:
     if field.member is field.owner.member:
         return methods
     name = f"{cx.names.struct(field.owner)}.{cx.names.members[field]}"
-    return [Part("field", name, rs.Verbatim(structs.field_text(cx, field))), *methods]
+    # The struct of a partial class may be in another module.
+    unit, home = cx.report.unit, cx.types.module_of(field.owner)[1:]
+    cx.report.unit = replace(unit, module=home)
+    try:
+        return [Part("field", name, rs.Verbatim(structs.field_text(cx, field)), module=home), *methods]
+    finally:
+        cx.report.unit = unit
 
 
 def _method(cx: Scope, method: Method) -> list[Part]:
@@ -140,12 +146,15 @@ def _function(cx: Scope, method: Method, name: str) -> Part:
         return rs.Block((), cx.report.gap(construct, method.start, method.end))
 
     slots = dispatch.slots(cx, method) if not method.static else []
+    if dispatch.has_own_name(cx, method):
+        name, slots = dispatch.own_name(cx, method), []
     if cx.names.is_free(method):
         container = ""
     else:
         container = families.impl_header(cx, method.owner, slots[0].owner) if slots else cx.types.impl(method.owner)
     cx.in_impl = bool(container) and cx.hierarchy.styles[method.owner] != "exception"
-    prefix = signatures.preamble(method) + ("" if slots else signatures.visibility(cx, method))
+    visibility = "pub(crate) " if dispatch.has_own_name(cx, method) else signatures.visibility(cx, method)
+    prefix = signatures.preamble(method) + ("" if slots else visibility)
     function = functions.function(cx, method, name, prefix)
     if slots and signatures.receiver(cx, method) != signatures.receiver(cx, slots[0]):
         header = function.header.replace("&mut self", "&self")

@@ -63,6 +63,9 @@ class Names:
         for symbol in sorted(hierarchy.types, key=lambda each: len(hierarchy.ancestors[each])):
             self._name_fields(symbol)
             self._name_methods(symbol)
+        called = {name for each, name in self.members.items() if isinstance(each, Method) and not each.static}
+        self.hiding_traits = {"Hash"} if "hash" in called else set()
+        """Importing one of these would hide a method of the workspace."""
 
     def struct(self, symbol: TypeSymbol) -> str:
         if real := self.ported.data(symbol):
@@ -156,7 +159,10 @@ class Names:
                 self.members[method] = escape(claim(wanted, shared))
             else:
                 scope = constructors if method.kind == "constructor" else taken
-                self.members[method] = escape(claim(self._spellings(method), scope))
+                # A constructor may repeat a name of the base's, but none in its own `impl`.
+                beside = {self.members.get(other, "") for other in symbol.methods if not self.is_free(other)}
+                scope.add(name := claim(self._spellings(method), scope | beside))
+                self.members[method] = escape(name)
 
     def _pinned_overloads(self, symbol: TypeSymbol) -> dict[Method, str]:
         """An overload that is added later must not take the name of one that has its Rust."""

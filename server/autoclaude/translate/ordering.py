@@ -83,6 +83,8 @@ def _spilled(cx: Scope, operand: Operand, code: rs.Expr) -> rs.Expr:
         return build.deref(cx.spill(build.ref(code), hint))
     if isinstance(code, rs.Unary) and code.operator == "&" and not build.is_simple(code):
         return rs.Unary("&", cx.spill(code.operand, hint))
+    if isinstance(code, rs.Index) and operand.node.type.kind == "string":
+        return cx.spill(build.method(code, "clone"), hint)
     return cx.spill(code, hint)
 
 

@@ -34,6 +34,8 @@ class Part:
     name: str
     node: rs.Node
     container: str = ""
+    module: tuple[str, ...] | None = None
+    """Where it goes, if that may not be where its member does."""
 
 
 @dataclass

@@ -117,12 +117,10 @@ class Types(Reach):
             return self._declared(shape, type_.symbol)
         if is_lazy(shape):
             return f"dotnet::Seq<{self.owned(shape.arguments[0])}>"
+        if library is not None and (key := unfit_key(library.bounds, site_of(shape))):
+            self.report.unknown_type(f"{type_.name} with {key} keys")
         if library is not None and library.slotted and shape.flow is not None and shape.group.slotted:
             return self._fill(library.slotted, library, shape)
-        if library is not None and any(
-            has_float_key(site_of(shape).get(n), traits) for n, traits in library.bounds.items()
-        ):
-            self.report.unknown_type(f"{type_.name} with floating-point keys")
         if library is not None and library.rust:
             ordered = library.ordered and shape.flow is not None and shape.group.ordered
             return self._fill(library.ordered if ordered and library.ordered else library.rust, library, shape)
@@ -165,7 +163,8 @@ class Types(Reach):
         if self.facts.threaded:
             return "dotnet::Locked"
         plain = shape.type.kind == "primitive" or shape.type.is_enum or shape.category == "copy"
-        return "std::cell::Cell" if plain else "std::cell::RefCell"
+        is_generic = shape.outer_null is not None
+        return "std::cell::Cell" if plain and not is_generic else "std::cell::RefCell"
 
     def callable(self, shape: Shape, trait: str = "Fn") -> str:
         *parameters, result = shape.arguments
@@ -272,13 +271,14 @@ class Types(Reach):
         return _WORD.sub(lambda word: self.owned(site[word[0]]) if word[0] in site else word[0], mapping.rust)
 
 
-def has_float_key(shape: Shape | None, traits: Sequence[str]) -> bool:
-    """Rust's floats can be neither hashed nor totally ordered."""
-    if shape is None or {"Eq", "Hash", "Ord"}.isdisjoint(traits) or shape.type.symbol is not None:
-        return False
-    return shape.type.is_float or (
-        shape.type.kind == "tuple" and any(has_float_key(part, traits) for part in shape.arguments)
-    )
+def unfit_key(bounds: Mapping[str, Sequence[str]], site: Mapping[str, Shape]) -> str:
+    """What kind of type argument cannot be hashed or totally ordered in Rust, if one must be."""
+    keys = [site[name] for name, traits in bounds.items() if name in site and {"Eq", "Hash", "Ord"} & set(traits)]
+    for key in keys:
+        if key.type.is_float or key.category == "mutable":
+            return "floating-point" if key.type.is_float else "collection"
+        keys += key.arguments if key.type.kind == "tuple" else ()
+    return ""
 
 
 def is_lazy(shape: Shape) -> bool:

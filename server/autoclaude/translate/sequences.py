@@ -35,7 +35,10 @@ def iterate(cx: Scope, value: Value) -> Value:
         code = value.code
         if isinstance(code, rs.MethodCall) and code.name == "collect::<Vec<_>>" and value.unhurried:
             return result.but(code=code.receiver)
-        return result.but(code=on(library.into_items, value.but(code=aggregates.as_array(code))))
+        items = aggregates.as_array(code)
+        if isinstance(items, rs.MethodCall) and items.name == "as_bytes":
+            return result.but(code=method(items, "iter"), lent=True)
+        return result.but(code=on(library.into_items, value.but(code=items)))
     if library.item_refs and not is_map(cx, shape):
         return result.but(code=on(library.item_refs, value), lent=True)
     if is_map(cx, shape) and library.into_items:

@@ -36,7 +36,9 @@ def passing(cx: Scope, parameter: Variable) -> Passing:
         passed_on = any(
             not isinstance(cx.outline.parents[use], b.Invoke | b.LibraryCall) for use in cx.outline.uses[parameter]
         )
-        return Passing("dyn" if passed_on or len(cx.hierarchy.peers(method)) > 1 or method.virtual else "closure")
+        in_trait = cx.hierarchy.styles[method.owner] == "trait" and not method.static and method.kind != "constructor"
+        is_slot = len(cx.hierarchy.peers(method)) > 1 or method.virtual or (in_trait and not method.type_parameters)
+        return Passing("dyn" if passed_on or is_slot else "closure")
     mode = cx.facts.borrows.mode(parameter)
     if parameter.modifier in ("ref", "out"):
         return Passing("mut", exact=True)
@@ -120,7 +122,7 @@ def bind_parameter(cx: Scope, parameter: Variable) -> str:
     unsized = (not passed.exact and cx.types.is_unsized(shape, mutable)) or (passed.bare and cx.types.is_dynamic(shape))
     if shape.optional and not passed.exact:
         cx.bindings[parameter] = Binding(
-            Value(rs.Name(name), shape, optional=True, lent=True, unsized=unsized, bare=passed.bare)
+            Value(rs.Name(name), shape, optional=True, lent=True, exclusive=mutable, unsized=unsized, bare=passed.bare)
         )
         return f"mut {name}" if mutable else name
     cx.bindings[parameter] = Binding(

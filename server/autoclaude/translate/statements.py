@@ -233,7 +233,10 @@ def leave(cx: Scope, code: rs.Expr | None) -> rs.Expr:
 
 
 def _yield(cx: Scope, node: b.Yield) -> rs.Expr:
-    code, out = expressions.owned(cx, node.value), rs.Name(cx.exit.variable)
+    is_pointer = any(
+        cx.types.is_dynamic(part) or part.type.kind == "delegate" for part in cx.target(node.value).parts()
+    )
+    code, out = (expressions.stated if is_pointer else expressions.owned)(cx, node.value), rs.Name(cx.exit.variable)
     if cx.guards:
         code = cx.spill(code, "item")
     if not any(isinstance(frame, Cleanup) for frame in cx.exit.frames):

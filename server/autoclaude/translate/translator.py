@@ -150,7 +150,7 @@ class Translator:
         lowered = [self._lower(self._unit_of(unit, member), member) for member in wanted]
         taken = {module: self._taken(path, module) for module in {each.report.unit.module for each in lowered}}
         pieces = [
-            Piece(part.node, part.container, _module(each.report.unit), taken[each.report.unit.module])
+            Piece(part.node, part.container, _module(each.report.unit, part.module), taken[each.report.unit.module])
             for each in lowered
             for part in each.parts
         ]
@@ -176,7 +176,8 @@ class Translator:
             else ()
         )
         elsewhere = (each for member in moved for each in self._declarations[path, member.name])
-        return frozenset(names.declared[path] - {name for each in elsewhere for name in names.of(each)})
+        own = names.declared[path] - {name for each in elsewhere for name in names.of(each)}
+        return frozenset(own | names.hiding_traits)
 
     def _types(self, report: Report) -> Types:
         return Types(self._analysis.facts, self._names, self._units, self._inputs.mappings, report)
@@ -276,13 +277,17 @@ def _edited_units(old: Inputs, new: Inputs) -> list[Unit] | None:
     """None if more has changed than the text of some files, the pins, the names and the ported Rust."""
     if replace(old, units=(), pins={}, ported=new.ported, names=new.names) != replace(new, units=(), pins={}):
         return None
-    if [(u.path, u.crate, u.module) for u in old.units] != [(u.path, u.crate, u.module) for u in new.units]:
+    if [_place(unit) for unit in old.units] != [_place(unit) for unit in new.units]:
         return None
     return [unit for before, unit in zip(old.units, new.units, strict=True) if unit.parsed is not before.parsed]
 
 
-def _module(unit: Unit) -> str:
-    return "::".join(("crate", *unit.module))
+def _place(unit: Unit) -> tuple[object, ...]:
+    return unit.path, unit.crate, unit.module, unit.below
+
+
+def _module(unit: Unit, instead: tuple[str, ...] | None = None) -> str:
+    return "::".join(("crate", *(unit.module if instead is None else instead)))
 
 
 def _placeholder(report: Report, source: Declaration | Member, construct: str) -> Part:

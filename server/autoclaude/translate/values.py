@@ -28,6 +28,8 @@ class Value:
     optional: bool = False
     lent: bool = False
     """It is an `Option` or an iterator of references."""
+    exclusive: bool = False
+    """It is an `Option` of a `&mut`, which a plain read would move."""
     unsized: bool = False
     """The place, or what is lent, is a `str`, a slice or a `dyn`."""
     bare: bool = False

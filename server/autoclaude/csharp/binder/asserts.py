@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Mapping
 
 from tree_sitter import Node
 
-from autoclaude.csharp.binder import calls, constraints, conversions, expressions, flow, overloads, relations
+from autoclaude.csharp.binder import calls, constraints, conversions, creation, expressions, flow, overloads, relations
 from autoclaude.csharp.binder.building import (
     as_statements,
     assign,
@@ -23,25 +24,30 @@ from autoclaude.csharp.binder.cst import children_of, own_statements, part
 from autoclaude.csharp.binder.meanings import Group
 from autoclaude.csharp.binder.pending import settled
 from autoclaude.csharp.binder.shapes import awaited, delegate_of, lineage_of, plain, task_of
+from autoclaude.csharp.binder.words import words_of
 from autoclaude.csharp.bound import (
+    Anything,
     Await,
     Binary,
     Block,
     Catch,
     Declare,
     Expr,
+    ForEach,
     Intrinsic,
     Is,
+    LibraryCall,
     Literal,
     OfType,
     Sequence,
     Statement,
     Try,
+    TuplePattern,
     Unknown,
 )
 from autoclaude.csharp.constants import fold
 from autoclaude.csharp.exceptions import BASES
-from autoclaude.csharp.types import BOOL, STRING, VOID, Type, sequence_of
+from autoclaude.csharp.types import BOOL, DOUBLE, STRING, VOID, Type, sequence_of
 
 ASSERT = Type("library", "Assert")
 # Whether each wants that very class, and no subclass.
@@ -62,6 +68,8 @@ _SAMENESS = {"Same": True, "AreSame": True, "NotSame": False, "AreNotSame": Fals
 _REGEX = Type("library", "Regex")
 _MSTEST = re.compile(rb"\b(TestClass|TestMethod|UnitTesting)\b")
 _CLASSIC_NUNIT = re.compile(rb"\b(NUnit|TestFixture|ClassicAssert)\b")
+_RANDOM_SOURCES = ("TestContext.CurrentContext.Random", "Randomizer.CreateRandomizer()")
+_LONGEST_SOURCE = max(map(len, _RANDOM_SOURCES))
 _UNORDERED = frozenset({"Dictionary", "HashSet"})
 
 
@@ -83,6 +91,8 @@ def call(cx: Context, group: Group, node: Node) -> Expr | None:
             name in ("Throws", "ThrowsAsync") and _MSTEST.search(source)
         )
         return throws(cx, node, written[0], group.types[0], is_exact, waits=name.endswith("Async"))
+    if name == "Throws" and not group.types and len(written) == 2:
+        return constraints.throws(cx, node, written[1], words_of(cx, written[0])[1:])
     if name == "That":
         return constraints.that(cx, node, written)
     if name in ("DoesNotThrow", "Multiple"):
@@ -110,6 +120,8 @@ def holds(cx: Context, condition: Expr, wanted: bool = True) -> Expr:
 
 def equal(cx: Context, expected: Expr, actual: Expr, wanted: bool) -> Expr | None:
     """As xUnit and NUnit compare: lists and arrays by their items."""
+    if actual.type.is_float and _is_nan(expected):
+        return holds(cx, calls.call_member(cx, actual.type, "IsNaN", [actual]), wanted)
     elements = [relations.element_of(cx, each.type) for each in (expected, actual) if each.type != STRING]
     if len(elements) == 2 and all(elements) and not {expected.type.name, actual.type.name} <= _UNORDERED:
         expected, actual = (
@@ -117,6 +129,28 @@ def equal(cx: Context, expected: Expr, actual: Expr, wanted: bool) -> Expr | Non
             for value, element in zip((expected, actual), filter(None, elements), strict=True)
         )
     return check(cx, "Equal" if wanted else "NotEqual", expected, actual)
+
+
+def pairwise(cx: Context, expected: Expr, actual: Expr, tolerance: Expr) -> Expr | None:
+    """That two sequences of numbers are equal within the tolerance."""
+    if any(relations.element_of(cx, each.type) != DOUBLE for each in (expected, actual)):
+        return None
+    steps: list[Statement] = []
+    first, second = (reuse(each, steps) for each in (expected, actual))
+    counts = check(cx, "Equal", *(calls.call_member(cx, each(), "Count", []) for each in (first, second)))
+    pairs = calls.call_member(cx, first(), "Zip", [second()])
+    left, right = temporary("wanted", DOUBLE), temporary("found", DOUBLE)
+    close = check(cx, "AreEqual", read(left), read(right), conversions.convert(cx, tolerance, DOUBLE))
+    if not counts or not close or isinstance(pairs, Unknown):
+        return None
+    loop = ForEach(pairs, TuplePattern([Anything(left), Anything(right)]), Block(as_statements(close)))
+    return Sequence([*steps, *as_statements(counts), loop], nothing(), type=VOID)
+
+
+def _is_nan(value: Expr) -> bool:
+    constant = fold(value)
+    is_named = isinstance(value, LibraryCall) and value.entry.name == "NaN"
+    return is_named or (isinstance(constant, float) and math.isnan(constant))
 
 
 def message_matches(cx: Context, message: Expr, pattern: Expr) -> Expr | None:
@@ -218,3 +252,9 @@ def _type_test(cx: Context, group: Group, node: Node, written: list[Node]) -> Ex
     value = reuse(subject, before)
     before += as_statements(holds(cx, is_of_type(cx, value(), kind, is_exact)))
     return sequence(before, conversions.convert(cx, value(), kind, explicit=True))
+
+
+def randomizer(cx: Context, node: Node) -> Expr | None:
+    """NUnit's sources of random numbers, as a plain `Random`."""
+    is_nunits = node.end_byte - node.start_byte <= _LONGEST_SOURCE and cx.text(node) in _RANDOM_SOURCES
+    return creation.construct(cx, Type("library", "Random"), []) if is_nunits else None

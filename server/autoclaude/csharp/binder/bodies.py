@@ -178,6 +178,9 @@ def _obstacle(method: Method, source: Source) -> str | None:
         return "syntax error"
     if source.node.type == "destructor_declaration":
         return "finalizer"
+    if method.is_async and method.result.symbol is not None:
+        method.is_async = False
+        return "async method with a task type of the workspace's own"
     if not method.synthesized and b"goto" in source.scope.parsed.source[method.start : method.end]:
         nodes = method.member.nodes if method.member and source.node.parent is None else [source.node]
         if any(

@@ -52,7 +52,7 @@ def invocation(cx: Context, node: Node) -> Expr:
         return string(re.findall(r"\w+", re.sub(r"<.*>", "", cx.text(listed)))[-1])
     if function.type in ("is_expression", "is_pattern_expression"):
         return matching.is_positional(cx, function, listed)
-    if special := fluent.assertion(cx, node):
+    if special := fluent.assertion(cx, node) or asserts.randomizer(cx, node):
         return special
     callee = lookup.meaning(cx, function, called=True)
     if isinstance(callee, Group) and asserts.is_assertion(callee) and (special := asserts.call(cx, callee, node)):

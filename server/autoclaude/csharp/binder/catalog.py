@@ -60,6 +60,8 @@ class LibraryIndex:
 
     def named(self, name: str, arguments: tuple[Type, ...] = ()) -> Type | None:
         """The library's type of this simple name."""
+        if name == "Randomizer" and not arguments:  # NUnit's subclass.
+            return Type("library", "Random", written=name)
         if not arguments and (keyword := KEYWORDS.get(_SYSTEM_NAMES.get(name, name))):
             return keyword
         if structural := self._structural(name, arguments):

@@ -31,7 +31,7 @@ def that(cx: Context, node: Node, written: list[Node]) -> Expr | None:
     """None unless all of the constraint is understood. The message of a constraint is left out."""
     first, *words = words_of(cx, written[1]) if len(written) > 1 else [Word("")]
     if first.name == "Throws":
-        return _throws(cx, node, written[0], words)
+        return throws(cx, node, written[0], words)
     if written[0].type in FUNCTIONS:
         return None
     if first.name not in ("Is", "Does", "Has"):
@@ -44,11 +44,11 @@ def that(cx: Context, node: Node, written: list[Node]) -> Expr | None:
     return constrain(cx, actual, words if wanted else words[1:], wanted)
 
 
-def _throws(cx: Context, node: Node, action: Node, words: list[Word], is_used: bool = False) -> Expr | None:
+def throws(cx: Context, node: Node, action: Node, words: list[Word], is_used: bool = False) -> Expr | None:
     match words:
         case [*opening, Word("And" | "With"), Word("Message"), Word("EqualTo", _, [expected])]:
             before: list[Statement] = []
-            thrown = _throws(cx, node, action, opening, is_used=True)
+            thrown = throws(cx, node, action, opening, is_used=True)
             message = thrown and settled(lookup.read_member(cx, spill(thrown, before, "thrown")(), "Message"))
             same = message and asserts.equal(cx, expressions.value(cx, expected), message, True)
             return same and sequence(before, same)
@@ -69,6 +69,8 @@ def constrain(cx: Context, actual: Expr, words: list[Word], wanted: bool) -> Exp
         case [Word("EqualTo", _, [expected]), Word("Within", _, [delta])] if wanted and is_number(actual.type):
             values = (expressions.operand(cx, expected), actual, expressions.operand(cx, delta))
             return asserts.check(cx, "AreEqual", *(conversions.convert(cx, each, DOUBLE) for each in values))
+        case [Word("EqualTo", _, [expected]), Word("Within", _, [delta])] if wanted:
+            return asserts.pairwise(cx, expressions.value(cx, expected), actual, expressions.operand(cx, delta))
         case [Word("True" | "False" as name)] if actual.type == BOOL:
             return asserts.holds(cx, actual, wanted == (name == "True"))
         case [Word("Null" | "Empty" as name)]:

@@ -115,7 +115,8 @@ class _Chain:
         (first, *rest), action = words, self._action()
         if first.name == "NotThrow":
             self.steps += asserts.run(self._cx, action)
-            return not rest and not first.types
+            # With a type it would let other exceptions pass. Failing on those too is never silent.
+            return not rest
         thrown = first.types and asserts.throws(
             self._cx, node, action, first.types[0], first.name == "ThrowExactly", is_used=bool(rest)
         )

@@ -8,6 +8,7 @@ from typing import Literal as OneOf
 from tree_sitter import Node
 
 from autoclaude.csharp.binder import (
+    asserts,
     bodies,
     calls,
     candidates,
@@ -157,7 +158,7 @@ def _captured(cx: Context, name: str) -> Field | None:
 def _access(cx: Context, node: Node, called: bool) -> Meaning:
     written = node.children[0]
     name, types = typenames.split(cx.scope, part(node, "name"))
-    if special := intrinsics.by_syntax(cx, written, name):
+    if special := intrinsics.by_syntax(cx, written, name) or (name == "Random" and asserts.randomizer(cx, node)):
         return special
     left = meaning(cx, written)
     if isinstance(left, Dotted | Group) and cx.registry.taught_result:

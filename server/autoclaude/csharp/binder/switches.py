@@ -9,10 +9,22 @@ from functools import partial
 from tree_sitter import Node
 
 from autoclaude.csharp.binder import expressions, flow, matching, remarks
-from autoclaude.csharp.binder.building import at, gap
+from autoclaude.csharp.binder.building import assign, at, gap, read
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.cst import child_of, children_of, operands_of, part
-from autoclaude.csharp.bound import Anything, Block, Case, Compare, Declare, Evaluate, Section, Statement, Switch
+from autoclaude.csharp.bound import (
+    Anything,
+    Block,
+    Case,
+    Compare,
+    Declare,
+    Evaluate,
+    Local,
+    Section,
+    Statement,
+    Switch,
+    walk,
+)
 from autoclaude.csharp.constants import fold
 from autoclaude.csharp.types import VOID, Type
 
@@ -55,7 +67,21 @@ def switch(cx: Context, node: Node) -> list[Statement]:
         )
         sections.append((each.is_default, section))
         start = end
-    return [Switch(subject, _default_last(sections))]
+    whole = Switch(subject, _default_last(sections))
+    shared = list(_take_shared_variables(whole))
+    return [Block([*shared, whole])] if shared else [whole]
+
+
+def _take_shared_variables(whole: Switch) -> Iterator[Statement]:
+    """Those that one section declares and another uses are declared ahead of them all."""
+    used = {each: {node.variable for node in walk(each) if isinstance(node, Local)} for each in whole.sections}
+    for section in whole.sections:
+        others = set().union(*(variables for each, variables in used.items() if each is not section))
+        for step in [each for each in section.body.statements if isinstance(each, Declare) and each.variable in others]:
+            place = section.body.statements.index(step)
+            stores = [at(step, assign(read(step.variable), step.value))] if step.value else []
+            section.body.statements[place : place + 1] = stores
+            yield Declare(step.variable, None)
 
 
 def _default_last(sections: list[tuple[bool, Section]]) -> list[Section]:

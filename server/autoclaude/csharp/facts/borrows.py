@@ -4,6 +4,7 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.closures import Closures
 from autoclaude.csharp.facts.construction import phases
+from autoclaude.csharp.facts.hierarchy import compared_type
 from autoclaude.csharp.facts.liveness import last_reads
 from autoclaude.csharp.facts.outline import targets
 from autoclaude.csharp.facts.paths import Objects, Path
@@ -73,7 +74,8 @@ class Borrows:
             return None
         if method.kind == "lambda" or parameter in self.closures.lent or self.traits.is_copy(shape):
             return "own"
-        if method.kind in ("operator", "conversion") or method.role in ("equals", "compare_to"):
+        compares = method.role in ("equals", "compare_to") or compared_type(method)
+        if method.kind in ("operator", "conversion") or compares:
             return "own" if self.outline.assigned[parameter] or parameter in self.closures.boxed else "ref"
         generic = len(twins) > 1 and any(twin.type.kind == "parameter" for twin in twins)
         replaced = any(self.outline.assigned[twin] or twin in self.closures.boxed for twin in twins)

@@ -73,7 +73,9 @@ class Closures:
         calls = self.outline.calls[method]
         awaited = all(isinstance(self.outline.parents[call], b.Await) for call in calls)
         recursive = any(self.outline.homes[call] is method for call in calls)
-        dispatched = method.virtual or bool(method.implements)
+        # A `dyn` can have no `async fn`.
+        in_trait = self.hierarchy.styles[method.owner] == "trait" and not method.static and method.parent is None
+        dispatched = method.virtual or bool(method.implements) or in_trait
         return not method.is_iterator and (method.kind == "lambda" or dispatched or recursive or not awaited)
 
     def _may_be_lent(self, variable: Variable) -> bool:

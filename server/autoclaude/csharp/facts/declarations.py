@@ -3,6 +3,7 @@
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.construction import always_set, constructors, set_by_initializers, unset_fields
 from autoclaude.csharp.facts.defaults import Defaults
+from autoclaude.csharp.facts.hierarchy import compared_type
 from autoclaude.csharp.facts.outline import Outline
 from autoclaude.csharp.facts.places import Slot, site_of
 from autoclaude.csharp.facts.shapes import Shape, is_value_type
@@ -42,9 +43,10 @@ class Declarations:
 
     def _declare_method(self, method: Method) -> None:
         places, choices = self.places, self.choices
-        if method.role in ("equals", "compare_to") and method.parameters[0].type.kind == "object":
+        if (compared := compared_type(method)) is not None:
             # Rust compares like with like.
-            places.slots[method.parameters[0]] = places.fresh(method.owner.type).present()
+            own = places.as_base(places.fresh(method.owner.type), compared)
+            places.slots[method.parameters[0]] = (own or places.fresh(method.owner.type)).present()
         pinned = choices.pinned(method).get("optional", ())
         for parameter in method.parameters:
             self._choose_option(

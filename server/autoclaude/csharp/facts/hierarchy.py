@@ -115,6 +115,17 @@ def class_chain(symbol: TypeSymbol) -> list[TypeSymbol]:
     return chain
 
 
+def compared_type(method: Method) -> TypeSymbol | None:
+    """For an `Equals(object)` or `CompareTo(object)` that is Rust's comparison: the type that it takes there."""
+    found = None
+    current: Method | None = method
+    while current is not None:
+        if current.role in ("equals", "compare_to") and current.parameters[0].type.kind == "object":
+            found = current.owner
+        current = current.overrides
+    return found
+
+
 def instance_fields(symbol: TypeSymbol) -> list[Field]:
     return [field for field in symbol.fields if not field.static and field.constant is None]
 

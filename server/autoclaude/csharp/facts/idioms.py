@@ -7,7 +7,7 @@ from typing import Any
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.changes import changed_places, root_of
-from autoclaude.csharp.facts.hierarchy import class_chain
+from autoclaude.csharp.facts.hierarchy import class_chain, compared_type
 from autoclaude.csharp.facts.map_entries import with_entries
 from autoclaude.csharp.facts.shapes import is_value_type
 from autoclaude.csharp.facts.static_order import order_static_initializers
@@ -115,7 +115,7 @@ def plainer(node: b.Node) -> b.Node:
     if isinstance(node, b.LibraryCall) and node.entry.name == "AsReadOnly" and len(node.holes) == 1:
         # It is a view of the collection, and no copy.
         return b.Convert(next(iter(node.holes.values())), "stand_in", type=node.type, start=node.start, end=node.end)
-    if isinstance(node, b.Call) and node.method.role in ("equals", "compare_to"):
+    if isinstance(node, b.Call) and compared_type(node.method):
         node.arguments = [_unboxed(node.arguments[0], node.method)]
     if isinstance(node, b.ForEach):
         _filter_in_body(node)
@@ -126,10 +126,10 @@ def plainer(node: b.Node) -> b.Node:
 
 def _unboxed(argument: b.Expr, method: Method) -> b.Expr:
     """Rust compares like with like, so `Equals(object)` takes the type itself."""
-    if method.parameters[0].type.kind != "object" or isinstance(argument, b.Literal):
+    if isinstance(argument, b.Literal):
         return argument
     inner = argument.operand if isinstance(argument, b.Convert) else argument
-    if inner.type.symbol is not None and method.owner in class_chain(inner.type.symbol):
+    if inner.type.symbol is not None and compared_type(method) in class_chain(inner.type.symbol):
         return inner
     if inner.type.kind == "object" and not method.owner.type_parameters:
         # The parameter of an `Equals` that passes it on to its base's is typed already.

@@ -116,6 +116,8 @@ class Integers:
             whole = parent
         parent_node = self.outline.parents.get(whole)
         is_count = isinstance(parent_node, b.Assign) and isinstance(whole, b.Binary) and fold(whole.right) == 1
+        if not is_count and any(map(_is_hash, b.children(node))):
+            return True
         if is_count or isinstance(parent_node, b.Element | b.LibraryCall):
             return False
         named_as_hash = any(map(_HASHING.search, (top_of(method).name, _name_of(parent_node))))
@@ -276,6 +278,12 @@ def _name_of(store: b.Node | None) -> str:
         return store.variable.name
     slot = _slot_of(store.target) if isinstance(store, b.Assign | b.Invoke) else None
     return slot.name if slot else ""
+
+
+def _is_hash(operand: b.Node) -> bool:
+    slot = _slot_of(operand)
+    is_named_so = slot is not None and slot.name.lower().endswith(("hash", "hashcode"))
+    return is_named_so or (isinstance(operand, b.Intrinsic) and operand.name == "hash_code")
 
 
 def _looks_like_hashing(term: b.Binary) -> bool:

@@ -20,6 +20,14 @@ class Nulls:
         self._implied: list[tuple[Nullness, bool]] = []
         self._tested: list[Nullness] = []
         self._barred: list[Nullness] = []
+        self._undecided: list[tuple[Shape, Shape]] = []
+
+    def join(self, first: Shape, second: Shape) -> None:
+        """Both are an `Option`, or neither is."""
+        if first.enclosed or second.enclosed:
+            self._undecided.append((first, second))
+        else:
+            first.null.join(second.null)
 
     def flow(self, source: Shape, target: Shape) -> None:
         if not is_value_type(target.type):
@@ -55,6 +63,18 @@ class Nulls:
         return _reach((shape.null for shape in starts), forwards)
 
     def solve(self) -> None:
+        """Where generic code has a `Vec<Option<T>>`, its caller's items are that `Option`, and `T` need not be one."""
+        while self._undecided:
+            optional = self._solve()
+            ready = {pair: None for pair in self._undecided if any(map(_in_generic_option, pair))}
+            for first, second in ready or self._undecided:
+                (_in_generic_option(first) or first.null).join(_in_generic_option(second) or second.null)
+            self._undecided = [pair for pair in self._undecided if ready and pair not in ready]
+            for null in optional:
+                null.optional, null.refused, null.reason = False, False, ""
+        self._solve()
+
+    def _solve(self) -> set[Nullness]:
         forwards: dict[Nullness, list[Nullness]] = defaultdict(list)
         backwards: dict[Nullness, list[Nullness]] = defaultdict(list)
         for source, target in self._flows:
@@ -66,10 +86,16 @@ class Nulls:
         wanted = _reach(self._tested, backwards)
         origins = [null.root for null, has_empty in self._implied if not has_empty or null.root in wanted]
         towards_tests = {null: [t for t in following if t in wanted] for null, following in forwards.items()}
-        for null in _reach(origins, towards_tests):
+        unset, reached = _reach(origins, towards_tests), _reach(self._explicit, forwards)
+        for null in unset:
             null.optional, null.reason = not null.barred, "it starts out null"
-        for null in _reach(self._explicit, forwards):
+        for null in reached:
             null.optional, null.refused, null.reason = not null.barred, null.barred, "null can flow into it"
+        return unset | reached
+
+
+def _in_generic_option(shape: Shape) -> Nullness | None:
+    return shape.outer_null if shape.enclosed and shape.outer_null and shape.outer_null.root.optional else None
 
 
 def _reach(starts: Iterable[Nullness], edges: Mapping[Nullness, list[Nullness]]) -> set[Nullness]:

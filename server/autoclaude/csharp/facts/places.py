@@ -75,7 +75,7 @@ class Places:
     def unify(self, first: Shape, second: Shape) -> None:
         """Makes two places hold exactly the same Rust type."""
         if first.type.kind != "unknown" and second.type.kind != "unknown":
-            first.null.join(second.null)
+            self.nulls.join(first, second)
             self.match(first, second)
 
     def match(self, first: Shape, second: Shape) -> None:

@@ -75,6 +75,8 @@ class Shape:
     """The Rust number that the user mapped its type to."""
     rigid: bool = False
     """It is a type parameter as its own class sees it."""
+    enclosed: bool = False
+    """It stands for a type parameter inside another type, and `outer_null` is that of the generic place."""
 
     @property
     def optional(self) -> bool:
@@ -129,7 +131,9 @@ class Shape:
             # A null goes to the generic place, so that generic code can see it. In a `List<T>` it is part of `T`.
             generic = self.type.annotated or not (nested or is_value_type(actual.type))
             own, other = (self.null, actual.null) if generic else (actual.null, self.null)
-            return Shape(actual.type, actual.arguments, own, actual.flow, other, actual.number)
+            return Shape(
+                actual.type, actual.arguments, own, actual.flow, other, actual.number, enclosed=nested and not generic
+            )
         if not site or not self.arguments:
             return self
         arguments = tuple(argument.instantiate(site, nested=True) for argument in self.arguments)

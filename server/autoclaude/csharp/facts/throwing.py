@@ -226,6 +226,10 @@ class Throwing:
                 return receiver is node
             case b.LibraryCall(holes):
                 return holes.get("this") is node
+            case b.Convert(_, "enumerate") as items:
+                return isinstance(self.outline.parents.get(items), b.ForEach)
+            case b.ForEach():
+                return True
         return False
 
     def _throws(self, node: b.Node) -> Thrown:

@@ -137,6 +137,8 @@ class Traits(Requirements):
                 self._identity(shapes[left], shapes[right])
             case b.Intrinsic(name, [first, *_]) if name in _OF_INTRINSIC:
                 self.require(shapes[first], _OF_INTRINSIC[name], scope)
+                if any(isinstance(each, b.Default) for each in node.arguments):
+                    self.require(shapes[first], "'static", scope)
             case b.With(source) | b.Intrinsic("clone", [source]):
                 self.require(shapes[source], "Clone", scope)
             case b.Intrinsic("type_name", [first]):

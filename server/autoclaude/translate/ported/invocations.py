@@ -132,7 +132,7 @@ def _with_types(cx: Scope, node: b.Call | b.New, item: RealItem, code: rs.Expr) 
     method = method_of(node)
     if not method.type_parameters or len(item.declared.generics) != len(method.type_parameters):
         return code
-    turbofish = calls.turbofish(cx, method, cx.flow.sites.get(node, {}))
+    turbofish = calls.turbofish(cx, method, node)
     match code:
         case rs.MethodCall(receiver, name, given):
             return rs.MethodCall(receiver, name + turbofish, given)
