@@ -13,15 +13,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autoclaude.check.amending import CONSTRUCT
+from autoclaude.check.verdicts import Tested
 from autoclaude.port.codebase import Codebase
 from autoclaude.port.files import Files
 from autoclaude.project.layout import Project
+from autoclaude.rust.index import parses
 from autoclaude.syntax.outline import Member
 from autoclaude.syntax.trees import descendants
 from autoclaude.translate.contract import Gap
 from autoclaude.workspace import Workspace
 
 RUST = "rust-port"
+# A static whose initialiser has a gap fails there once, and is poisoned from then on.
+AT_A_GAP = ("not yet implemented", "previously been poisoned")
 
 
 @dataclass(frozen=True)
@@ -71,14 +75,40 @@ def print_causes(heading: str, found: Iterable[Outcome], shown: int) -> None:
         print(f"  {count:5}  {cause[:100]}  ({causes[cause][0].file}:{causes[cause][0].line})")
 
 
-def measure(folder: Path, copy: Path, shown: int, tests: bool) -> bool:
+def print_unchecked(found: list[Outcome], gaps: Iterable[Gap], rust: Path) -> bool:
+    """Gives whether every file parses."""
+    faults = sum(gap.construct == "internal error" for gap in gaps)
+    print(f"Members with a body: {sum(not each.gaps for each in found)} of {len(found)} have no gap")
+    files = sorted(rust.rglob("*.rs"))
+    broken = [file for file in files if not parses(file.read_text(encoding="utf-8"))]
+    print(f"Internal errors: {faults}. Rust files that parse: {len(files) - len(broken)} of {len(files)}")
+    for file in broken:
+        print(f"  {file.relative_to(rust).as_posix()}")
+    return not broken
+
+
+def print_tests(results: list[Tested]) -> None:
+    failed = [test for test in results if test.outcome == "failed"]
+    others = [test for test in failed if not any(words in test.message for words in AT_A_GAP)]
+    print(
+        f"\nRust tests: {dict(Counter(test.outcome for test in results))}; {len(failed) - len(others)} failed at a gap"
+    )
+    for test in others:
+        print(f"  {test.name}: {' '.join(test.message.split())[-200:]}")
+
+
+def measure(folder: Path, copy: Path, shown: int, *, check: bool, tests: bool) -> bool:
     shutil.copytree(folder, copy, symlinks=True, ignore=shutil.ignore_patterns(".git", ".autoclaude", RUST))
     Workspace.initialise(copy, RUST, [])
     started = time.perf_counter()
     with closing(Workspace(copy)) as workspace:
-        converted = workspace.porting.convert([], check=True)
-        print(f"convert --check: {time.perf_counter() - started:.0f} s, {len(converted.errors)} errors left")
+        converted = workspace.porting.convert([], check=check)
+        print(f"convert: {time.perf_counter() - started:.0f} s, {len(converted.errors)} errors left", flush=True)
         found = list(outcomes(copy, converted.gaps))
+        if not check:
+            parsed = print_unchecked(found, converted.gaps, copy / RUST)
+            print_causes("Gaps", found, shown)
+            return parsed
         for module in dict.fromkeys(each.module for each in found):
             print_shares(f"  {module}", [each for each in found if each.module == module])
         print_shares("Members with a body", found)
@@ -87,9 +117,7 @@ def measure(folder: Path, copy: Path, shown: int, tests: bool) -> bool:
         for error in converted.errors[:shown]:
             print(error.rendered)
         if tests and not converted.errors:
-            results = workspace.checking.check(tests=True).tests
-            at_gap = sum(test.outcome == "failed" and "not yet implemented" in test.message for test in results)
-            print(f"\nRust tests: {dict(Counter(test.outcome for test in results))}; {at_gap} failed at a gap")
+            print_tests(workspace.checking.check(tests=True).tests)
     return not converted.errors
 
 
@@ -98,7 +126,9 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="a folder of C#, which is only read")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder in which to leave the result")
     parser.add_argument("--causes", type=int, default=15, metavar="N", help="how many causes to list")
-    parser.add_argument("--tests", action="store_true", help="also run the converted tests")
+    depth = parser.add_mutually_exclusive_group()
+    depth.add_argument("--tests", action="store_true", help="also run the converted tests")
+    depth.add_argument("--no-cargo", action="store_true", help="only convert, and see that the Rust parses")
     options = parser.parse_args()
     if not options.folder.is_dir():
         parser.error(f"{options.folder} is not a folder")
@@ -106,7 +136,8 @@ def main() -> None:
         parser.error(f"{options.keep} exists already")
     with tempfile.TemporaryDirectory() as scratch:
         copy = (options.keep or Path(scratch, options.folder.resolve().name)).resolve()
-        sys.exit(0 if measure(options.folder, copy, options.causes, options.tests) else 1)
+        passed = measure(options.folder, copy, options.causes, check=not options.no_cargo, tests=options.tests)
+    sys.exit(0 if passed else 1)
 
 
 if __name__ == "__main__":
