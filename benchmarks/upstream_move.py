@@ -5,15 +5,15 @@ It needs the .NET SDK, which evaluates the project files: give it only code that
 
 import argparse
 import json
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from convert_folder import timed
 
 from autoclaude.project.layout import Project
 from autoclaude.project.modules import find_modules
@@ -36,6 +36,24 @@ class Declared(NamedTuple):
     line: int
     name: str
     tokens: str
+
+
+def processor_seconds() -> float:
+    """Of the commands that have ended. Windows does not count them."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def timed(workspace: Path, *arguments: str) -> Any:
+    started, used = time.perf_counter(), processor_seconds()
+    command = [sys.executable, "-m", "autoclaude", "-C", str(workspace), *arguments, "--json"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    if done.returncode != 0:
+        sys.exit(f"`autoclaude {arguments[0]}` failed:\n{done.stderr}")
+    used = processor_seconds() - used
+    processor = f" ({used:.1f} s of processor time)" if used else ""
+    print(f"{arguments[0]}: {time.perf_counter() - started:.1f} s{processor}", flush=True)
+    return json.loads(done.stdout)
 
 
 def dotnet(*arguments: str | Path, given: str = "") -> str:
