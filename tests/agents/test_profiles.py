@@ -122,6 +122,7 @@ def test_answers_to_a_suite_are_scored_into_the_models_profile(history, command,
         score("a.jsonl", json.dumps({"id": task["id"], "answer": f"So:\n```rust\n{SUM}\n```", "cost": 2}))["passed"]
         == 1
     )
+    assert "line 2" in score("a.jsonl", '{"id": "other", "answer": null}\n{')["error"]
     assert "No id" in score("a.yaml", "other: fn f() {}")["error"]
     profile = command("agents", "show", "new")
     assert (profile["sample_size"], profile["successes"], profile["cost"]) == (1, 1, 2)

@@ -13,6 +13,8 @@ public enum Size { Small, Large, Huge }
 public class Item
 {
     public const int MaxCount = 9;
+    public const int Dozen = 12;
+    public static int Made;
     private int mCount;
     public Item(string name, int count) { Name = name; mCount = count; }
     public string Name { get; set; }
@@ -148,6 +150,8 @@ public static class Unfit
     public static Size Variant() => Size.Huge;
     public static int Null(Item item) => item.IndexOf(null);
     public static void ReadOnly(Item item) => item.Tags.Add("x");
+    public static int Static() => Item.Made;
+    public static Item Constant() => new Item("eggs", 200) { Weight = Item.Dozen };
 }
 """
 
@@ -185,7 +189,9 @@ def test_what_cannot_be_fitted_is_a_gap(port):
         (7, "Size.Huge, which its Rust does not have"),
         (8, "null as the Rust's &str"),
         (9, "change to what the Rust only lets be read"),
+        (10, "Item.Made, which its Rust does not have"),
     ]
+    port.has("src/unfit.rs", 'Article::with_count(200, "eggs")')
     port.has("src/unfit.rs", 'item.restock(1, todo!("supplier: u64"))')
     assert port.text("src/goods.rs") == GOODS
     port.check()

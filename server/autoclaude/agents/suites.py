@@ -15,6 +15,7 @@ from autoclaude.agents.markdown import fenced
 from autoclaude.agents.profiles import judged
 from autoclaude.agents.queue import Worker, checked_usage
 from autoclaude.errors import AutoClaudeError
+from autoclaude.keeping import json_lines
 from autoclaude.memory import values
 from autoclaude.memory.tasks import Attempt, Measures, Tasks, Usage, Work
 from autoclaude.project.files import read
@@ -141,7 +142,7 @@ def _attempt(name: str, task: Mapping[str, Any], given: Mapping[str, Any], model
         score=round(share, 3),
         problem=problem,
         measures=Measures(gaps=gaps),
-        usage=checked_usage(Usage(**{key: given.get(key) for key in vars(Usage())})),
+        usage=_usage(name, given),
         work=Work(code=answer),
     )
 
@@ -173,11 +174,21 @@ def _answers(path: Path) -> dict[str, Mapping[str, Any]]:
         records = [
             {"id": name} | (each if isinstance(each, dict) else {"answer": each}) for name, each in records.items()
         ]
-    if not (
-        isinstance(records, list) and all(isinstance(r, dict) and isinstance(r.get("answer"), str) for r in records)
-    ):
+    if not (isinstance(records, list) and all(map(_is_answer, records))):
         raise AutoClaudeError(f"{path} must map each task's id to its Rust, or list records with `id` and `answer`.")
-    return {str(record.get("id")): record for record in records}
+    return {str(record.get("id")).strip(): record | {"answer": record["answer"] or ""} for record in records}
+
+
+def _is_answer(record: object) -> bool:
+    """A model that gave nothing leaves a null."""
+    return isinstance(record, dict) and "answer" in record and isinstance(record["answer"], str | None)
+
+
+def _usage(name: str, given: Mapping[str, Any]) -> Usage:
+    try:
+        return checked_usage(Usage(**{key: given.get(key) for key in vars(Usage())}))
+    except AutoClaudeError as error:
+        raise AutoClaudeError(f"In the answer to {name}, {error}") from None
 
 
 def _document(path: Path) -> Any:
@@ -186,7 +197,7 @@ def _document(path: Path) -> Any:
     text = read(path)
     try:
         if path.suffix.lower() in (".jsonl", ".ndjson"):
-            return [json.loads(line) for line in text.split("\n") if line.strip()]
+            return [record for _, record in json_lines.objects(text, str(path))]
         return json.loads(text) if path.suffix.lower() == ".json" else yaml.safe_load(text)
     except (ValueError, RecursionError, yaml.YAMLError) as error:
         raise AutoClaudeError(f"{path} cannot be read: {' '.join(str(error).split())}. Correct it there.") from None

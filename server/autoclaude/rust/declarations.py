@@ -82,6 +82,8 @@ class Declared:
     modifiers: tuple[str, ...] = ()
     """Such as `async` and `unsafe`."""
     lifetimes: int = 0
+    hints: tuple[str, ...] = ()
+    """Its attributes that change no behaviour, such as `inline(always)`."""
 
     def with_types(self, change: Callable[[RustType], RustType]) -> "Declared":
         def changed(slots: tuple[Slot, ...]) -> tuple[Slot, ...]:
@@ -106,6 +108,7 @@ _KINDS: Mapping[str, Literal["fn", "struct", "enum", "trait", "type", "const", "
 _NAMES = ("type_identifier", "primitive_type", "scoped_type_identifier", "identifier", "scoped_identifier")
 _NOT_TYPES = ("lifetime", "line_comment", "block_comment", "attribute_item", "removed_trait_bound", "use_bounds")
 _SELF = RustType("Self", path=("Self",), text="Self")
+_HINT = re.compile(r"#\[(inline(?:\(\w+\))?|cold|must_use)\]")
 _DERIVE = re.compile(r"#\[\s*derive\s*\(([^)]*)\)")
 
 
@@ -144,6 +147,7 @@ def declaration(text: str) -> Declared | None:
         tuple(generics.items()),
         tuple(word for part in node.children if part.type == "function_modifiers" for word in _text(part).split()),
         len(re.findall(r"[<,] ?'\w", _text(node.child_by_field_name("type_parameters")))),
+        tuple(hint[1] for each in nodes if each.type == "attribute_item" and (hint := _HINT.fullmatch(_text(each)))),
     )
     return declared if kind == "type" else declared.with_types(lambda type_: type_.substitute(generics))
 

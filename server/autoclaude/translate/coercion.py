@@ -15,6 +15,8 @@ from autoclaude.translate.values import Value, behind
 
 _NUMBER = re.compile(r"(0x[0-9A-Fa-f_]+|0b[01_]+|[0-9][0-9_]*(\.[0-9_]+)?(e[+-]?[0-9]+)?)")
 
+_VALUE_BITS = {"i8": 7, "u8": 8, "i16": 15, "u16": 16}
+
 
 def own(cx: Scope, value: Value, target: Shape | None = None, integer: str = "") -> rs.Expr:
     """As a place of the target's shape would store it."""
@@ -193,12 +195,8 @@ def inside(cx: Scope, value: Value, mutable: bool = False) -> Value:
 def cast(value: Value, rust: str) -> rs.Expr:
     if value.number == rust:
         return value.code
-    if (
-        value.loose == ()
-        and (constant := build.integer_of(value.code)) is not None
-        and 0 <= constant < 128
-        and rust[0] != "f"
-    ):
+    constant = build.integer_of(value.code) if value.loose == () and rust[0] != "f" else None
+    if constant is not None and 0 <= constant < 2 ** _VALUE_BITS.get(rust, 31):
         return value.code
     if (
         isinstance(value.code, rs.Lit)

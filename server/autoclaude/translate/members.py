@@ -154,7 +154,7 @@ def _function(cx: Scope, method: Method, name: str) -> Part:
         container = families.impl_header(cx, method.owner, slots[0].owner) if slots else cx.types.impl(method.owner)
     cx.in_impl = bool(container) and cx.hierarchy.styles[method.owner] != "exception"
     visibility = "pub(crate) " if dispatch.has_own_name(cx, method) else signatures.visibility(cx, method)
-    prefix = signatures.preamble(method) + ("" if slots else visibility)
+    prefix = signatures.preamble(method) + cx.types.ported.habits.attributes(method) + ("" if slots else visibility)
     function = functions.function(cx, method, name, prefix)
     if slots and signatures.receiver(cx, method) != signatures.receiver(cx, slots[0]):
         header = function.header.replace("&mut self", "&self")

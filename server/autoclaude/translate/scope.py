@@ -222,7 +222,13 @@ class Scope:
             if method.kind == "local":
                 self._functions[method] = escape(claim([snake(method.name)], self._taken))
         parameters = [parameter for method in (self.top, *inner) for parameter in method.parameters]
-        for variable in [*parameters, *filter(None, map(declared_by, nodes))]:
+        variables = [*parameters, *filter(None, map(declared_by, nodes))]
+        written = {snake(variable.name) for variable in variables}
+        for parameter in self.top.parameters:
+            customary = self.types.ported.habits.parameters.get(parameter.name)
+            if customary and customary not in written and customary not in self._taken:
+                self._spellings[parameter.name] = escape(claim([customary], self._taken))
+        for variable in variables:
             if variable.kind != "temporary" and variable.name.strip("_"):
                 self.name(variable)
         self._spellings["_"] = "_"

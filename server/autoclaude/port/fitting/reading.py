@@ -103,6 +103,7 @@ class _Reading:
             (*earlier.values, *values),
             {**earlier.names, **names},
             is_ours,
+            not standing.is_ours,
         )
 
     def imply_types(self, unlinked: Mapping[MemberKey, Member]) -> None:

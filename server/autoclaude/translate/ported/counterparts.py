@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from autoclaude.csharp.symbols import Declaration, Field, Method, Program, TypeSymbol
 from autoclaude.rust.declarations import ItemPath, Variant
 from autoclaude.translate.ported import forms
+from autoclaude.translate.ported.habits import Habits
 from autoclaude.translate.ported.inputs import Ported, RealItem, RealType, TypeLink
 from autoclaude.translate.ported.parameters import Callee, key, paired
 
@@ -47,6 +48,10 @@ class Counterparts:
                 self._match_field(field)
             for method in sorted(symbol.methods, key=lambda each: len(each.parameters)):
                 self._match_method(method)
+        crates = {name for name, style in ported.crates.items() if style.is_theirs}
+        self.habits = Habits(
+            {m: callee for m, callee in self.callees.items() if callee.item.home.definition[0] in crates}
+        )
         self.inherited: set[Method] = set()
         """They are still to be ported, and a person's trait gives their signatures."""
         for method in (method for symbol in program.types if self.callees for method in symbol.methods):
@@ -148,6 +153,8 @@ class Counterparts:
             # An automatic property that is still to be ported adds its field to our struct, and never to theirs.
             is_pending = link.is_ours and field.member is not field.owner.member
             self.missing.update(() if is_pending else [field])
+        elif link and link.is_final and field.kind != "case" and field.member is field.owner.member:
+            self.missing.add(field)
 
     def _match_method(self, method: Method) -> None:
         linked = self._linked(method)

@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.hierarchy import base_class
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Field, TypeSymbol
 from autoclaude.rust import tree as rs
 from autoclaude.rust.declarations import parse_type
-from autoclaude.translate import build, coercion, expressions, places, struct_literals
+from autoclaude.translate import build, coercion, expressions, literals, places, struct_literals
 from autoclaude.translate.ported import failures, forms, values
 from autoclaude.translate.ported.counterparts import Access
 from autoclaude.translate.ported.inputs import RealItem
@@ -111,7 +112,10 @@ def _is_laid_out(cx: Scope, owner: Value, field: Field) -> bool:
 def read_static(cx: Scope, field: Field, shape: Shape, mutable: bool = False) -> Value | None:
     found = cx.types.ported
     if field in found.missing:
-        raise absent(field.name, field.owner)
+        if field.constant is None or field.kind == "case":
+            raise absent(field.name, field.owner)
+        cx.report.note(f"The Rust has no {field.owner.name}.{field.name}, so its value is written out.")
+        return literals.constant(cx, fold(field.constant), shape)
     if field not in found.fields:
         return None
     item = found.fields[field].stored

@@ -70,6 +70,8 @@ class TypeLink:
     """The Rust names of those fields and cases that do not go by their C# or drafted name."""
     is_ours: bool = False
     """It is an edited draft."""
+    is_final: bool = False
+    """Its declaration is linked to a person's Rust, so no conversion will add a constant to it."""
 
 
 @dataclass(frozen=True)

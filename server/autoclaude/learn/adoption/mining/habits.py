@@ -24,6 +24,9 @@ def conventions(pairs: Sequence[Compared], paths: Paths, ledger: Ledger) -> dict
     for key, votes in (("errors", _errors(pairs)), ("properties", _properties(pairs)), ("getters", _getters(pairs))):
         if habit := agreed(votes):
             found[key] = habit[0]
+    # Where a part of the port has results, taking them from all new Rust would do more harm than a needless one.
+    if found.get("errors") == "panic" and not agreed(_errors(pairs), share=0.9):
+        del found["errors"]
     # A path that starts with `crate` means nothing in another crate.
     packages = {
         pair.name: paths.package_of(pair.main.file.parent) for pair in pairs if not pair.original.is_scaffolding
