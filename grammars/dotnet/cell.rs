@@ -18,6 +18,39 @@ impl<T: Clone> Snapshot<T> for RefCell<T> {
     }
 }
 
+pub trait LendCell<T: Copy> {
+    /// The contents as a place. They are stored back when the loan ends.
+    fn lend_mut(&self) -> Loan<'_, T>;
+}
+
+impl<T: Copy> LendCell<T> for std::cell::Cell<T> {
+    fn lend_mut(&self) -> Loan<'_, T> {
+        Loan(self, self.get())
+    }
+}
+
+pub struct Loan<'a, T: Copy>(&'a std::cell::Cell<T>, T);
+
+impl<T: Copy> std::ops::Deref for Loan<'_, T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.1
+    }
+}
+
+impl<T: Copy> std::ops::DerefMut for Loan<'_, T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.1
+    }
+}
+
+impl<T: Copy> Drop for Loan<'_, T> {
+    fn drop(&mut self) {
+        self.0.set(self.1);
+    }
+}
+
 /// A cell that threads can share.
 #[derive(Debug, Default)]
 pub struct Locked<T: ?Sized>(RwLock<T>);

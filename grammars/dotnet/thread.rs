@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
-use std::sync::{Arc, Condvar, Mutex, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 /// A thread that waits to be started. Clones are the same thread.
@@ -162,6 +162,39 @@ impl<T> Lazy<T> {
 }
 
 impl<T> std::fmt::Debug for Lazy<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Lazy(created: {})", self.is_value_created())
+    }
+}
+
+/// A `Lazy` that threads can share. One makes the value, and the others wait for it.
+#[derive(Clone)]
+pub struct SharedLazy<T> {
+    factory: Arc<dyn Fn() -> T + Send + Sync>,
+    made: OnceLock<T>,
+}
+
+impl<T> SharedLazy<T> {
+    pub fn new(factory: impl Fn() -> T + Send + Sync + 'static) -> Self {
+        let (factory, made) = (Arc::new(factory), OnceLock::new());
+        Self { factory, made }
+    }
+
+    pub fn is_value_created(&self) -> bool {
+        self.made.get().is_some()
+    }
+
+    pub fn force(&self) -> &T {
+        self.made.get_or_init(&*self.factory)
+    }
+
+    pub fn force_mut(&mut self) -> &mut T {
+        self.force();
+        self.made.get_mut().expect("it was just made")
+    }
+}
+
+impl<T> std::fmt::Debug for SharedLazy<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "Lazy(created: {})", self.is_value_created())
     }

@@ -20,7 +20,7 @@ FOLDER = GRAMMARS / "catalogue"
 _KINDS = ("copy", "immutable", "mutable", "view", "sequence", "static")
 _TYPE_KEYS: Mapping[str, type] = {
     **dict.fromkeys(("kind", "rust", "borrowed", "ordered", "default", "same_as", "element", "literal"), str),
-    **dict.fromkeys(("items", "item_refs", "item_muts", "into_items", "slotted"), str),
+    **dict.fromkeys(("items", "item_refs", "item_muts", "into_items", "slotted", "threaded"), str),
     "traits": list,
     "bounds": dict,
 }

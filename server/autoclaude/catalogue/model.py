@@ -67,6 +67,7 @@ class LibraryType:
     borrowed: str | None = None
     ordered: str | None = None
     slotted: str | None = None
+    threaded: str | None = None
     default: str | None = None
     same_as: TypeName | None = None
     element: TypeName | None = None

@@ -51,7 +51,7 @@ def is_gap(code: rs.Expr) -> bool:
 
 
 def is_guard(code: rs.Node) -> bool:
-    return isinstance(code, rs.MethodCall) and code.name in ("borrow", "borrow_mut") and not code.arguments
+    return isinstance(code, rs.MethodCall) and code.name in ("borrow", "borrow_mut", "lend_mut") and not code.arguments
 
 
 def ref(place: rs.Expr, mutable: bool = False) -> rs.Expr:

@@ -4,8 +4,8 @@ from functools import partial
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.outline import callee
-from autoclaude.csharp.facts.shapes import Shape
-from autoclaude.csharp.symbols import Method, Variable
+from autoclaude.csharp.facts.shapes import Shape, is_value_type
+from autoclaude.csharp.symbols import Field, Method, Variable
 from autoclaude.rust import tree as rs
 from autoclaude.translate import (
     assignments,
@@ -116,6 +116,9 @@ def _on_receiver(cx: Scope, node: b.Call, receiver: b.Expr, operands: list[Opera
     copies = (
         kind == "&mut self" and cx.facts.borrows.changes_a_copy(receiver)
     ) or receiver in cx.facts.usage.unborrowable
+    unboxed = isinstance(receiver, b.Convert) and receiver.operand.type.kind == "object"
+    if kind == "&mut self" and unboxed and cx.types.is_dynamic(cx.shape(receiver)):
+        raise Unsupported("changing a struct inside an object")
     found: list[Value] = []
 
     def make() -> rs.Expr:
@@ -166,7 +169,8 @@ def argument(cx: Scope, parameter: Variable, node: b.Expr, after: list[rs.Node])
         return Operand(node, lambda: method_call(expressions.owned(cx, node, target), "as_ref"), "ref")
     if passed.bare:
         return Operand(node, partial(expressions.or_gap, cx, node, partial(_bare, cx, node, target)), "ref")
-    if node in cx.facts.usage.unborrowable:
+    # A type parameter is lent like an object, but a struct that stands for it is passed by value.
+    if node in cx.facts.usage.unborrowable or (mutable and exact and is_value_type(node.type)):
         return Operand(node, partial(_copy, cx, node, target, mutable, exact))
     return Operand(node, partial(expressions.lent, cx, node, target, mutable, exact), "mut" if mutable else "ref")
 
@@ -201,6 +205,8 @@ def by_reference(cx: Scope, node: b.ByRef, target: Shape, after: list[rs.Node]) 
         value = expressions.lower(cx, place, mutable=True)
         if value.optional == target.optional and not value.integer and value.form == "place":
             return build.ref(value.code, mutable=True)
+    if isinstance(place, b.FieldRef) and _may_see_its_field(cx, node, place.field):
+        raise Unsupported("ref to a shared field, which the callee may also reach")
     start = (
         defaults.required(cx, target)
         if node.out
@@ -217,6 +223,26 @@ def by_reference(cx: Scope, node: b.ByRef, target: Shape, after: list[rs.Node]) 
         )
     after.extend(prelude)
     return rs.Unary("&mut", name)
+
+
+def _may_see_its_field(cx: Scope, argument: b.ByRef, field: Field) -> bool:
+    """The callee may read the field after storing to its parameter, and before the copy is stored back."""
+    call = cx.outline.parents[argument]
+    if not isinstance(call, b.Call) or not places.is_cell(cx, field):
+        return False
+    parameter = call.method.parameters[call.arguments.index(argument)]
+    nodes = cx.outline.nodes.get(call.method, [])
+    stores = (n for n in nodes if isinstance(n, b.Assign) and isinstance(n.target, b.Local))
+    first = min((n.end for n in stores if cx.outline.variable(n.target) is parameter), default=None)
+    pending, seen = [n for n in nodes if first is not None and n.start >= first], {call.method}
+    for node in pending:
+        if isinstance(node, b.Invoke) or (isinstance(node, b.FieldRef) and node.field is field):
+            return True
+        for peer in cx.hierarchy.peers(node.method) if isinstance(node, b.Call) else ():
+            if peer not in seen:
+                seen.add(peer)
+                pending += cx.outline.nodes.get(peer, [])
+    return False
 
 
 def awaited(cx: Scope, node: b.Await) -> Value:

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.modified_loops import is_checked, resizing_calls
 from autoclaude.csharp.facts.outline import declared_by
 from autoclaude.csharp.symbols import Variable
 from autoclaude.rust import tree as rs
@@ -151,7 +152,7 @@ def _owned_items(cx: Scope, node: b.ForEach, source: Value) -> rs.Expr:
     runs_code = cx.facts.closures.runs_code(node.source)
     if clashes and not cx.guards and any(isinstance(part, b.Lambda) for part in b.walk(node.source)):
         cx.report.note("The query runs before the loop, and so does not see what the loop changes.", node.start)
-    if source.form != "iterator" and ordering.resizes(node.source, node.body):
+    if source.form != "iterator" and resizing_calls(node) and not is_checked(node):
         cx.report.note(
             "If the loop changes its own collection and goes on, C# throws and the Rust does not.", node.start
         )

@@ -7,7 +7,6 @@ from typing import Literal
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.outline import callee
 from autoclaude.csharp.facts.paths import Path, overlapping
-from autoclaude.csharp.facts.sameness import same_place
 from autoclaude.csharp.facts.shapes import Group, Shape
 from autoclaude.rust import tree as rs
 from autoclaude.rust.walk import walk
@@ -94,7 +93,7 @@ def _blocks(cx: Scope, lender: Operand, borrowed: rs.Expr, later: Operand, code:
         return False
     names = {node.name for node in walk(borrowed) if isinstance(node, rs.MethodCall)}
     mutable = lender.borrow != "ref"
-    if "borrow_mut" in names:
+    if "borrow_mut" in names or "lend_mut" in names:
         return any(_may_reach_cells(cx, node) for node in b.walk(later.node)) or any(map(build.is_guard, walk(code)))
     path = path_of(cx, lender.node)
     if path is None:
@@ -241,10 +240,3 @@ def leaves(code: rs.Expr) -> bool:
 
 def is_number(shape: Shape) -> bool:
     return shape.type.is_integer or shape.type.is_float
-
-
-def resizes(source: b.Expr, body: b.Node) -> bool:
-    """The body itself adds to the enumerated collection, or removes from it."""
-    collection = source.operand if isinstance(source, b.Convert) else source
-    calls = (node for node in b.walk(body) if isinstance(node, b.LibraryCall) and "this" in node.entry.mutates)
-    return any(call.entry.kind == "method" and same_place(call.holes.get("this"), collection) for call in calls)

@@ -63,11 +63,13 @@ def is_cell(cx: Scope, field: Field) -> bool:
 def read_cell(cx: Scope, cell: Value, identity: Cell, mutable: bool) -> Value:
     value = cell.but(movable=False)
     plain = cx.types.cell(cell.shape).endswith("::Cell")
-    if plain or (not mutable and coercion.is_cheap(cx, cell.shape)):
+    if not mutable and (plain or coercion.is_cheap(cx, cell.shape)):
         reader = "get" if plain or (cx.facts.threaded and cx.is_copy(cell.shape)) else "snapshot"
         return value.but(code=method(cell.code, reader), form="value")
     cx.guards.append((identity, mutable))
-    return value.but(code=rs.Unary("*", method(cell.code, "borrow_mut" if mutable else "borrow")))
+    return value.but(
+        code=rs.Unary("*", method(cell.code, "lend_mut" if plain else "borrow_mut" if mutable else "borrow"))
+    )
 
 
 def write_cell(cx: Scope, cell: Value, code: rs.Expr) -> rs.Expr:

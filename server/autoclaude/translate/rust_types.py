@@ -119,6 +119,8 @@ class Types(Reach):
             return f"dotnet::Seq<{self.owned(shape.arguments[0])}>"
         if library is not None and (key := unfit_key(library.bounds, site_of(shape))):
             self.report.unknown_type(f"{type_.name} with {key} keys")
+        if library is not None and library.threaded and self.facts.starts_threads:
+            return self._fill(library.threaded, library, shape)
         if library is not None and library.slotted and shape.flow is not None and shape.group.slotted:
             return self._fill(library.slotted, library, shape)
         if library is not None and library.rust:

@@ -36,6 +36,7 @@ def is_sync(cx: Scope, shape: Shape, seen: frozenset[TypeSymbol] = frozenset()) 
         and library.kind != "copy"
         and library.rust.startswith("dotnet::")
         and not library.rust.startswith(_SYNC_HELPERS)
+        and not (library.threaded and cx.facts.starts_threads)
     ):
         return False
     parts = list(shape.arguments)
@@ -135,6 +136,8 @@ def declare(cx: Scope, field: Field) -> Part:
     if places.is_cell(cx, field):
         cell = types.cell(shape) if kind == "per_thread" else "dotnet::Locked"
         rust, value = f"{cell}<{rust}>", call(f"{cell}::new", value)
+    if kind == "per_thread" and cx.facts.starts_threads:
+        cx.report.note(f"Each thread has its own {field.name}, because threads cannot share its type.", field.start)
     if kind == "per_thread":
         name, generics = f"static_{name.lower()}", types.generics(field.owner.type_parameters, field.owner)
         body = rs.Block(

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from autoclaude.csharp.binder import (
     arithmetic,
+    calls,
     candidates,
     conversions,
     expressions,
@@ -23,7 +24,7 @@ from autoclaude.csharp.binder.meanings import Accessor, Argument, Candidate
 from autoclaude.csharp.binder.pending import settled
 from autoclaude.csharp.binder.registry import Property
 from autoclaude.csharp.binder.shapes import base_of, primitive
-from autoclaude.csharp.bound import Element, Expr, FromEnd, Slice, Statement, Unknown
+from autoclaude.csharp.bound import Element, Expr, FromEnd, LibraryCall, Slice, Statement, Unknown
 from autoclaude.csharp.types import INT, OBJECT, UNKNOWN, Type
 
 _INDEX_TYPES = tuple(map(primitive, ("int", "uint", "long", "ulong")))
@@ -44,6 +45,8 @@ def index(cx: Context, source: Expr, listed: Node, through_base: bool = False) -
         arguments = [Argument(_position(cx, source, written[0]))]
     else:
         arguments = overloads.arguments_in(cx, listed)
+    if _is_side_of_sorted_list(source):
+        return calls.call_member(cx, source, "ElementAt", [each.value for each in arguments])
     if len(arguments) == 1:
         given = arguments[0].value
         if given.type == ranges.RANGE and _is_sliced(cx, source):
@@ -53,6 +56,12 @@ def index(cx: Context, source: Expr, listed: Node, through_base: bool = False) -
     if source.type.kind == "array" or relations.is_span(cx, source.type):
         return Element(source, [_as_index(cx, each.value) for each in arguments], type=source.type.arguments[0])
     return indexer(cx, source, arguments, through_base)
+
+
+def _is_side_of_sorted_list(source: Expr) -> bool:
+    """Its `Keys` and `Values` are lists in .NET, and sequences in the catalogue."""
+    owner = source.entry.owner.name if isinstance(source, LibraryCall) and source.type.name == "IEnumerable" else ""
+    return owner == "SortedList"
 
 
 def _takes(cx: Context, source: Expr, wanted: Type) -> bool:

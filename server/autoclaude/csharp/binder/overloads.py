@@ -63,7 +63,9 @@ def applicable(
             match = _try(cx, candidate, arguments, types, expanded=True)
         if match:
             found.append(match)
-    return found
+    # `ref` also suits an `in` parameter, which is bound as a plain one, but only where no overload says `ref`.
+    by_ref = [index for index, argument in enumerate(arguments) if argument.modifier]
+    return [match for match in found if all(match.slot(index).modifier for index in by_ref)] or found
 
 
 def best(cx: Context, matches: list[Match]) -> Match | None:

@@ -8,6 +8,7 @@ from autoclaude.csharp.facts.borrows import Borrows
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.closures import Closures
 from autoclaude.csharp.facts.flow import Flow
+from autoclaude.csharp.facts.generic_virtuals import dispatch_generic_methods
 from autoclaude.csharp.facts.hierarchy import Hierarchy, created_types
 from autoclaude.csharp.facts.idioms import plainer, rewrite, rewrite_idioms
 from autoclaude.csharp.facts.integers import Integers
@@ -22,6 +23,7 @@ from autoclaude.csharp.symbols import Program
 def simplify(program: Program) -> None:
     """Rewrites it, once, into the forms that the analyses expect. They themselves leave it as it is."""
     if program.finishers is None:
+        dispatch_generic_methods(program)
         rewrite_idioms(program)
         program.finishers = split_base_constructors(program)
         finish_new_objects(program, program.finishers)

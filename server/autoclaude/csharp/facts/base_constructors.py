@@ -14,7 +14,7 @@ from autoclaude.csharp.facts.construction import constructors, is_initializer, p
 from autoclaude.csharp.facts.hierarchy import base_class, class_chain
 from autoclaude.csharp.facts.idioms import rewrite
 from autoclaude.csharp.facts.outline import declared_by
-from autoclaude.csharp.symbols import Method, Program, TypeSymbol, Variable
+from autoclaude.csharp.symbols import Field, Method, Program, TypeSymbol, Variable
 from autoclaude.csharp.types import VOID
 
 N = TypeVar("N", bound=b.Node)
@@ -108,13 +108,23 @@ def _split(symbol: TypeSymbol, constructor: Method, given: list[list[b.Expr]]) -
     changed = {
         n.target.variable for s in early for n in b.walk(s) if isinstance(n, b.Assign) and isinstance(n.target, b.Local)
     }
-    needed = [parameter for parameter in constructor.parameters if parameter in used]
-    again = (arguments[constructor.parameters.index(parameter)] for arguments in given for parameter in needed)
-    if used & ({declared_by(n) for step in early for n in b.walk(step)} | changed):
-        return None
-    if not all(isinstance(node, _PURE) for argument in again for node in b.walk(argument)):
-        return None
-    own = {parameter: replace(parameter) for parameter in needed}
+    repeatable = (
+        parameter
+        for at, parameter in enumerate(constructor.parameters)
+        if all(isinstance(node, _PURE) for arguments in given for node in b.walk(arguments[at]))
+    )
+    needed = [parameter for parameter in repeatable if parameter in used and parameter not in changed]
+    earlier = [*constructor.parameters, *filter(None, (declared_by(n) for step in early for n in b.walk(step)))]
+    own = {variable: replace(variable) for variable in earlier if variable in used}
+    for variable in [each for each in own if each not in needed]:
+        # It cannot be evaluated again, so it waits in a field.
+        kept = Field(name=f"initial_{variable.name}", owner=symbol, type=variable.type, access="protected")
+        kept.path, kept.member = symbol.path, symbol.member
+        symbol.fields.append(kept)
+        own[variable].kind = "local"
+        target, source = (b.FieldRef(b.This(type=symbol.type), kept, type=kept.type) for _ in range(2))
+        early.append(b.Evaluate(b.Assign(target, b.Local(variable, type=kept.type), type=kept.type)))
+        late.insert(0, b.Declare(own[variable], source))
     for node in nodes:
         if isinstance(node, b.Local):
             node.variable = own.get(node.variable, node.variable)
@@ -129,7 +139,7 @@ def _split(symbol: TypeSymbol, constructor: Method, given: list[list[b.Expr]]) -
         start=constructor.start,
         end=constructor.end,
         synthesized=True,
-        parameters=list(own.values()),
+        parameters=[own[parameter] for parameter in needed],
         body=b.Block(late),
     )
     symbol.methods.append(finisher)

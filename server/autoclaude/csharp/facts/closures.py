@@ -137,12 +137,14 @@ class Closures:
             if method.is_iterator and result.category == "sequence":
                 result.group.lazy = True
         calls = [node for node in outline.everything() if isinstance(node, b.LibraryCall)]
+        conversions = [node for node in outline.everything() if isinstance(node, b.Convert)]
         queries = filter(self._is_stored_query, calls)
         pending: list[b.Expr] = [*queries, *filter(self._sees_its_loop, calls)]
         views = (
             value for value in outline.values.values() if isinstance(value, b.Convert) and value.kind == "enumerate"
         )
         pending += [view for view in views if shapes[view.operand].category == "mutable"]
+        pending += filter(self._is_stored_enumerable, conversions)
         while lazy := [query for query in pending if self._must_wait(query)]:
             for query in lazy:
                 shapes[query].group.lazy = True
@@ -154,6 +156,19 @@ class Closures:
                 pending.remove(query)
         self.eager = [q for q in pending if isinstance(outline.parents.get(q), b.Return) and _lambdas_in(q)]
 
+    def _is_stored_enumerable(self, node: b.Convert) -> bool:
+        """An object of the workspace that is held as a sequence, and whose enumeration acts or may never end."""
+        symbol = node.operand.type.symbol
+        method = self.hierarchy.role(symbol, "get_enumerator") if symbol and node.kind == "enumerate" else None
+        if method is None or isinstance(
+            self.outline.parents.get(node), b.LibraryCall | b.ForEach | b.Spread | b.Intrinsic
+        ):
+            return False
+        endless = any(
+            isinstance(step, b.Loop) and step.condition is None for step in self.outline.nodes.get(method, ())
+        )
+        return endless or self._changes.has_effects(method)
+
     def _is_stored_query(self, node: b.LibraryCall) -> bool:
         shape = self.flow.shapes.get(node)
         if shape is None or shape.category != "sequence" or node.entry.kind == "indexer":
@@ -164,6 +179,8 @@ class Closures:
         return not isinstance(parent, b.LibraryCall | b.ForEach | b.Spread | b.Convert | b.Intrinsic)
 
     def _must_wait(self, query: b.Expr) -> bool:
+        if isinstance(query, b.Convert) and query.operand.type.symbol is not None:
+            return True
         shapes = self.flow.shapes
         sources = [node for node in b.walk(query, into_functions=False) if node is not query and node in shapes]
         if any(shapes[s].category == "sequence" and shapes[s].group.lazy for s in sources):

@@ -9,6 +9,7 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.changes import changed_places, root_of
 from autoclaude.csharp.facts.hierarchy import class_chain, compared_type
 from autoclaude.csharp.facts.map_entries import with_entries
+from autoclaude.csharp.facts.modified_loops import check_loops_in
 from autoclaude.csharp.facts.shapes import is_value_type
 from autoclaude.csharp.facts.static_order import order_static_initializers
 from autoclaude.csharp.symbols import Field, Method, Program, Variable
@@ -119,6 +120,8 @@ def plainer(node: b.Node) -> b.Node:
         node.arguments = [_unboxed(node.arguments[0], node.method)]
     if isinstance(node, b.ForEach):
         _filter_in_body(node)
+    if isinstance(node, b.Try):
+        check_loops_in(node)
     if isinstance(node, b.Block):
         node.statements = with_entries(node.statements)
     return node

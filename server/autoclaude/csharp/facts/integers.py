@@ -46,6 +46,8 @@ class Integers:
             ]
         )
         self._minds_overflow = Memo(self._find_minds_overflow)
+        self._careful_files = {top.path for top in self._tops if top.role == "main" and self._minds_overflow[top]}
+        """A program in one file that minds overflow in `Main` is taken to mind it throughout."""
         self.counts: dict[b.Loop, Count] = {}
         self._values: dict[Slot, list[b.Expr | None]] = defaultdict(list)
         """What each place is given. None is a value that is not known."""
@@ -79,7 +81,7 @@ class Integers:
         for variable in filter(None, map(declared_by, nodes)):
             self.types.update({variable: fresh.types[variable]} if variable in fresh.types else {})
             self._natural.update(fresh._natural & {variable})
-        return all(
+        return (top.path in self._careful_files) == (top.path in fresh._careful_files) and all(
             (slot in self._natural, self.types.get(slot)) == (slot in fresh._natural, fresh.types.get(slot))
             for slot in fresh._candidates
         )
@@ -123,7 +125,8 @@ class Integers:
         named_as_hash = any(map(_HASHING.search, (top_of(method).name, _name_of(parent_node))))
         terms = [term for term in b.walk(whole) if isinstance(term, b.Binary)]
         shaped_as_hash = any(map(_looks_like_hashing, terms)) or _is_unsigned_mix(whole, terms)
-        return named_as_hash or shaped_as_hash or self._minds_overflow[method]
+        minded = self._minds_overflow[method] or top_of(method).path in self._careful_files
+        return named_as_hash or shaped_as_hash or minded
 
     def _find_minds_overflow(self, method: Method) -> bool:
         """It checks some arithmetic or plainly overflows, and so leaves the rest unchecked on purpose."""

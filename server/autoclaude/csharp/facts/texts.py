@@ -90,7 +90,8 @@ def _named_by_entry(flow: Flow, node: b.LibraryCall) -> Iterator[Shape]:
         joined = entry.name == "Join" and entry.owner.name == "string"
         if hole is not None and not joined and (name != "this" or spelled.arguments):
             yield from _spelled_out(spelled, flow.expected[hole], node)
-    if entry.result.name == "?" or "unwrap_or" in entry.rust:
+    fills_argument = any(isinstance(hole, b.ByRef) for hole in node.holes.values())
+    if entry.result.name == "?" or "unwrap_or" in entry.rust or fills_argument:
         yield from flow.sites[node].values()
     for name, traits in entry.bounds.items():
         if "Default" in traits and name in flow.sites[node]:

@@ -16,7 +16,9 @@ FALSE = rs.Lit("false")
 INTEGER_TYPES = frozenset(sign + bits for sign in "iu" for bits in ("8", "16", "32", "64", "128", "size"))
 PRIMITIVE_TYPES = INTEGER_TYPES | {"bool", "char", "f32", "f64"}
 
-_GUARDS = frozenset(("borrow", "borrow_mut", "try_borrow", "try_borrow_mut", "lock", "try_lock", "read", "write"))
+_GUARDS = frozenset(
+    ("borrow", "borrow_mut", "lend_mut", "try_borrow", "try_borrow_mut", "lock", "try_lock", "read", "write")
+)
 _VARIABLE = re.compile(r"(?:r#)?[^\W\d]\w*")
 
 
