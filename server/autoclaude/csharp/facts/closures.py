@@ -144,7 +144,7 @@ class Closures:
             value for value in outline.values.values() if isinstance(value, b.Convert) and value.kind == "enumerate"
         )
         pending += [view for view in views if shapes[view.operand].category == "mutable"]
-        pending += filter(self._is_stored_enumerable, conversions)
+        pending += [node for node in conversions if self._is_stored_enumerable(node)]
         while lazy := [query for query in pending if self._must_wait(query)]:
             for query in lazy:
                 shapes[query].group.lazy = True
