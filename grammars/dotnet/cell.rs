@@ -105,6 +105,21 @@ impl<T: Clone> Clone for Locked<T> {
     }
 }
 
+/// By identity, as .NET compares arrays and lists.
+impl<T> PartialEq for Locked<T> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+impl<T> Eq for Locked<T> {}
+
+impl<T> std::hash::Hash for Locked<T> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self, state);
+    }
+}
+
 impl<T: Text + ?Sized> Text for Locked<T> {
     fn text(&self) -> String {
         T::text(&self.borrow())

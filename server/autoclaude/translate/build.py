@@ -25,7 +25,11 @@ def field(receiver: rs.Expr, name: str) -> rs.Expr:
 
 def deref(reference: rs.Expr) -> rs.Expr:
     if isinstance(reference, rs.Unary) and reference.operator in ("&", "&mut"):
-        return reference.operand
+        # The place in a `LazyLock` must stay apart from the static itself.
+        inner = reference.operand
+        named = undereferenced(inner)
+        is_static = is_deref(inner) and isinstance(named, rs.Name) and named.text.rpartition("::")[2].isupper()
+        return rs.Unary("*", reference) if is_static else inner
     return rs.Unary("*", reference)
 
 

@@ -145,7 +145,10 @@ def call_role(cx: Scope, value: Value, role: str, *given: rs.Expr) -> rs.Expr:
     method = cx.hierarchy.role(symbol, role) if symbol else None
     if method is None:
         raise Unsupported(f"{role} of {value.shape.type.name}")
-    return dispatch.invoke(cx, value, method, list(given))
+    code = dispatch.invoke(cx, value, method, list(given))
+    # An enumerator's clones share its position, so it needs no cell.
+    is_shared = role == "get_enumerator" and cx.types.is_handle(cx.places.of(method))
+    return method_call(code, "snapshot") if is_shared else code
 
 
 def arguments(cx: Scope, method: Method, given: list[b.Expr], after: list[rs.Node]) -> list[Operand]:
@@ -190,6 +193,11 @@ def _bare(cx: Scope, node: b.Expr, target: Shape) -> rs.Expr:
 
 def _copy(cx: Scope, node: b.Expr, target: Shape, mutable: bool, exact: bool) -> rs.Expr:
     """For an argument that cannot be borrowed together with the others."""
+    if target.category == "view" and not mutable:
+        since = len(cx.guards)
+        items = expressions.or_gap(cx, node, lambda: method_call(expressions.lower(cx, node).code, "to_vec"))
+        del cx.guards[since:]
+        return rs.Unary("&", cx.spill(items, ordering.hint_of(node)))
     name = cx.spill(expressions.owned(cx, node, target), ordering.hint_of(node), mutable)
     return coercion.lend(cx, Value(name, target, "place", optional=target.optional), target, mutable, exact)
 

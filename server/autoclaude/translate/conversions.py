@@ -214,9 +214,12 @@ def _out_of_trait(cx: Scope, value: Value, target: Shape) -> Value:
 
 def _out_of_object(cx: Scope, value: Value, target: Shape) -> rs.Expr:
     """An object holds the type that it was made from, which may be any of the target's family."""
-    forms = cx.facts.traits.boxed_forms(target) or [target.present()]
+    forms = cx.facts.traits.boxed_forms(target)
+    for form in [form for form in forms if not cx.types.can_name(form)]:
+        cx.report.note(f"This cast fails for an object that was made from a {form.type.name}, a dependent project's.")
+        forms.remove(form)
     options = []
-    for form in forms:
+    for form in forms or [target.present()]:
         found = Value(method(value.code, f"downcast::<{cx.types.present(form)}>"), form, optional=True)
         name = cx.unused("value")
         narrowed = attempt(cx, Value(rs.Name(name), form), target)

@@ -1,6 +1,7 @@
 """Inheritance: a trait for each base class and interface, or one enum for a closed family."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
 from autoclaude.csharp.facts.places import site_of
@@ -192,31 +193,43 @@ def forwarding_header(cx: Scope, slot: Method, trait: Shape) -> tuple[str, list[
 
 
 def _for_pointers(cx: Scope, symbol: TypeSymbol) -> list[Part]:
-    """A type parameter that is bounded by the trait may stand for a pointer to one of its objects."""
-    constrained = any("constraint" in cx.facts.traits.needed[s] for s in [symbol, *cx.hierarchy.descendants[symbol]])
-    if not constrained:
+    """A type parameter that is bounded by the trait may stand for a pointer to one of its objects, or for null."""
+    types, needed, shape = cx.types, cx.facts.traits.needed, cx.types.own_shape(symbol)
+    if not any("constraint" in needed[each] for each in [symbol, *cx.hierarchy.descendants[symbol]]):
         return []
+    trait = types.trait(shape)
+    pointer = f"{types.handle}<P>" if shape.shared else "Box<P>\nwhere\n    Self: Clone,"
+    parts = [_forward_all(cx, symbol, f"{trait} + ?Sized", pointer, _behind_pointer)]
+    if "constraint on null" in needed[symbol]:
+        parts.append(_forward_all(cx, symbol, f"{trait} + Clone", "Option<P>", partial(_inside_option, cx)))
+    return parts
+
+
+def _behind_pointer(signature: str) -> rs.Expr:
+    if "self:" in signature:
+        return method(build.field(SELF, "as_ref()"), "clone")
+    return rs.Unary("&mut" if "&mut self" in signature else "&", rs.Unary("*", rs.Unary("*", SELF)))
+
+
+def _inside_option(cx: Scope, signature: str) -> rs.Expr:
+    if "self:" in signature:
+        return call(f"{cx.types.handle}::new", method(call("Option::clone", build.ref(SELF)), "unwrap"))
+    return method(method(SELF, "as_mut" if "&mut self" in signature else "as_ref"), "unwrap")
+
+
+def _forward_all(cx: Scope, symbol: TypeSymbol, bounds: str, target: str, receiver: Callable[[str], rs.Expr]) -> Part:
     types, shape = cx.types, cx.types.own_shape(symbol)
-    trait, own = types.trait(shape), types.generics(symbol.type_parameters, symbol)[1:-1]
-    pointer = f"{types.handle}<P>" if shape.shared else "Box<P>"
-    header = f"impl<{own + ', ' * bool(own)}P: {trait} + ?Sized> {trait} for {pointer}" + (
-        "" if shape.shared else "\nwhere\n    Self: Clone,"
-    )
-    path = types.path(symbol, cx.names.trait(symbol))
+    own, path = types.generics(symbol.type_parameters, symbol)[1:-1], types.path(symbol, cx.names.trait(symbol))
+    header = f"impl<{own + ', ' * bool(own)}P: {bounds}> {types.trait(shape)} for {target}"
 
     def forward(signature: str, arguments: list[rs.Expr]) -> rs.Function:
         name = signature.split()[1].partition("(")[0].partition("<")[0]
-        this = (
-            method(build.field(SELF, "as_ref()"), "clone")
-            if "self:" in signature
-            else rs.Unary("&mut" if "&mut self" in signature else "&", rs.Unary("*", rs.Unary("*", SELF)))
-        )
-        return rs.Function(signature, rs.Block((), call(f"{path}::{name}", this, *arguments)))
+        return rs.Function(signature, rs.Block((), call(f"{path}::{name}", receiver(signature), *arguments)))
 
     items = [forward(signature, []) for signature, _ in _machinery(cx, shape, None)]
     slots = (m for m in symbol.methods if _opens_slot(cx, m) and not m.type_parameters)
     items += [forward(*forwarding_header(cx, slot, shape)) for slot in slots]
-    return [Part("impl", header, rs.Group(header, tuple(items)))]
+    return Part("impl", header, rs.Group(header, tuple(items)))
 
 
 def _opens_slot(cx: Scope, method: Method) -> bool:

@@ -39,6 +39,8 @@ def intrinsic(cx: Scope, node: b.Intrinsic) -> Value:
             if node.name == "compare_to":
                 return _compare_to(cx, left, right, shape)
             return Value((comparisons.equal if node.name == "equals" else comparisons.same)(cx, left, right), shape)
+        case "new", [] if not cx.facts.traits.can_be_made(node.type.name, cx.top):
+            raise Unsupported("new of a type parameter that stands for a base class")
         case "new", []:
             return Value(call(f"{cx.types.present(shape)}::default"), shape)
         case "new_object", []:

@@ -59,7 +59,8 @@ def _catch_up(
             name = cx.fresh(operand.hint or hint_of(operand.node))
             at = waiting.pop(index)
             lent = _is_uncopied_place(cx, operand, codes[index])
-            cx.prelude.insert(at, rs.Let(name, build.ref(codes[index]) if lent else codes[index]))
+            stated = None if operand.borrow else cx.pointer_option(codes[index], operand.node)
+            cx.prelude.insert(at, rs.Let(name, build.ref(codes[index]) if lent else codes[index], stated))
             codes[index] = build.deref(rs.Name(name)) if lent else rs.Name(name)
             waiting.update({later: position + 1 for later, position in waiting.items() if later > index})
 
@@ -84,7 +85,7 @@ def _spilled(cx: Scope, operand: Operand, code: rs.Expr) -> rs.Expr:
         return rs.Unary("&", cx.spill(code.operand, hint))
     if isinstance(code, rs.Index) and operand.node.type.kind == "string":
         return cx.spill(build.method(code, "clone"), hint)
-    return cx.spill(code, hint)
+    return cx.spill(code, hint, of=None if operand.borrow else operand.node)
 
 
 def _blocks(cx: Scope, lender: Operand, borrowed: rs.Expr, later: Operand, code: rs.Expr) -> bool:
@@ -189,7 +190,7 @@ def released(cx: Scope, node: b.Expr, code: rs.Expr, since: int) -> rs.Expr:
     if not any(mutable or any(a.writes and a.path.cell is cell for a in others) for cell, mutable in guards):
         return code
     del cx.guards[since:]
-    return cx.spill(code, hint_of(node))
+    return cx.spill(code, hint_of(node), of=node)
 
 
 def hint_of(node: b.Node) -> str:

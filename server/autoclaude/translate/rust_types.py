@@ -210,6 +210,11 @@ class Types(Reach):
         holders = (s for s in [*reversed(self.hierarchy.ancestors[source]), source] if s is not target)
         return next((s for s in holders if target in casts[s] and self.units[s.path].crate == crate), None)
 
+    def can_name(self, shape: Shape) -> bool:
+        """No part of it is declared in a crate that depends on this one."""
+        units = (self.units[part.type.symbol.path] for part in shape.parts() if part.type.symbol)
+        return all(self.report.unit.crate not in unit.below for unit in units)
+
     def bring_trait(self, symbol: TypeSymbol) -> None:
         self.bring(self.path(symbol, self.names.trait(symbol)))
 

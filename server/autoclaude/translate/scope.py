@@ -148,10 +148,19 @@ class Scope:
         self.bindings[variable] = Binding(value.but(code=rs.Name(name), form="place") if value else plain, mark)
         return placeholder + name
 
-    def spill(self, code: rs.Expr, hint: str = "value", mutable: bool = False) -> rs.Expr:
+    def spill(self, code: rs.Expr, hint: str = "value", mutable: bool = False, of: b.Expr | None = None) -> rs.Expr:
+        """`of` is the expression whose owned value the code is."""
         name = self.fresh(hint)
-        self.prelude.append(rs.Let(f"mut {name}" if mutable else name, code))
+        self.prelude.append(rs.Let(f"mut {name}" if mutable else name, code, self.pointer_option(code, of)))
         return rs.Name(name)
+
+    def pointer_option(self, code: rs.Expr, of: b.Expr | None) -> str | None:
+        """The type that a variable must state, since Rust unsizes a pointer only on its way into a `Some`."""
+        if of not in self.flow.expected or not isinstance(code, rs.Call) or code.function != rs.Name("Some"):
+            return None
+        target = self.flow.expected[of]
+        is_pointer = self.types.is_dynamic(target) or target.type.kind == "delegate"
+        return self.types.owned(target) if is_pointer and target.optional else None
 
     @contextmanager
     def apart(self) -> Iterator[list[rs.Node]]:

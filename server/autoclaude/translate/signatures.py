@@ -143,7 +143,7 @@ def result_type(cx: Scope, method: Method, site: Site | None = None) -> str:
 
 
 def arrow(cx: Scope, method: Method, site: Site | None = None) -> str:
-    if method in cx.facts.closures.started:
+    if method in cx.facts.closures.started and method.result.kind != "void":
         return f" -> dotnet::Task<{result_type(cx, method, site)}>"
     return failures.arrow(cx, method, result_type(cx, method, site))
 

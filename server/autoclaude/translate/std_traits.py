@@ -213,7 +213,7 @@ def _into_iterator(cx: Scope, symbol: TypeSymbol) -> list[Part]:
     body = rs.Block((), calls.call_role(cx, _this(cx, symbol, SELF), "get_enumerator"))
     return [
         Part("type", "Item", rs.Verbatim(f"type Item = {cx.types.owned(shape.arguments[0])};"), container),
-        Part("type", "IntoIter", rs.Verbatim(f"type IntoIter = {cx.types.owned(shape)};"), container),
+        Part("type", "IntoIter", rs.Verbatim(f"type IntoIter = {cx.types.bare(shape)};"), container),
         Part("fn", "into_iter", rs.Function("fn into_iter(self) -> Self::IntoIter", body), container),
     ]
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from autoclaude.csharp.binder import calls, conversions
-from autoclaude.csharp.binder.building import at
+from autoclaude.csharp.binder import calls, conversions, relations
+from autoclaude.csharp.binder.building import at, integer
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.meanings import Argument, Group
 from autoclaude.csharp.binder.pending import settled
 from autoclaude.csharp.binder.shapes import underlying
-from autoclaude.csharp.bound import Expr, Intrinsic
+from autoclaude.csharp.bound import Expr, FieldRef, Intrinsic, Local
 from autoclaude.csharp.types import CHAR, STRING, Type
 
 _CHARS = Type("library", "Span", (CHAR,))
@@ -24,12 +24,20 @@ def for_library(cx: Context, group: Group, arguments: list[Argument]) -> list[Ar
         return [replace(each, value=as_string(cx, each.value)) for each in arguments]
     if group.receiver or not arguments or len(group.owners) != 1 or group.owners[0].kind != "library":
         return arguments
+    if (group.owners[0].name, group.name) == ("HashCode", "Combine"):
+        return [replace(each, value=_hashable(cx, each.value)) for each in arguments]
     first = arguments[0].value
     if group.owners[0].name == "Monitor":
         first = at(first, Intrinsic("gate", [settled(first)], type=_GATE))
     elif group.owners[0].name == "Convert" and first.type.is_enum and group.name != "ToString":
         first = conversions.convert(cx, first, underlying(first.type), explicit=True)
     return [replace(arguments[0], value=first), *arguments[1:]]
+
+
+def _hashable(cx: Context, value: Expr) -> Expr:
+    """A collection's hash code tells only which object it is, so any constant serves."""
+    is_collection = value.type.kind in ("array", "library") and relations.element_of(cx, value.type) is not None
+    return at(value, integer(0)) if is_collection and isinstance(value, FieldRef | Local) else value
 
 
 def as_string(cx: Context, value: Expr) -> Expr:

@@ -16,6 +16,11 @@ class Declarations:
         self.places, self.nulls, self.hierarchy = defaults.places, defaults.nulls, defaults.places.hierarchy
         self.required: set[Field] = set()
         self.events: list[Shape] = []
+        for method in (method for symbol in self.hierarchy.types for method in symbol.methods):
+            if (compared := compared_type(method)) is not None:
+                # Rust compares like with like.
+                own = self.places.fresh(method.owner.type)
+                self.places.slots[method.parameters[0]] = (self.places.as_base(own, compared) or own).present()
 
     def declare(self, symbol: TypeSymbol) -> None:
         places, choices = self.places, self.choices
@@ -43,10 +48,6 @@ class Declarations:
 
     def _declare_method(self, method: Method) -> None:
         places, choices = self.places, self.choices
-        if (compared := compared_type(method)) is not None:
-            # Rust compares like with like.
-            own = places.as_base(places.fresh(method.owner.type), compared)
-            places.slots[method.parameters[0]] = (own or places.fresh(method.owner.type)).present()
         pinned = choices.pinned(method).get("optional", ())
         for parameter in method.parameters:
             self._choose_option(

@@ -10,7 +10,7 @@ from autoclaude.csharp.facts.changes import Changes
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.declarations import Declarations
 from autoclaude.csharp.facts.defaults import Defaults
-from autoclaude.csharp.facts.hierarchy import Hierarchy
+from autoclaude.csharp.facts.hierarchy import Hierarchy, compared_type
 from autoclaude.csharp.facts.idioms import code_of
 from autoclaude.csharp.facts.narrowing import Narrowing
 from autoclaude.csharp.facts.outline import Outline
@@ -282,7 +282,8 @@ class Flow:
         if isinstance(subject, b.Local) and subject.variable.kind == "parameter" and not guard:
             # Callers outside the workspace may pass null.
             owner = self.outline.owners[subject.variable]
-            if not self.outline.calls[owner] and not owner.role and owner.kind in ("method", "constructor"):
+            is_contract = owner.role or compared_type(owner)
+            if not self.outline.calls[owner] and not is_contract and owner.kind in ("method", "constructor"):
                 self.nulls.explicit(shape)
 
     def _is_guard(self, test: b.Is) -> bool:

@@ -118,6 +118,10 @@ def plainer(node: b.Node) -> b.Node:
         return b.Convert(next(iter(node.holes.values())), "stand_in", type=node.type, start=node.start, end=node.end)
     if isinstance(node, b.Call) and compared_type(node.method):
         node.arguments = [_unboxed(node.arguments[0], node.method)]
+    if isinstance(node, b.Conditional) and (arrays := _new_arrays(node)):
+        # `small ? stackalloc byte[n] : new byte[n]` is a view of one array.
+        chosen = replace(node, then=arrays[0], otherwise=arrays[1], type=arrays[0].type)
+        return b.Convert(chosen, "view", type=node.type, start=node.start, end=node.end)
     if isinstance(node, b.ForEach):
         _filter_in_body(node)
     if isinstance(node, b.Try):
@@ -125,6 +129,13 @@ def plainer(node: b.Node) -> b.Node:
     if isinstance(node, b.Block):
         node.statements = with_entries(node.statements)
     return node
+
+
+def _new_arrays(choice: b.Conditional) -> tuple[b.Expr, b.Expr] | None:
+    match choice.then, choice.otherwise:
+        case b.Convert(b.NewArray() as first, "view"), b.Convert(b.NewArray() as second, "view"):
+            return first, second
+    return None
 
 
 def _unboxed(argument: b.Expr, method: Method) -> b.Expr:

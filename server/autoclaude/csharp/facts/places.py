@@ -125,6 +125,16 @@ class Places:
             for shape, outer in actuals
         )
 
+    def arguments_of(self, name: str, scope: TypeSymbol | Method) -> list[Shape]:
+        """All that a type parameter stands for, also by way of other type parameters."""
+        generics, found = [generic_of(name, scope)], []
+        for generic in generics:
+            for shape, outer in self.instances[generic]:
+                found.append(shape)
+                if shape.type.kind == "parameter" and (further := generic_of(shape.type.name, outer)) not in generics:
+                    generics.append(further)
+        return found
+
     def note_instances(self, shape: Shape, scope: TypeSymbol | Method) -> None:
         for part in shape.parts():
             if part.type.symbol is not None:

@@ -97,8 +97,19 @@ class Traits(Requirements):
                     self.require(shape, _OF_CONSTRAINT[constraint.name], scope)
                 elif constraint.symbol is not None:
                     self.needed[constraint.symbol].add("constraint")
-            if "new" in parameter.keywords:
+                    if any(each.optional for each in self.places.arguments_of(parameter.name, scope)):
+                        self._allow_null(constraint.symbol)
+            if "new" in parameter.keywords and self.can_be_made(parameter.name, scope):
                 self.require(shape, "Default", scope)
+
+    def _allow_null(self, constraint: TypeSymbol) -> None:
+        for symbol in (constraint, *self.hierarchy.ancestors[constraint]):
+            self.needed[symbol].add("constraint on null")
+
+    def can_be_made(self, parameter: str, scope: Scope) -> bool:
+        """A pointer to a trait object has no `Default`."""
+        symbols = (each.type.symbol for each in self.places.arguments_of(parameter, scope))
+        return all(symbol is None or self.hierarchy.styles[symbol] != "trait" for symbol in symbols)
 
     def _well_formed(self, shape: Shape, scope: Scope) -> None:
         for part in shape.parts():
