@@ -53,8 +53,8 @@ def _fill(path: Path, entries: list[Entry]) -> None:
     with closing(sqlite3.connect(path)) as database, database:
         database.executemany(
             "INSERT INTO segments (uid, csharp, exact, renamed, shape, rust, locals, binding, file, member, origin,"
-            " details, created_at, updated_at) VALUES (?, ?, ?, ?, ?, 'todo!()', '[]', '', '', '', 'accepted', '{}',"
-            " datetime(), datetime())",
+            " details, updated_at) VALUES (?, ?, ?, ?, ?, 'todo!()', '[]', '', '', '', 'accepted', '{}',"
+            " datetime())",
             rows,
         )
 

@@ -30,10 +30,10 @@ class Reach:
 
 
 class Finder:
-    """Keeps the bound program and its index for as long as the C#, the lessons and the types stay the same."""
+    """Keeps the bound program and its index for as long as the C#, the types and what lessons told the binder stay."""
 
     def __init__(self) -> None:
-        self._last: tuple[object, Places] | None = None
+        self._last: tuple[object, TaughtResults, Places] | None = None
 
     @heavy
     def of_lessons(self, drafting: Drafting, ids: Sequence[str]) -> dict[str, Reach]:
@@ -50,11 +50,12 @@ class Finder:
     def places(self, drafting: Drafting) -> Places:
         mapped = opaque(drafting.inputs.mappings)
         lessons = drafting.inputs.lessons
-        version = list(drafting.sources.values()), mapped, set(lessons)
-        if self._last is None or self._last[0] != version:
+        version = list(drafting.sources.values()), mapped
+        if self._last is None or self._last[0] != version or not self._last[1].suits(lessons):
             files = {key: source.parsed for key, source in drafting.sources.items()}
-            self._last = version, Places(bind(files, mapped, TaughtResults(lessons, files) if lessons else None), files)
-        return self._last[1]
+            results = TaughtResults(lessons, files)
+            self._last = version, results, Places(bind(files, mapped, results), files)
+        return self._last[2]
 
 
 def of_members(drafting: Drafting, keys: Iterable[MemberKey]) -> Reach:

@@ -25,10 +25,20 @@ class TaughtResults:
     def __init__(self, lessons: Sequence[Lesson], files: Mapping[str, Parsed]) -> None:
         self._index = LessonIndex(lessons)
         self._paths = {id(parsed): path for path, parsed in files.items()}
+        self._asked: set[tuple[str, str]] = set()
+
+    def suits(self, lessons: Sequence[Lesson]) -> bool:
+        """Whether these would have given the binder the same answers, so that its program holds for them too."""
+        other = LessonIndex(lessons)
+        return all(
+            [lesson for _, lesson in self._index.candidates(*keys)] == [lesson for _, lesson in other.candidates(*keys)]
+            for keys in self._asked
+        )
 
     def __call__(self, parsed: Parsed, syntax: Node, value: b.Expr) -> tuple[bool, TypeName | None]:
         """Whether a lesson matches, and its result if that is known."""
-        for pattern, lesson in self._index.candidates(key_of(parsed, syntax), key_of_callee(value)):
+        self._asked.add(keys := (key_of(parsed, syntax), key_of_callee(value)))
+        for pattern, lesson in self._index.candidates(*keys):
             if pattern.is_statement or not lesson.applies_in(self._paths.get(id(parsed), "")):
                 continue
             holes = match(pattern, Subject(Site(parsed, [value]), syntax, value))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 
 from autoclaude.catalogue.model import Entry, TypeName
 from autoclaude.csharp.binder import relations
@@ -12,7 +13,9 @@ from autoclaude.csharp.binder.meanings import Candidate, Slot
 from autoclaude.csharp.binder.registry import Registry
 from autoclaude.csharp.binder.shapes import arguments_of, lineage_of, same_constructor, specificity
 from autoclaude.csharp.symbols import Method
-from autoclaude.csharp.types import Type
+from autoclaude.csharp.types import Kind, Type
+
+Kinds = tuple[str, ...]
 
 
 def _primed(names: Iterable[str]) -> dict[str, Type]:
@@ -40,15 +43,31 @@ def of_library(cx: Context, owner: Type, name: str, *kinds: str, static: bool = 
     """The entries of this very type, without those of `IEnumerable<T>`."""
     if owner.kind not in ("library", "primitive", "string", "array", "exception") and owner.name != "KeyValuePair":
         return []
+    if owner.arguments:
+        return _of_owner(cx.library, owner, name, kinds, static)
+    return list(
+        _of_plain_owner(cx.library, owner.kind, owner.name, owner.annotated, owner.written, name, kinds, static)
+    )
+
+
+@cache
+def _of_plain_owner(
+    index: LibraryIndex, kind: Kind, owner: str, annotated: bool, written: str, name: str, kinds: Kinds, static: bool
+) -> list[Candidate]:
+    """It takes the parts of a type, since equal types may be spelled differently."""
+    return _of_owner(index, Type(kind, owner, annotated=annotated, written=written), name, kinds, static)
+
+
+def _of_owner(index: LibraryIndex, owner: Type, name: str, kinds: Kinds, static: bool) -> list[Candidate]:
     found = []
-    for entries in cx.library.overloads(owner.name, name):
+    for entries in index.overloads(owner.name, name):
         entry = entries[-1]
         types: dict[str, Type] = {}
         # A comparer is a comparison here, so the overloads that take one as an object are never needed.
         if any(parameter.type.name == "Comparer" for parameter in entry.parameters):
             continue
-        if entry.kind in kinds and entry.static == static and _unify(cx.library.type(entry.owner), owner, types):
-            found.append(_of_entries(cx.library, entries, types | {"Self": owner}))
+        if entry.kind in kinds and entry.static == static and _unify(index.type(entry.owner), owner, types):
+            found.append(_of_entries(index, entries, types | {"Self": owner}))
     return found
 
 
