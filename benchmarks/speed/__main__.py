@@ -18,7 +18,9 @@ import editing
 import remembering
 import solution
 import starting
-from measuring import Row
+from measuring import Row, autoclaude
+
+from autoclaude.caches import cache_folder
 
 ROWS = {
     "start": starting.start,
@@ -48,6 +50,9 @@ def main() -> None:
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n\n{Row.HEADER}")
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, options.folder.resolve().name).resolve()
+        # So that no run finds the outlines of another, or leaves them behind.
+        os.environ["XDG_CACHE_HOME"] = str(Path(scratch, "cache").resolve())
+        autoclaude(Path(scratch), "suggest", "--code", "1")
         shutil.copytree(options.folder, copy, symlinks=True, ignore=_NOT_COPIED)
         for name in chosen:
             started = time.perf_counter()
@@ -56,6 +61,8 @@ def main() -> None:
             print(f"({name} took {time.perf_counter() - started:.0f} s)", file=sys.stderr)
             for made in (".autoclaude", solution.RUST):
                 shutil.rmtree(copy / made, ignore_errors=True)
+            for outlines in cache_folder().glob("outlines-*"):
+                outlines.unlink()
 
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -16,6 +17,7 @@ from typing import Any
 import psutil
 from measuring import EXAMPLE, Row, p95, seconds, sources_in
 
+from autoclaude.port.codebase import Source
 from autoclaude.syntax.outline import Member, members
 from autoclaude.syntax.parsing import parse
 from support import edits
@@ -28,9 +30,10 @@ server.feature("empty")(lambda params: None)
 server.start_io()
 """
 _ROUND_TRIP = "empty round trip"
-_SECONDS_OF_EDITS = 90
-_MOST_EDITS = 200
+_SECONDS_OF_EDITS = 120
+_PATIENCE = 3600
 _EDITS_TO_GROW = 10_000
+_Request = Callable[[Client, Path, Member], None]
 
 
 def round_trip() -> float:
@@ -54,7 +57,8 @@ def round_trip() -> float:
 
 
 def _at(file: Path, member: Member) -> dict[str, Any]:
-    position = {"line": member.end_line - 1, "character": 0 if member.end_line > member.line else 999}
+    line, character = member.parsed.positions.position(member.start)
+    position = {"line": line, "character": character}
     return {"textDocument": {"uri": file.as_uri()}, "range": {"start": position, "end": position}}
 
 
@@ -63,7 +67,11 @@ def _list_actions(client: Client, file: Path, member: Member) -> Any:
 
 
 def _rust_of(client: Client, file: Path, member: Member) -> None:
-    """What the user waits for: the actions, and the edit of the first."""
+    if not client.request("autoclaude/suggest", _at(file, member))["suggestions"]:
+        sys.exit(f"{member.name} got no suggestion.")
+
+
+def _crate_edit(client: Client, file: Path, member: Member) -> None:
     client.request("codeAction/resolve", _list_actions(client, file, member)[0])
 
 
@@ -79,7 +87,7 @@ def _megabytes() -> float:
 def actions(folder: Path) -> Iterator[Row]:
     random = Random(1)
     source = random.choice([source for source in sources_in(folder) if len(source.members) > 5])
-    with Client(folder) as client:
+    with Client(folder, patience=_PATIENCE) as client:
         client.open(source.file, source.parsed.source.decode())
 
         def listing() -> float:
@@ -96,31 +104,45 @@ def actions(folder: Path) -> Iterator[Row]:
 
 
 def edit(folder: Path) -> Iterator[Row]:
-    """Each edit is of a random kind, in a random member, whose Rust was asked for before it too."""
-    random, times = Random(1), list[float]()
+    """Small edits first, and then edits of every kind, since one of those can take as long as the first request."""
+    random = Random(1)
     places = [(source, m.name) for source in sources_in(folder) for m in source.members if m.has_body]
-    with Client(folder) as client:
-        deadline, size = None, 0.0
-        while len(times) < _MOST_EDITS and (deadline is None or time.perf_counter() < deadline):
-            source, name = random.choice(places)
+    with Client(folder, patience=_PATIENCE) as client:
+
+        def current(source: Source, name: str) -> Member:
             if source.file not in client.buffers:
                 client.open(source.file, source.parsed.source.decode())
-            defines = source.parsed.defines
-            member = next(each for each in members(parse(client.buffers[source.file], defines)) if each.name == name)
-            if (text := edits.edited(member, random)) is None:
-                continue
-            first = seconds(lambda: _rust_of(client, source.file, member))  # noqa: B023
-            if deadline is None:
-                deadline, size, cold = time.perf_counter() + _SECONDS_OF_EDITS, _megabytes(), first
-            member = next(each for each in members(parse(text, defines)) if each.name == name)
-            _retype(client, source.file, text)
-            times.append(seconds(lambda: _rust_of(client, source.file, member)))  # noqa: B023
-    empty, quick = round_trip(), [each for each in times if each < cold / 4]
-    yield Row("A member's Rust, first request", cold, empty, _ROUND_TRIP, None)
-    yield Row(f"A member's Rust after an edit, p95 of {len(times)}", p95(times), empty, _ROUND_TRIP, 100)
-    if quick:
-        work = f"The same, median of the {len(quick)} that took under a quarter of the first"
-        yield Row(work, median(quick), empty, _ROUND_TRIP, None)
+            return next(m for m in members(parse(client.buffers[source.file], source.parsed.defines)) if m.name == name)
+
+        def timed(request: _Request, kinds: tuple[edits.Editor, ...], most: int) -> list[float]:
+            """Each edit is in a random member, which was asked for before the edit too."""
+            times, deadline = list[float](), time.perf_counter() + _SECONDS_OF_EDITS
+            while len(times) < most and time.perf_counter() < deadline:
+                source, name = random.choice(places)
+                if (text := edits.edited(member := current(source, name), random, kinds)) is not None:
+                    request(client, source.file, member)
+                    edited = next(m for m in members(parse(text, source.parsed.defines)) if m.name == name)
+                    _retype(client, source.file, text)
+                    times.append(seconds(partial(request, client, source.file, edited)))
+            return times
+
+        client.request("autoclaude/progress", {})
+        source, name = random.choice(places)
+        cold, size = seconds(partial(_rust_of, client, source.file, current(source, name))), _megabytes()
+        small = timed(_rust_of, (edits.comment, edits.rename), 60)
+        placed = timed(_crate_edit, (edits.comment, edits.rename), 10)
+        any_kind = timed(_rust_of, edits.ALL, 200)
+    empty = round_trip()
+
+    def row(work: str, measured: float, target: float | None = None) -> Row:
+        return Row(work, measured, empty, _ROUND_TRIP, target)
+
+    quick = sum(each < cold / 4 for each in any_kind)
+    yield row("A member's Rust, first request", cold)
+    yield row(f"After an edit of any kind, p95 of {len(any_kind)} ({quick} kept the analysis)", p95(any_kind), 100)
+    yield row(f"After a new comment or a renamed local, p95 of {len(small)}", p95(small), 100)
+    yield row("The same, median", median(small))
+    yield row(f"The same with its edit of an empty crate, median of {len(placed)}", median(placed))
     yield Row("The server's memory, once it has analysed", size, 600, "limit", 1, "MB")
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from measuring import Row, autoclaude, python, typical
+from measuring import Row, autoclaude, python, seconds
 
 from support.lsp_client import Client
 
@@ -20,9 +20,15 @@ def start(folder: Path) -> Iterator[Row]:
         with Client(folder):
             return time.perf_counter() - started
 
-    pygls = typical(lambda: python("-c", "import os, pygls.lsp.server; os._exit(0)"), _TIMES)
-    yield Row("The server answering `initialize`", median(initialize() for _ in range(_TIMES)), pygls, "pygls", 1.3)
-    libraries = typical(lambda: python("-c", "import tree_sitter, peewee, rapidfuzz"), _TIMES)
     with tempfile.TemporaryDirectory() as empty:
-        whole = typical(lambda: autoclaude(Path(empty), "suggest", "--code", _SNIPPET), _TIMES)
+        works = (
+            initialize,
+            lambda: seconds(lambda: python("-c", "import os, pygls.lsp.server; os._exit(0)")),
+            lambda: seconds(lambda: autoclaude(Path(empty), "suggest", "--code", _SNIPPET)),
+            lambda: seconds(lambda: python("-c", "import tree_sitter, peewee, rapidfuzz")),
+        )
+        # In turns, so that a busy moment falls on both sides.
+        rounds = [[work() for work in works] for _ in range(_TIMES)]
+    answered, pygls, whole, libraries = map(median, zip(*rounds, strict=True))
+    yield Row("The server answering `initialize`", answered, pygls, "importing pygls", 1.3)
     yield Row("`suggest --code`, whole process", whole, libraries, "three imports", 2.5)

@@ -19,9 +19,10 @@ class Refused(Exception):
 
 
 class Client:
-    def __init__(self, folder, encoding="utf-16", *, resolves=True, others=(), buttons=False):
+    def __init__(self, folder, encoding="utf-16", *, resolves=True, others=(), buttons=False, patience=_PATIENCE):
         """With `buttons`, the server may ask questions, which wait for `press`."""
         self.encoding = encoding
+        self._patience = patience
         self.buffers = {}
         self.received = []
         self._versions = {}
@@ -184,7 +185,7 @@ class Client:
         self._process.stdin.flush()
 
     def _next(self):
-        message = self._incoming.get(timeout=_PATIENCE)
+        message = self._incoming.get(timeout=self._patience)
         assert message is not None, "The server stopped."
         method, params = message.get("method"), message.get("params")
         if method is None:

@@ -10,6 +10,8 @@ __all__ = ["main"]
 
 # Importing and translating make millions of objects that stay alive, and the default would scan them again and again.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+# A request passes between threads several times, and waits this long at each while another thread is indexing.
+_SECONDS_BETWEEN_THREADS = 0.0002
 
 
 def main() -> None:
@@ -36,4 +38,5 @@ def serve_in(folder: Path) -> None:
     # pygls takes most of a second to import, which no other command should pay.
     from autoclaude.lsp.connection import Connection
 
+    sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
     Connection(folder).serve()

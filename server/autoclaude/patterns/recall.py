@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from heapq import merge, nlargest
 from operator import attrgetter, itemgetter
-from typing import NamedTuple
+from typing import AnyStr, NamedTuple
 
 from rapidfuzz import fuzz, process
 
@@ -47,6 +47,7 @@ class _Index:
         for entry in sorted(entries, key=attrgetter("confidence"), reverse=True):
             self.entries.setdefault(entry.shape, []).append(entry)
         self._shapes = sorted(self.entries, key=len)
+        self._folded = list(map(_folded, self._shapes))
 
     def nearest(self, wanted: str, count: int, cutoff: float) -> list[tuple[str, float]]:
         """Shapes and their scores, out of 100: those of the best `count` entries, and any that tie with them."""
@@ -58,17 +59,20 @@ class _Index:
             share = max(cutoff - _ROUNDING, _ROUNDING) / (200 - cutoff)
             start = max(low - step, bisect_left(shapes, len(wanted) * share, key=len))
             end = min(high + step, bisect_right(shapes, len(wanted) / share, key=len))
-            if not (ring := shapes[start:low] + shapes[high:end]):
+            if start >= low and end <= high:
                 return found
-            scored = process.extract(
-                wanted, ring, scorer=fuzz.ratio, score_cutoff=max(cutoff - _ROUNDING, 0), limit=None
-            )
+            ring = [shapes[at] for span in ((start, low), (high, end)) for at in self._sift(wanted, *span, cutoff)]
+            scored = _scored(wanted, ring, cutoff)
             # Any two calls share their punctuation. That alone does not make them alike.
             alike = (
                 (shape, score) for shape, score, _ in scored if shape == wanted != "" or not words.isdisjoint(shape)
             )
             found, cutoff = self._best(merge(found, alike, key=itemgetter(1), reverse=True), count, cutoff)
             low, high, step = min(start, low), max(end, high), step * 3
+
+    def _sift(self, wanted: str, start: int, end: int, cutoff: float) -> list[int]:
+        """The positions of those that may reach the cutoff."""
+        return sorted(start + at for _, _, at in _scored(_folded(wanted), self._folded[start:end], cutoff))
 
     def _best(
         self, scored: Iterable[tuple[str, float]], count: int, cutoff: float
@@ -82,6 +86,16 @@ class _Index:
             count -= len(self.entries[shape])
             cutoff = max(cutoff, score) if count <= 0 else cutoff
         return best, cutoff
+
+
+def _folded(shape: str) -> bytes:
+    """A byte for each letter, which is compared three times as fast. Letters that merge can only raise a score."""
+    return shape.encode("utf-32-le", "surrogatepass")[::4]
+
+
+def _scored(wanted: AnyStr, choices: list[AnyStr], cutoff: float) -> list[tuple[AnyStr, float, int]]:
+    """The best first."""
+    return process.extract(wanted, choices, scorer=fuzz.ratio, score_cutoff=max(cutoff - _ROUNDING, 0), limit=None)
 
 
 class Recall:

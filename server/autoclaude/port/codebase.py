@@ -10,7 +10,7 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.interpreter import Memo
 from autoclaude.port.files import Files
 from autoclaude.port.layout import Blueprint
-from autoclaude.port.outlines import FEW_FILES, Outlines, roles
+from autoclaude.port.outlines import Outlines, roles
 from autoclaude.project.files import real
 from autoclaude.project.layout import Project
 from autoclaude.project.modules import Module, Modules, find_modules, loose_module
@@ -95,20 +95,26 @@ class Codebase:
             seen = self._seen[file] = self.found, self._current(file)
         return seen[1]
 
-    def outline_all(self, on_progress: Callable[[int, int], None] | None = None) -> None:
-        """Reads every file as far as its members. A large workspace's trees are made only when they are needed."""
-        files = [file for module in self.modules for file in module.files]
-        if sum(file not in self._cache for file in files) >= FEW_FILES:
-            self._outlines = Outlines(self.project.root)
+    def unread(self) -> list[Path]:
+        return [file for module in self.modules for file in module.files if file not in self._cache]
+
+    def outline(self, files: Sequence[Path], outlines: Outlines | None) -> None:
+        """Reads files as far as their members. With `outlines`, their trees are made only when they are needed."""
+        self._outlines = outlines
         try:
-            for done, file in enumerate(files, 1):
-                self.readable([file])
-                if on_progress:
-                    on_progress(done, len(files))
-            if self._outlines:
-                self._outlines.save()
+            self.readable(files)
         finally:
             self._outlines = None
+        if outlines:
+            outlines.save_after(files)
+
+    def outline_all(self, on_progress: Callable[[int, int], None] | None = None) -> None:
+        files = [file for module in self.modules for file in module.files]
+        outlines = Outlines.for_files(self.project.root, self.unread())
+        for done, file in enumerate(files, 1):
+            self.outline([file], outlines)
+            if on_progress:
+                on_progress(done, len(files))
 
     def _current(self, file: Path) -> Source:
         shown = self.project.roots.display(file)

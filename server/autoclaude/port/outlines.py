@@ -3,9 +3,10 @@
 import hashlib
 import os
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import tree_sitter_c_sharp
 
@@ -13,7 +14,7 @@ from autoclaude.caches import Slot, code_of
 from autoclaude.syntax.outline import Heading, Member, members, with_headings
 from autoclaude.syntax.parsing import Parsed, parse
 
-FEW_FILES = 50
+_FEW_FILES = 50
 """Fewer than this are parsed about as fast as their outlines are loaded."""
 
 _TEST_ATTRIBUTE = re.compile(
@@ -34,7 +35,12 @@ def roles(parsed: Parsed) -> Roles:
 class Outlines:
     """By content, so that one is right for as long as it is found."""
 
-    def __init__(self, workspace: Path) -> None:
+    @classmethod
+    def for_files(cls, workspace: Path, files: Sequence[Path]) -> Self | None:
+        return cls(workspace, files[-1]) if len(files) >= _FEW_FILES else None
+
+    def __init__(self, workspace: Path, last: Path) -> None:
+        self._last = last
         name = f"outlines-{hashlib.sha256(os.fsencode(workspace)).hexdigest()[:16]}"
         self._slot = Slot(name, [*code_of("syntax"), Path(__file__), Path(tree_sitter_c_sharp.__file__)])
         self._used: dict[object, tuple[list[Heading], Roles]] = {}
@@ -58,9 +64,9 @@ class Outlines:
         parsed.assume(_roles, known[1])
         return parsed
 
-    def save(self) -> None:
-        """Only those that were asked for stay."""
-        if self._has_new:
+    def save_after(self, files: Sequence[Path]) -> None:
+        """If the last file is among them. Only the outlines that were asked for stay."""
+        if self._has_new and self._last in files:
             self._slot.save(self._used)
 
 

@@ -13,6 +13,7 @@ from autoclaude.port.filling import OpenGap, Way
 from autoclaude.port.ledger import linking
 from autoclaude.port.ledger.linking import Mark
 from autoclaude.port.manifests import additions
+from autoclaude.port.outlines import Outlines
 from autoclaude.port.progress import OnProgress
 from autoclaude.port.reports import NewCrate, Progress, Suggestion
 from autoclaude.port.selection import Selection
@@ -25,16 +26,19 @@ class Editing:
     def __init__(self, wiring: Wiring) -> None:
         self._wiring = wiring
         self._unsaved_session: Session | None = None
+        self._outlines: Outlines | None = None
 
     def see_buffers(self, buffers: Mapping[Path, str]) -> None:
         self._wiring.files = Files(buffers)
 
     def unparsed_files(self) -> list[Path]:
-        self._wiring.modules = self._wiring.codebase().found
-        return [file for module in self._wiring.modules.all for file in module.files if file not in self._wiring.parsed]
+        codebase = self._wiring.codebase()
+        self._wiring.modules, files = codebase.found, codebase.unread()
+        self._outlines = Outlines.for_files(codebase.project.root, files)
+        return files
 
     def parse_ahead(self, files: Sequence[Path]) -> None:
-        self._wiring.codebase(self._wiring.modules).readable(files)
+        self._wiring.codebase(self._wiring.modules).outline(files, self._outlines)
 
     def sync_seconds(self) -> float:
         return self._wiring.project().settings.sync_interval / 1000
