@@ -55,13 +55,11 @@ def lower_declaration(cx: Scope, declaration: Declaration) -> list[Part]:
 def _heading(cx: Scope, declaration: Field | Method) -> str:
     """A static class becomes no item, so its comments go above its first member."""
     owner = declaration.owner
+    if cx.hierarchy.styles[owner] != "module":
+        return ""
     written = [*owner.fields, *(method for method in owner.methods if not method.synthesized)]
     first = min((each for each in written if each.path == owner.path), key=lambda each: each.start, default=None)
-    return (
-        signatures.preamble(owner, documents=False)
-        if first is declaration and cx.hierarchy.styles[owner] == "module"
-        else ""
-    )
+    return signatures.preamble(owner, documents=False) if first is declaration else ""
 
 
 def _tidied(node: rs.Node) -> rs.Node:

@@ -57,6 +57,7 @@ class Names:
         self.declared: dict[str, set[str]] = defaultdict(set)
         """The names that each C# file's module declares."""
         self._written = {symbol.name for symbol in hierarchy.types}
+        self._overloads: dict[tuple[TypeSymbol, str, str], list[Method]] = defaultdict(list)
         self._inside: dict[TypeSymbol, set[str]] = {}
         for symbol in sorted(hierarchy.types, key=lambda each: (each.kind == "interface", each.outer is not None)):
             self._name_type(symbol)
@@ -134,7 +135,9 @@ class Names:
         constructors = self.ported.function_names(symbol)
         taken |= constructors | {self._real[method] for method in symbol.methods if method in self._real}
         self.declared[symbol.path].update(self._real[m] for m in symbol.methods if m in self._real and self.is_free(m))
-        pinned = self._pinned_overloads(symbol)
+        pinned, own, beside = self._pinned_overloads(symbol), set[str](), set[str]()
+        for method in (method for method in symbol.methods if method not in self._defaults):
+            self._overloads[symbol, method.name, method.kind].append(method)
         for method in sorted(symbol.methods, key=lambda m: (m not in pinned, not m.role, len(m.parameters))):
             origin = self.hierarchy.origin(method)
             if method in self._real:
@@ -152,7 +155,6 @@ class Names:
             elif self.is_free(method):
                 wanted = list(self._spellings(method))
                 shared = self.declared[method.path]
-                own = {self.members.get(other) for other in symbol.methods}
                 wanted = [
                     name if name in own or name not in shared else f"{self.lower(symbol)}_{name}" for name in wanted
                 ]
@@ -160,9 +162,10 @@ class Names:
             else:
                 scope = constructors if method.kind == "constructor" else taken
                 # A constructor may repeat a name of the base's, but none in its own `impl`.
-                beside = {self.members.get(other, "") for other in symbol.methods if not self.is_free(other)}
                 scope.add(name := claim(self._spellings(method), scope | beside))
                 self.members[method] = escape(name)
+            own.add(self.members[method])
+            beside.update(() if self.is_free(method) else [self.members[method]])
 
     def _pinned_overloads(self, symbol: TypeSymbol) -> dict[Method, str]:
         """An overload that is added later must not take the name of one that has its Rust."""
@@ -181,11 +184,7 @@ class Names:
         """From the plainest name to those that tell overloads apart."""
         stem = self._stem(method)
         yield stem
-        siblings = [
-            m
-            for m in method.owner.methods
-            if m is not method and (m.name, m.kind) == (method.name, method.kind) and m not in self._defaults
-        ]
+        siblings = [each for each in self._overloads[method.owner, method.name, method.kind] if each is not method]
         fewest = min(siblings, key=lambda each: len(each.parameters), default=method)
         known = {parameter.name for parameter in fewest.parameters}
         extra = [snake(parameter.name) for parameter in method.parameters if parameter.name not in known]
