@@ -169,7 +169,7 @@ def _is_subsumed(cx: Scope, method: Method) -> bool:
     role = {"Equals": "equals", "CompareTo": "compare_to", "GetEnumerator": "get_enumerator"}.get(
         method.name.rpartition(".")[2]
     )
-    twins = [other for other in method.owner.methods if role and other.role == role]
+    twins = [other for other in method.owner.methods if other.role == role] if role else []
     calls = (n for n in cx.outline.nodes[method] if isinstance(n, b.Call | b.Intrinsic))
     return bool(twins) and any(n.method in twins if isinstance(n, b.Call) else n.name == role for n in calls)
 
