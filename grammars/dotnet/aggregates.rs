@@ -46,3 +46,25 @@ pub fn disposed_name(exception: &Exception) -> String {
     let name = parts.and_then(|(_, name)| name.strip_suffix("'."));
     name.unwrap_or_default().to_string()
 }
+
+/// Fails with those of an `AggregateException`'s inner exceptions that are not handled.
+pub fn handle_inner(
+    all: &Exception,
+    mut is_handled: impl FnMut(Exception) -> bool,
+) -> Result<(), Exception> {
+    let mut rest = inner_exceptions(all);
+    rest.retain(|each| !is_handled(each.clone()));
+    if rest.is_empty() {
+        return Ok(());
+    }
+    Err(aggregate_saying(all.message(), rest))
+}
+
+/// The innermost cause, or else the first `AggregateException` that has several.
+pub fn base_exception(outer: &Exception) -> Exception {
+    let has_several = outer.is(&AGGREGATE_EXCEPTION) && inner_exceptions(outer).len() > 1;
+    match outer.inner() {
+        Some(inner) if !has_several => base_exception(&inner),
+        _ => outer.clone(),
+    }
+}

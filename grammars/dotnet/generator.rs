@@ -227,3 +227,83 @@ impl<T> Drop for Generator<T> {
         }
     }
 }
+
+pub type AsyncBody = Pin<Box<dyn Future<Output = Result<(), Exception>>>>;
+
+/// An `IAsyncEnumerable<T>`.
+pub struct AsyncSeq<T>(Rc<dyn Fn(Yielder<T>) -> AsyncBody>);
+
+impl<T: 'static> AsyncSeq<T> {
+    /// An async iterator method, whose `yield return x` is `out.give(x).await`.
+    pub fn generate<F>(body: impl Fn(Yielder<T>) -> F + 'static) -> Self
+    where
+        F: Future<Output = Result<(), Exception>> + 'static,
+    {
+        Self(Rc::new(move |out| Box::pin(body(out))))
+    }
+
+    pub fn async_enumerator(&self) -> AsyncEnumerator<T> {
+        let handover = Rc::new(Handover {
+            item: Cell::new(None),
+            is_guarded: Cell::new(false),
+            is_disposed: Cell::new(false),
+        });
+        let body = self.0(Yielder(Rc::clone(&handover)));
+        AsyncEnumerator {
+            body: Rc::new(Cell::new(Some(body))),
+            current: Rc::default(),
+            handover,
+        }
+    }
+}
+
+impl<T> Clone for AsyncSeq<T> {
+    fn clone(&self) -> Self {
+        Self(Rc::clone(&self.0))
+    }
+}
+
+/// An `IAsyncEnumerator<T>`. Clones share one position.
+#[derive(Clone)]
+pub struct AsyncEnumerator<T> {
+    body: Rc<Cell<Option<AsyncBody>>>,
+    current: Rc<RefCell<Option<T>>>,
+    handover: Rc<Handover<T>>,
+}
+
+impl<T: Clone + 'static> AsyncEnumerator<T> {
+    pub fn move_next_async(&self) -> Task<bool> {
+        let this = self.clone();
+        Task::start(async move {
+            let Some(mut body) = this.body.take() else {
+                return Ok(false);
+            };
+            let item = std::future::poll_fn(|context| match body.as_mut().poll(context) {
+                Poll::Ready(end) => Poll::Ready(end.map(|()| None)),
+                Poll::Pending => match this.handover.item.take() {
+                    None => Poll::Pending,
+                    item => Poll::Ready(Ok(item)),
+                },
+            })
+            .await?;
+            let goes_on = item.is_some();
+            this.body.set(goes_on.then_some(body));
+            this.current.replace(item);
+            Ok(goes_on)
+        })
+    }
+
+    pub fn current(&self) -> T {
+        let current = self.current.borrow().clone();
+        current.expect("the enumerator is at no item")
+    }
+
+    /// Runs the `finally` blocks that the method is paused in.
+    pub fn dispose_async(&self) -> Task<()> {
+        self.handover.is_disposed.set(true);
+        match self.body.take() {
+            Some(body) if self.handover.is_guarded.get() => Task::start(body),
+            _ => Task::ready(()),
+        }
+    }
+}

@@ -189,3 +189,24 @@ fn short_type_name(rust: &str) -> &str {
         name => name,
     }
 }
+
+/// What `typeof` gives for a type parameter. `renamed` has the C# name of each Rust type whose own name differs.
+pub fn type_name_among<T: ?Sized>(renamed: &[(&str, &str)]) -> String {
+    let rust = type_name_of::<T>();
+    let found = renamed.iter().find(|(name, _)| *name == rust);
+    found.map_or(rust, |(_, name)| name.to_string())
+}
+
+/// A type, as far as its simple name tells it from others.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Type(String);
+
+impl Type {
+    pub fn named(name: &str) -> Self {
+        Self(name.to_string())
+    }
+
+    pub fn simple_name(&self) -> &str {
+        &self.0
+    }
+}

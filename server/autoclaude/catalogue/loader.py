@@ -20,14 +20,15 @@ FOLDER = GRAMMARS / "catalogue"
 _KINDS = ("copy", "immutable", "mutable", "view", "sequence", "static")
 _TYPE_KEYS: Mapping[str, type] = {
     **dict.fromkeys(("kind", "rust", "borrowed", "ordered", "default", "same_as", "element", "literal"), str),
-    **dict.fromkeys(("items", "item_refs", "item_muts", "into_items", "slotted", "threaded"), str),
+    **dict.fromkeys(("items", "item_refs", "item_muts", "into_items", "slotted", "threaded", "compared"), str),
     "traits": list,
     "bounds": dict,
 }
-_TEMPLATE_KEYS = ("rust", "rust_mut", "with_nulls", "set", "fallible")
+_TEMPLATE_KEYS = ("rust", "rust_mut", "with_nulls", "with_nans", "with_comparer", "set", "fallible")
 _ENTRY_KEYS: Mapping[str, type] = {
     **dict.fromkeys((*_TEMPLATE_KEYS, "note", "example"), str),
-    **dict.fromkeys(("fluent", "refs", "takes", "ordered", "adds", "removes", "ignores_case", "effect"), bool),
+    **dict.fromkeys(("fluent", "refs", "takes", "ordered", "adds", "removes", "effect"), bool),
+    **dict.fromkeys(("ignores_case", "keeps_comparer"), bool),
     **dict.fromkeys(("throws", "mutates"), list),
     **dict.fromkeys(("bounds", "when"), dict),
 }

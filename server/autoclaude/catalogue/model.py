@@ -40,6 +40,8 @@ class Entry:
     rust: str
     rust_mut: str | None = None
     with_nulls: str | None = None
+    with_nans: str | None = None
+    with_comparer: str | None = None
     set: str | None = None
     fallible: str | None = None
     throws: tuple[str, ...] = ()
@@ -53,6 +55,7 @@ class Entry:
     adds: bool = False
     removes: bool = False
     ignores_case: bool = False
+    keeps_comparer: bool = False
     effect: bool = False
     note: str | None = None
     example: str = ""
@@ -68,6 +71,7 @@ class LibraryType:
     ordered: str | None = None
     slotted: str | None = None
     threaded: str | None = None
+    compared: str | None = None
     default: str | None = None
     same_as: TypeName | None = None
     element: TypeName | None = None

@@ -71,9 +71,12 @@ def path(cx: Scope, method: Method, node: b.Call | b.New) -> str:
     types, site = cx.types, cx.flow.sites.get(node, {})
     if method.kind == "local":
         return cx.name(method) + turbofish(cx, method, node)
-    if method.virtual and method.static:
-        raise Unsupported("static abstract member")
     name, owner = cx.names.members[method], method.owner
+    if method.virtual and method.static:
+        cx.report.mentioned[method] = None
+        return f"{_implementer(cx, node)}::{name}{turbofish(cx, method, node)}"
+    for slot in method.implements if method.static else ():
+        types.bring_trait(slot.owner)
     if cx.names.is_free(method):
         return types.path(method, name) + turbofish(cx, method, node)
     cx.report.mentioned[method] = None
@@ -98,6 +101,14 @@ def _is_blank(node: b.Expr) -> bool:
         case b.Literal(None) | b.Collection([]):
             return True
     return isinstance(node, b.LibraryCall) and not node.holes and bool(node.type.arguments)
+
+
+def _implementer(cx: Scope, node: b.Call | b.New) -> str:
+    """The type parameter whose static abstract member is called. An operator's is that of an operand."""
+    operands = (cx.shape(argument) for argument in node.arguments if argument.type.kind == "parameter")
+    if (shape := cx.flow.sites[node].get("Self") or next(operands, None)) is None:
+        raise Unsupported("static abstract member")
+    return cx.types.bare(shape)
 
 
 def turbofish(cx: Scope, method: Method, node: b.Call | b.New) -> str:

@@ -125,6 +125,13 @@ def equal(cx: Scope, left: Value, right: Value) -> rs.Expr:
     return _operated(left, "==", right)
 
 
+def equal_or_nan(cx: Scope, left: Value, right: Value) -> rs.Expr:
+    """For fields, which .NET compares by `Equals`."""
+    if cx.facts.traits.minds_nan and left.shape.type.is_float:
+        return call("dotnet::is_same_number", build.ref(left.code), build.ref(right.code))
+    return equal(cx, left, right)
+
+
 def _option_of_exact(cx: Scope, value: Value, shape: Shape) -> rs.Expr:
     if not value.optional and shape.type.kind == "string":
         return call("Some", coercion.exact_str(cx, value))

@@ -75,6 +75,8 @@ def derives_default(cx: Scope, symbol: TypeSymbol) -> bool:
 
 def _has_default(cx: Scope, shape: Shape) -> bool:
     code = defaults.default_of(cx, shape)
+    if shape.has_comparer and not shape.optional:
+        return False
     special = shape.library is not None and shape.library.rust.startswith("dotnet::") and "default" not in str(code)
     return code is not None and not special and (shape.optional or not shape.type.is_enum or 0 in enums.numbers(shape))
 

@@ -40,6 +40,8 @@ def is_derived(cx: Scope, symbol: TypeSymbol, trait: str) -> bool:
         return False
     if trait == "Hash" and cx.hierarchy.role(symbol, "hash_code"):
         return False
+    if traits.minds_nan and any(part.type.is_float for part in traits.parts(symbol)):
+        return False
     is_plain_record = symbol.record and not is_enum and all(map(is_plain, traits.parts(symbol)))
     wanted = trait in traits.needed[symbol] or (is_plain_record and trait == "PartialEq")
     cells = any(places.is_cell(cx, field) for field in all_fields(symbol))

@@ -199,6 +199,9 @@ def _for_pointers(cx: Scope, symbol: TypeSymbol) -> list[Part]:
         return []
     trait = types.trait(shape)
     pointer = f"{types.handle}<P>" if shape.shared else "Box<P>\nwhere\n    Self: Clone,"
+    if _static_slots(symbol):
+        # C# does not let such an interface be a type argument itself.
+        return [_forward_all(cx, symbol, trait, pointer, _behind_pointer)] if shape.shared else []
     parts = [_forward_all(cx, symbol, f"{trait} + ?Sized", pointer, _behind_pointer)]
     if "constraint on null" in needed[symbol]:
         parts.append(_forward_all(cx, symbol, f"{trait} + Clone", "Option<P>", partial(_inside_option, cx)))
@@ -229,7 +232,14 @@ def _forward_all(cx: Scope, symbol: TypeSymbol, bounds: str, target: str, receiv
     items = [forward(signature, []) for signature, _ in _machinery(cx, shape, None)]
     slots = (m for m in symbol.methods if _opens_slot(cx, m) and not m.type_parameters)
     items += [forward(*forwarding_header(cx, slot, shape)) for slot in slots]
+    for slot in _static_slots(symbol):
+        signature, arguments = forwarding_header(cx, slot, shape)
+        items.append(rs.Function(signature, rs.Block((), call(f"P::{cx.names.members[slot]}", *arguments))))
     return Part("impl", header, rs.Group(header, tuple(items)))
+
+
+def _static_slots(symbol: TypeSymbol) -> list[Method]:
+    return [each for each in symbol.methods if each.static and each.virtual]
 
 
 def _opens_slot(cx: Scope, method: Method) -> bool:

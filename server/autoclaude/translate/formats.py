@@ -121,7 +121,8 @@ def _formatted(cx: Scope, value: Value, format_: rs.Expr, constant: object) -> r
     shape, library = value.shape, value.shape.library
     if shape.type.is_enum and not value.optional:
         return string_of(cx, enums.to_number(cx, value) if constant in ("D", "d") else value)
-    if shape.type.kind == "primitive" or (library is not None and "Format" in library.traits):
+    is_generic = shape.type.kind == "parameter" and "Format" in cx.facts.traits.bounds_of(shape, cx.top)
+    if shape.type.kind == "primitive" or is_generic or (library is not None and "Format" in library.traits):
         return method(_shown(value), "format", format_)
     if shape.type.symbol is None or any(i.name == "IFormattable" for i in shape.type.symbol.interfaces):
         raise Unsupported(f"format string for {shape.type.name}")

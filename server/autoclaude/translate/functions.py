@@ -12,6 +12,8 @@ from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Exit, Scope
 from autoclaude.translate.values import Binding, Value, behind, stored
 
+_GENERATORS = {"IEnumerator": "Enumerator", "IAsyncEnumerable": "AsyncSeq"}
+
 
 def function(cx: Scope, method: Method, name: str, prefix: str = "", extra: list[str] | None = None) -> rs.Function:
     """`prefix` is what stands before `fn`, and `extra` the parameters after its own."""
@@ -28,7 +30,8 @@ def signature(cx: Scope, method: Method, name: str, extra: list[str] | None = No
     generics = cx.types.generics(type_parameters(cx, method), method)
     sized = (
         " where Self: Sized"
-        if generics and receiver and dispatch.slots(cx, method) and not dispatch.is_extension(cx, method)
+        if (generics and receiver and dispatch.slots(cx, method) and not dispatch.is_extension(cx, method))
+        or (method.static and method.virtual)
         else ""
     )
     spelled = ", ".join([*receiver, *parameters, *(extra or ())])
@@ -86,15 +89,15 @@ def _kept(cx: Scope, method: Method) -> list[Variable]:
 
 
 def _iterator(cx: Scope, method: Method) -> rs.Expr:
-    if method.is_async:
+    if method.is_async and method.result.name != "IAsyncEnumerable":
         raise Unsupported("async iterator")
     out = cx.fresh("out")
 
     def make() -> rs.Block:
-        with cx.leaving_by(Exit(cx.types.void, variable=out)):
+        with cx.leaving_by(Exit(cx.types.void, fallible=method.is_async, variable=out)):
             return body(cx, method, [])
 
-    return lambdas.generator(cx, _kept(cx, method), make, out, once=method.result.name == "IEnumerator")
+    return lambdas.generator(cx, _kept(cx, method), make, out, _GENERATORS.get(method.result.name, "Seq"))
 
 
 def started(cx: Scope, method: Method, inner: list[rs.Node]) -> rs.Expr:

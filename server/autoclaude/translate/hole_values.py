@@ -32,6 +32,10 @@ if TYPE_CHECKING:
 
 def lower(filling: Filling, hole: Hole, mutable: bool) -> Value:
     value = _value(filling, hole, mutable)
+    if "called" in hole.uses and "move |" in filling.entry.rust:
+        # The template's closure keeps the delegate.
+        kept = filling.cx.spill(coercion.taken(filling.cx, value), ordering.hint_of(hole.node))
+        return value.but(code=kept, form="place")
     reused = hole.repeated or "called" in hole.uses
     must_stay = value.form == "iterator" or (mutable and value.form == "place")
     if reused and not must_stay and not build.is_simple(value.code):
@@ -129,11 +133,19 @@ def _items(filling: Filling, hole: Hole, target: Shape) -> Value:
     if element.optional and hole.node.type.arguments[0].kind == "primitive" and not filling.node.types.get("T"):
         # Generic code made them, and its null is their zero.
         code = method(code, "map", rs.Name("Option::unwrap_or_default"))
+    if element.optional and _refuses_nulls(filling, hole):
+        code = method(code, "map", rs.Name("Option::unwrap"))
     if _reads_changing_receiver(filling, hole):
         code = method(cx.spill(method(code, "collect::<Vec<_>>"), "items"), "into_iter")
     if "receiver" not in hole.uses and templates.takes_any_iterable(filling.template, hole.name):
         code = sequences.into_iterator(code)
     return Value(code, target, "iterator")
+
+
+def _refuses_nulls(filling: Filling, hole: Hole) -> bool:
+    """The signature names the items' type, and .NET throws on a null among them."""
+    spelled = next((p.type.arguments for p in filling.entry.parameters if p.name == hole.name), ())
+    return [each.name for each in spelled] == ["Exception"]
 
 
 def _printable(cx: Scope, items: Value, element: Shape) -> rs.Expr:
@@ -180,6 +192,8 @@ def _lent(filling: Filling, hole: Hole, target: Shape, mutable: bool) -> Value:
 
 
 def _is_key(filling: Filling, hole: Hole) -> bool:
-    owner = filling.entry.owner.name
+    owner, receiver = filling.entry.owner.name, filling.node.holes.get("this")
+    if receiver is not None and filling.cx.shape(receiver).has_comparer:
+        return False
     in_map = hole.name == "key" and "Dictionary" in owner
     return in_map or (owner.endswith("Set") and filling.entry.name == "Contains")

@@ -1,7 +1,7 @@
 """The members of `object`, enums and exceptions, which the translator itself knows."""
 
 from autoclaude.csharp import bound as b
-from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.csharp.facts.shapes import Shape, is_value_type
 from autoclaude.csharp.symbols import Method
 from autoclaude.rust import tree as rs
 from autoclaude.translate import (
@@ -47,6 +47,18 @@ def intrinsic(cx: Scope, node: b.Intrinsic) -> Value:
             return Value(
                 call("dotnet::Object::blank" if node.type.kind == "object" else "std::sync::Arc::default"), shape
             )
+        case "name_of_type", [subject] if subject.type.kind == "parameter":
+            return Value(_name_of_argument(cx, cx.shape(subject)), shape)
+        case "name_of_type", [subject]:
+            return behind(build.text(formats.short_name(cx.shape(subject))), shape, unsized=True)
+        case "kind_of", [b.Discard() as subject]:
+            return Value(errors.kind_of(cx, subject.type), shape)
+        case "kind_of", [kind]:
+            return expressions.lower(cx, kind)
+        case "is_kind", [error, kind]:
+            return Value(method(expressions.lower(cx, error).code, "is", expressions.owned(cx, kind)), shape)
+        case "kind_name", [kind]:
+            return behind(build.field(expressions.lower(cx, kind).code, "name"), shape, unsized=True)
         case "dispose", [target]:
             return Value(_dispose(cx, node, target), shape)
         case _, [subject]:
@@ -132,6 +144,26 @@ def _type_name(cx: Scope, value: Value, shape: Shape) -> Value:
     if errors.is_exception(cx, value.shape) or cx.types.style(value.shape) in ("trait", "enum"):
         return behind(method(value.code, "type_name"), shape, unsized=True)
     return behind(build.text(formats.short_name(value.shape)), shape, unsized=True)
+
+
+def _name_of_argument(cx: Scope, parameter: Shape) -> rs.Expr:
+    """Rust knows the name of its own type, and that tells the C# one."""
+    names: dict[str, str] = {}
+    for actual in cx.facts.borrows.objects.actuals(parameter, cx.top):
+        symbol, name = actual.type.symbol, formats.short_name(actual)
+        if symbol is not None and not errors.is_exception(cx, actual):
+            rust = cx.names.trait(symbol) if cx.types.is_dynamic(actual) else cx.names.struct(symbol)
+        elif actual.type.kind in ("primitive", "string", "object") or actual.category == "copy":
+            rust = name
+        else:
+            raise Unsupported(f"typeof of a type parameter that stands for {actual.type.name}")
+        if names.setdefault(rust, name) != name or (actual.optional and is_value_type(actual.type)):
+            raise Unsupported("typeof of a type parameter whose arguments Rust names alike")
+    renamed = tuple(rs.Tuple((build.text(rust), build.text(name))) for rust, name in names.items() if rust != name)
+    argument = f"::<{cx.types.present(parameter)}>"
+    if renamed:
+        return call(f"dotnet::type_name_among{argument}", build.ref(rs.Array(renamed)))
+    return call(f"dotnet::type_name_of{argument}")
 
 
 def _dispose(cx: Scope, node: b.Intrinsic, target: b.Expr) -> rs.Expr:

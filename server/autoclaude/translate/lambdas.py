@@ -210,15 +210,15 @@ def _released(cx: Scope, argument: b.Expr) -> rs.Expr:
     return cx.spill(code, ordering.hint_of(argument))
 
 
-def generator(cx: Scope, kept: list[Variable], make: Callable[[], rs.Block], out: str, once: bool = False) -> rs.Expr:
+def generator(cx: Scope, kept: list[Variable], make: Callable[[], rs.Block], out: str, kind: str = "Seq") -> rs.Expr:
     """Each enumeration starts from fresh copies of what is kept."""
 
     def future() -> rs.Expr:
         return replace(make(), prefix="async move")
 
     def start() -> rs.Expr:
-        code = rs.Closure((out,), future() if once else keeping(cx, kept, future), move=True)
-        return call("dotnet::Enumerator::generate" if once else "dotnet::Seq::generate", code)
+        code = rs.Closure((out,), future() if kind == "Enumerator" else keeping(cx, kept, future), move=True)
+        return call(f"dotnet::{kind}::generate", code)
 
     return keeping(cx, kept, start)
 

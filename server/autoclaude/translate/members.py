@@ -89,7 +89,10 @@ def _type(cx: Scope, symbol: TypeSymbol) -> list[Part]:
             if is_concrete
             else [*families.declare_trait(cx, symbol), *parts]
         )
-    return [*parts, *families.implement(cx, symbol), *std_traits.implementations(cx, symbol)] if is_concrete else parts
+    if is_concrete:
+        parts += [*families.implement(cx, symbol), *std_traits.implementations(cx, symbol)]
+        parts += operator_traits.arithmetic(cx, symbol)
+    return parts
 
 
 def _field(cx: Scope, field: Field) -> list[Part]:
@@ -120,7 +123,7 @@ def _method(cx: Scope, method: Method) -> list[Part]:
         return _constructor(cx, method, name)
     if (trait := operator_traits.trait_of(cx, method)) is not None:
         return operator_traits.declare(cx, method, trait)
-    if style == "trait" and not method.static:
+    if style == "trait" and (method.virtual or not method.static):
         return families.provided(cx, method)
     if style == "enum" and not method.static:
         return [families.dispatcher(cx, method)] if method.role != "to_string" else []
@@ -143,7 +146,7 @@ def _function(cx: Scope, method: Method, name: str) -> Part:
     def gap(construct: str) -> rs.Block:
         return rs.Block((), cx.report.gap(construct, method.start, method.end))
 
-    slots = dispatch.slots(cx, method) if not method.static else []
+    slots = dispatch.slots(cx, method) if method.implements or not method.static else []
     if dispatch.has_own_name(cx, method):
         name, slots = dispatch.own_name(cx, method), []
     if cx.names.is_free(method):

@@ -97,7 +97,8 @@ class Names:
         if isinstance(member, Method) and member.static and member in self.ported.callees:
             return not self.ported.callees[member].item.is_held
         if isinstance(member, Method):
-            return member.role in ("main", "test") or (member.static and style in ("module", "trait"))
+            is_slot = member.virtual or bool(member.implements)
+            return member.role in ("main", "test") or (member.static and style in ("module", "trait") and not is_slot)
         if member.constant is not None:
             return style in ("module", "trait") or bool(member.owner.type_parameters)
         return member.static

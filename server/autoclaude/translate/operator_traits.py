@@ -2,10 +2,21 @@
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.idioms import code_of
-from autoclaude.csharp.symbols import Method
+from autoclaude.csharp.symbols import Method, TypeSymbol
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, calls, comparisons, functions, operators, ordering, signatures
+from autoclaude.translate import (
+    build,
+    calls,
+    coercion,
+    comparisons,
+    functions,
+    operators,
+    ordering,
+    signatures,
+    statics,
+)
 from autoclaude.translate.report import Part
+from autoclaude.translate.rust_types import ARITHMETIC
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, made
 
@@ -31,6 +42,8 @@ def trait_of(cx: Scope, method: Method) -> str | None:
     if any(s.optional or s.shared or cx.types.is_dynamic(s) or s.type.kind == "parameter" for s in shapes):
         return None
     if any(parameter in cx.facts.closures.boxed for parameter in method.parameters) or cx.names.is_free(method):
+        return None
+    if method.virtual or method.implements:
         return None
     return (_BINARY if len(shapes) == 2 else _UNARY).get(method.name)
 
@@ -93,3 +106,36 @@ def declare(cx: Scope, method: Method, trait: str) -> list[Part]:
         Part("type", "Output", rs.Verbatim(f"type Output = {result};"), container),
         Part("fn", trait.lower(), function, container),
     ]
+
+
+def arithmetic(cx: Scope, symbol: TypeSymbol) -> list[Part]:
+    """The traits through which generic code does arithmetic on it."""
+    parts = []
+    for trait, (signature, name) in ARITHMETIC.items():
+        if trait in cx.facts.traits.needed[symbol]:
+            operands = [rs.Name(each) for each in ("self", "other") if each in signature]
+            body = rs.Block((), _own_arithmetic(cx, symbol, name, operands))
+            container = cx.types.impl(symbol, f"dotnet::{trait}")
+            parts.append(
+                Part("fn", signature.partition("(")[0], rs.Function(f"fn {signature} -> Self", body), container)
+            )
+    return parts
+
+
+def _own_arithmetic(cx: Scope, symbol: TypeSymbol, name: str, operands: list[rs.Name]) -> rs.Expr:
+    shape, types = cx.types.own_shape(symbol), [symbol.type] * len(operands)
+    stored = next((field for field in symbol.fields if field.name == name), None)
+    found = next((m for m in symbol.methods if m.name == name and [p.type for p in m.parameters] == types), None)
+    if shape.shared or (found or stored) is None or found in cx.facts.throwing.fallible:
+        return cx.report.gap(f"generic math on {symbol.name}", symbol.start, symbol.end)
+    if found is None:
+        assert stored is not None
+        return coercion.own(cx, statics.read(cx, b.FieldRef(None, stored, type=symbol.type)))
+    given = [
+        each if signatures.passing(cx, parameter).how == "own" else build.ref(each)
+        for each, parameter in zip(operands, found.parameters, strict=True)
+    ]
+    cx.report.mentioned[found] = None
+    if trait_of(cx, found) is None:
+        return build.call(f"Self::{cx.names.members[found]}", *given)
+    return rs.Binary(given[0], name, given[1]) if given[1:] else rs.Unary(name, given[0])

@@ -26,10 +26,21 @@ PRIMITIVES: Mapping[str, str] = {
     "ulong": "u64", "nint": "isize", "nuint": "usize", "float": "f32", "double": "f64", "bool": "bool", "char": "char",
 }  # fmt: skip
 EXCEPTION = "dotnet::Exception"
+# The traits of generic math, each with its function and the C# member that gives it.
+ARITHMETIC: Mapping[str, tuple[str, str]] = {
+    "Addition": ("sum_with(self, other: Self)", "+"),
+    "Subtraction": ("difference_with(self, other: Self)", "-"),
+    "Multiplication": ("product_with(self, other: Self)", "*"),
+    "Division": ("quotient_with(self, other: Self)", "/"),
+    "Modulus": ("remainder_with(self, other: Self)", "%"),
+    "Negation": ("negation(self)", "-"),
+    "AdditiveIdentity": ("additive_identity()", "AdditiveIdentity"),
+    "MultiplicativeIdentity": ("multiplicative_identity()", "MultiplicativeIdentity"),
+}
 _BOUNDS: Mapping[str, str] = {
     "Default": "Default", "PartialEq": "PartialEq", "Eq": "Eq", "PartialOrd": "PartialOrd", "Ord": "Ord",
     "Hash": "std::hash::Hash", "Debug": "std::fmt::Debug", "Text": "dotnet::Text", "Format": "dotnet::Format",
-    "'static": "'static",
+    **{name: f"dotnet::{name}" for name in (*ARITHMETIC, "Number", "Extremes")}, "'static": "'static",
 }  # fmt: skip
 _IMPLIED_BY: Mapping[str, tuple[str, ...]] = {"PartialEq": ("Eq", "PartialOrd"), "Eq": ("Ord",), "PartialOrd": ("Ord",)}
 _WORD = re.compile(r"(?<![\w:])[A-Z]\w*\b(?!::)")
@@ -93,7 +104,11 @@ class Types(Reach):
         type_, library = shape.type, self.library(shape)
         is_mapped = type_.name in self.mappings and type_.kind in ("mapped", "primitive", "library", "string")
         # Where the order of a collection shows, the analysis has chosen the type that keeps it.
-        keeps_order = library is not None and shape.flow is not None and (shape.group.ordered or shape.group.slotted)
+        keeps_order = (
+            library is not None
+            and shape.flow is not None
+            and (shape.group.ordered or shape.group.slotted or shape.group.compared)
+        )
         if is_mapped and not shape.is_literal and not (keeps_order and type_.kind == "library"):
             return self._mapped(shape)
         if shape.is_literal:
@@ -117,6 +132,8 @@ class Types(Reach):
             return self._declared(shape, type_.symbol)
         if is_lazy(shape):
             return f"dotnet::Seq<{self.owned(shape.arguments[0])}>"
+        if library is not None and library.compared and shape.has_comparer:
+            return self._fill(library.compared, library, shape)
         if library is not None and (key := unfit_key(library.bounds, site_of(shape))):
             self.report.unknown_type(f"{type_.name} with {key} keys")
         if library is not None and library.threaded and self.facts.starts_threads:

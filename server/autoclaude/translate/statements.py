@@ -244,5 +244,5 @@ def _yield(cx: Scope, node: b.Yield) -> rs.Expr:
     # It gives false when the caller stops early, and the cleanups must then run.
     return rs.If(
         build.negated(rs.Field(method(out, "give_guarded", code), "await")),
-        rs.Block((*errors.cleanups(cx), rs.Jump("return"))),
+        rs.Block((*errors.cleanups(cx), leave(cx, None))),
     )

@@ -29,7 +29,12 @@ _SYNC_HELPERS = (
 def is_sync(cx: Scope, shape: Shape, seen: frozenset[TypeSymbol] = frozenset()) -> bool:
     symbol, library = shape.type.symbol, shape.library
     pointer = cx.types.is_handle(shape) or cx.types.is_dynamic(shape) or shape.type.kind == "delegate"
-    if (pointer and not cx.facts.starts_threads) or is_lazy(shape) or shape.type.kind in ("object", "parameter"):
+    if (
+        (pointer and not cx.facts.starts_threads)
+        or is_lazy(shape)
+        or shape.has_comparer
+        or shape.type.kind in ("object", "parameter")
+    ):
         return False
     if (
         library is not None

@@ -157,7 +157,10 @@ def _equal(cx: Scope, symbol: TypeSymbol, this: Value, other: Value, is_dyn: boo
     if not is_dyn:
         return build.joined(
             "&&",
-            (comparisons.equal(cx, read(cx, this, f), read(cx, other, f)) for f in derived_traits.all_fields(symbol)),
+            (
+                comparisons.equal_or_nan(cx, read(cx, this, f), read(cx, other, f))
+                for f in derived_traits.all_fields(symbol)
+            ),
         )
     code: rs.Expr = build.FALSE
     for concrete in hierarchy.concrete(symbol):

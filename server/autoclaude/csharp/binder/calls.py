@@ -185,7 +185,11 @@ def _tiers(cx: Context, group: Group) -> Iterator[_Tier]:
     owners = [
         each
         for owner in group.owners
-        for each in (relations.supertypes(cx, owner) if owner.kind == "parameter" else [owner])
+        for each in (
+            relations.supertypes(cx, owner)
+            if owner.kind == "parameter" or relations.is_exception(cx, owner)
+            else [owner]
+        )
     ]
     yield _Tier(
         [

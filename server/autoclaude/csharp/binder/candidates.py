@@ -109,6 +109,7 @@ def operators_of(cx: Context, owner: Type, name: str) -> list[Candidate]:
     above = relations.supertypes(cx, owner) if owner.kind == "parameter" else lineage_of(owner)
     found = []
     for each in above:
+        found += of_library(cx, each, name, "operator", static=True) if owner.kind == "parameter" else []
         declared = cx.registry.details[each.symbol].members if each.symbol else {}
         checked = declared.get(f"checked {name}", []) if cx.checked else []
         found += [

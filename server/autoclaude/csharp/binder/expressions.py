@@ -18,6 +18,7 @@ from autoclaude.csharp.binder import (
     conversions,
     creation,
     formats,
+    intrinsics,
     lambdas,
     literals,
     lookup,
@@ -169,5 +170,6 @@ def _binders() -> Mapping[str, _Binder]:
         "switch_expression": branching.switch_value,
         "throw_expression": throwing.throw,
         "tuple_expression": aggregates.tuple_expression,
+        "typeof_expression": intrinsics.type_of,
         "with_expression": creation.with_expression,
     }

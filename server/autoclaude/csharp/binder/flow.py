@@ -14,6 +14,7 @@ from autoclaude.csharp.binder import (
     deconstruction,
     expressions,
     fluent,
+    lookup,
     references,
     relations,
     signatures,
@@ -21,7 +22,7 @@ from autoclaude.csharp.binder import (
     throwing,
     typenames,
 )
-from autoclaude.csharp.binder.building import as_statements, at, gap, is_null, read, temporary
+from autoclaude.csharp.binder.building import as_statements, at, gap, is_null, read, spill, temporary
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.cst import after, child_of, children_of, operands_of, own_statements, part
 from autoclaude.csharp.binder.faults import contained, internal_error, report
@@ -46,6 +47,7 @@ from autoclaude.csharp.bound import (
     LocalFunction,
     Lock,
     Loop,
+    Pattern,
     Return,
     Statement,
     Try,
@@ -259,7 +261,10 @@ def _foreach(cx: Context, node: Node) -> list[Statement]:
         return references.foreach(cx, node, source)
     stated = None if written is None or typenames.is_implicit(cx.scope, written) else cx.type(written)
     element = relations.element_of(cx, source.type) or stated or UNKNOWN
-    if child_of(node, "await"):
+    is_stream = source.type.name == "IAsyncEnumerable" and source.type.kind == "library"
+    if is_stream:
+        element = source.type.arguments[0]
+    elif child_of(node, "await"):
         source = at(source, gap("await foreach", source, type=sequence_of(element)))
     first: list[Statement] = []
     if left.type not in ("identifier", "discard"):
@@ -272,7 +277,20 @@ def _foreach(cx: Context, node: Node) -> list[Statement]:
         first.append(Declare(cx.declare(left, stated), conversions.convert(cx, read(item), stated, explicit=True)))
     body = block(cx, part(node, "body"))
     body.statements[:0] = [at(left, each) for each in first]
+    if is_stream:
+        return _await_each(cx, source, at(left, pattern), body)
     return [ForEach(conversions.convert(cx, source, sequence_of(element)), at(left, pattern), body)]
+
+
+def _await_each(cx: Context, source: Expr, pattern: Pattern, body: Block) -> list[Statement]:
+    before: list[Statement] = []
+    items = spill(at(source, calls.call_member(cx, source, "GetAsyncEnumerator", [])), before, "items")
+    current = at(source, lookup.read_member(cx, items(), "Current"))
+    variable = pattern.variable if isinstance(pattern, Anything) else None
+    body.statements.insert(0, at(pattern, Declare(variable, current) if variable else Destructure(current, pattern)))
+    loop = Loop([], Await(calls.call_member(cx, items(), "MoveNextAsync", []), type=BOOL), body, [])
+    cleanup = as_statements(Await(calls.call_member(cx, items(), "DisposeAsync", []), type=VOID))
+    return [*before, Try(Block([loop]), [], Block(cleanup))]
 
 
 def _return(cx: Context, node: Node) -> list[Statement]:

@@ -12,6 +12,7 @@ from autoclaude.csharp.binder import calls, conversions, formats, lambdas, looku
 from autoclaude.csharp.binder.building import (
     at,
     default_of,
+    gap,
     is_null,
     is_pure,
     item_of,
@@ -29,6 +30,7 @@ from autoclaude.csharp.binder.shapes import awaited, comparer_of, delegate_of, i
 from autoclaude.csharp.bound import (
     Coalesce,
     Convert,
+    Discard,
     Expr,
     Format,
     Intrinsic,
@@ -50,6 +52,7 @@ _EXCEPTION_PROPERTIES: Mapping[str, tuple[str, Type]] = {
     "InnerException": ("inner_exception", replace(EXCEPTION, annotated=True)),
     "ParamName": ("parameter_name", replace(STRING, annotated=True)),
 }
+_TYPE = Type("library", "Type")
 _STRING_COMPARERS = frozenset({"Ordinal", "InvariantCulture", "CurrentCulture"})
 _CULTURES = frozenset({"CultureInfo.InvariantCulture", "NumberFormatInfo.InvariantInfo"})
 
@@ -60,13 +63,30 @@ def by_syntax(cx: Context, left: Node, name: str) -> Expr | None:
         return None
     if left.type == "typeof_expression":
         named = cx.type(part(left, "type"))
-        return string(named.name) if named.kind in ("declared", "exception") and not named.arguments else None
+        return _name_of(named)
     if left.type != "invocation_expression" or not re.search(r"\bGetType\s*\(\s*\)$", cx.text(left)):
         return None
     callee = lookup.meaning(cx, part(left, "function"), called=True)
     if isinstance(callee, Group) and callee.receiver:
         return Intrinsic("type_name", [callee.receiver], type=STRING)
     return None
+
+
+def _name_of(type_: Type) -> Expr | None:
+    if type_.kind in ("declared", "exception") and not type_.arguments:
+        return string(type_.name)
+    is_plain = type_.kind in ("declared", "primitive", "string", "object", "parameter", "array")
+    if not is_plain and (type_.kind != "library" or type_.written or type_.name.startswith("I")):
+        return None
+    return Intrinsic("name_of_type", [Discard(type=type_)], type=STRING)
+
+
+def type_of(cx: Context, node: Node) -> Expr:
+    """A `Type` is known by its simple name, which must then be its own."""
+    named = cx.type(part(node, "type"))
+    twins = cx.registry.by_simple_name.get((named.name, 0), ())
+    name = _name_of(named) if len(twins) < 2 and (named.kind == "array" or not named.arguments) else None
+    return calls.call_member(cx, _TYPE, "Named", [at(node, name)]) if name else gap("typeof", type=_TYPE)
 
 
 def property_of(cx: Context, receiver: Expr, name: str) -> Expr | None:
@@ -117,7 +137,7 @@ def before_lookup(cx: Context, group: Group, arguments: list[Argument]) -> Expr 
         case "Contains", [_] if isinstance(receiver, LibraryCall) and receiver.entry.id == "Dictionary<K, V>.Keys":
             # The keys are compared in their dictionary's way.
             return calls.call_member(cx, receiver.holes["this"], "ContainsKey", values)
-        case "ConfigureAwait", [Literal()] if awaited(receiver.type):
+        case "ConfigureAwait", [Literal()] if awaited(receiver.type) or receiver.type.name == "IAsyncEnumerable":
             return receiver
         case "AsTask", [] if awaited(receiver.type):
             return receiver
@@ -177,6 +197,10 @@ def _of_any(cx: Context, receiver: Expr, name: str, values: list[Expr]) -> Expr 
             return Intrinsic("equals", [receiver, _like(cx, other, type_)], type=BOOL)
         case "CompareTo", [other]:
             return Intrinsic("compare_to", [receiver, _like(cx, other, type_)], type=INT)
+        case "GetType", []:
+            return calls.call_member(
+                cx, _TYPE, "Named", [at(receiver, Intrinsic("type_name", [receiver], type=STRING))]
+            )
         case "GetHashCode", []:
             return Intrinsic("hash_code", [receiver], type=INT)
         case "Dispose", []:
@@ -218,7 +242,7 @@ def _to_string(cx: Context, receiver: Expr, values: list[Expr]) -> Expr | None:
         values = values[:-1]
     if not values:
         return formats.text_of(receiver)
-    is_formattable = is_number(underlying(receiver.type)) or receiver.type.kind == "library"
+    is_formattable = is_number(underlying(receiver.type)) or receiver.type.kind in ("library", "parameter")
     if len(values) == 1 and values[0].type == STRING and is_formattable:
         return Format([at(receiver, Placeholder(receiver, None, settled(values[0])))], type=STRING)
     return None

@@ -212,8 +212,9 @@ def _static(cx: Context, owner: Type, name: str, types: tuple[Type, ...], called
     if found is None and not called:
         found = typenames.nested(cx.scope, owner, name, types)
         found = found or intrinsics.static_property(cx, owner.written or owner.name, owner.arguments, name)
-        for candidate in [] if found else candidates.of_library(cx, owner, name, "property", static=True):
-            return candidate.apply(None, [])
+        for each in [] if found else relations.supertypes(cx, owner) if owner.kind == "parameter" else [owner]:
+            for candidate in candidates.of_library(cx, each, name, "property", static=True):
+                return candidate.apply(None, [])
         found = found or _extension_property(cx, owner, None, name)
     return found or Group(name, types, owners=(owner,))
 

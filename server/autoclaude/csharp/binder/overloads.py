@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from tree_sitter import Node
@@ -205,7 +206,7 @@ def values_for(cx: Context, match: Match, before: list[Statement]) -> list[Expr]
         elif match.expanded and slot.modifier == "params":
             values.append(aggregates.collect(cx, given.get(place, []), slot.type))
         elif place not in given and slot.default:
-            values.append(_default(cx, slot.default, slot.type))
+            values.append(_of_caller(cx, slot.default, match) or _default(cx, slot.default, slot.type))
         elif not slot.constant:
             values.append(given[place][0])
     return values
@@ -221,6 +222,16 @@ def _converted(cx: Context, argument: Argument, slot: Slot, wanted: Type) -> Exp
         target = value.become(wanted) if isinstance(value, Pending) else value
         return at(value, ByRef(at(value, target), slot.modifier == "out", type=wanted))
     return conversions.convert(cx, value, wanted)
+
+
+def _of_caller(cx: Context, source: Source, match: Match) -> Expr | None:
+    """The source text of the argument that `CallerArgumentExpression` names."""
+    marks = "".join(map(source.scope.parsed.text, children_of(source.node.parent, "attribute_list")))
+    named = re.search(r'CallerArgumentExpression\s*\(\s*(?:nameof\s*\(\s*|")(\w+)', marks)
+    for argument, place in zip(match.arguments, match.places, strict=True) if named else ():
+        if named and match.candidate.slots[place].name == named[1] and argument.value.end:
+            return string(cx.scope.parsed.between(argument.value.start, argument.value.end))
+    return None
 
 
 def _default(cx: Context, source: Source, wanted: Type) -> Expr:

@@ -7,6 +7,7 @@ from autoclaude.csharp.facts.base_constructors import finish_new_objects, finish
 from autoclaude.csharp.facts.borrows import Borrows
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.closures import Closures
+from autoclaude.csharp.facts.exception_parameters import pass_exception_classes
 from autoclaude.csharp.facts.flow import Flow
 from autoclaude.csharp.facts.generic_virtuals import dispatch_generic_methods
 from autoclaude.csharp.facts.hierarchy import Hierarchy, created_types
@@ -25,6 +26,7 @@ def simplify(program: Program) -> None:
     if program.finishers is None:
         dispatch_generic_methods(program)
         rewrite_idioms(program)
+        pass_exception_classes(program)
         program.finishers = split_base_constructors(program)
         finish_new_objects(program, program.finishers)
 

@@ -56,7 +56,11 @@ class Abilities:
         listed = library is not None and trait in library.traits
         own = structural or listed or (kind == "exception" and trait == "Debug")
         lazy = shape.category == "sequence" and shape.group.lazy
-        return own and not lazy and all(self.has(argument, trait, seen) for argument in shape.arguments)
+        return (
+            own
+            and not (lazy or shape.has_comparer)
+            and all(self.has(argument, trait, seen) for argument in shape.arguments)
+        )
 
     def _declared_has(self, shape: Shape, symbol: TypeSymbol, trait: str, seen: frozenset[TypeSymbol]) -> bool:
         style = self.hierarchy.styles[symbol]

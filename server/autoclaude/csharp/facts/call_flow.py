@@ -88,6 +88,8 @@ class CallFlow:
         if entry.fluent and receiver is not None:
             return receiver
         result = places.named(entry.result, node.type, site)
+        if entry.with_comparer and receiver is not None and result.type == receiver.type:
+            places.match(receiver, result)
         if "Self" in site and (owner := receiver or (result if entry.kind == "constructor" else None)):
             site["Self"] = owner
         return result

@@ -95,6 +95,7 @@ class Hierarchy:
                 self.descendants[v] or v.type_parameters or v.abstract or v in self.variant_of for v in variants
             )
             and all(v.kind != "interface" for v in variants)
+            and not any(m.static and m.virtual for m in symbol.methods)
             and not any(m.body is not None for m in methods)
             and not any(m.kind == "constructor" and not m.synthesized for m in symbol.methods)
         )

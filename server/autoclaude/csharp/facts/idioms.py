@@ -10,6 +10,7 @@ from autoclaude.csharp.facts.changes import changed_places, root_of
 from autoclaude.csharp.facts.hierarchy import class_chain, compared_type
 from autoclaude.csharp.facts.map_entries import with_entries
 from autoclaude.csharp.facts.modified_loops import check_loops_in
+from autoclaude.csharp.facts.sameness import same_place
 from autoclaude.csharp.facts.shapes import is_value_type
 from autoclaude.csharp.facts.static_order import order_static_initializers
 from autoclaude.csharp.symbols import Field, Method, Program, Variable
@@ -128,6 +129,7 @@ def plainer(node: b.Node) -> b.Node:
         check_loops_in(node)
     if isinstance(node, b.Block):
         node.statements = with_entries(node.statements)
+        _without_saved_copies(node)
     return node
 
 
@@ -136,6 +138,18 @@ def _new_arrays(choice: b.Conditional) -> tuple[b.Expr, b.Expr] | None:
         case b.Convert(b.NewArray() as first, "view"), b.Convert(b.NewArray() as second, "view"):
             return first, second
     return None
+
+
+def _without_saved_copies(block: b.Block) -> None:
+    """`items as IList<T> ?? items.ToList()` only saves a copy, as long as nothing changes the list."""
+    for step in block.statements:
+        match step:
+            case b.Declare(variable, b.Coalesce(b.Convert(b.Local() as items, "try_cast"), copy)):
+                made = copy.operand if isinstance(copy, b.Convert) else copy
+                if isinstance(made, b.LibraryCall) and made.entry.name in ("ToList", "ToArray"):
+                    changed = (root_of(place) for node in b.walk(block) for place in changed_places(node))
+                    if same_place(made.holes["this"], items) and variable not in changed:
+                        step.value = copy
 
 
 def _unboxed(argument: b.Expr, method: Method) -> b.Expr:

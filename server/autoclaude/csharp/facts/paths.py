@@ -103,7 +103,7 @@ class Objects:
     def identity(self, shape: Shape, scope: Method) -> Groups:
         symbol = shape.type.symbol
         if shape.type.kind == "parameter":
-            return NO_GROUPS.union(*(self.identity(actual, scope) for actual in self._actuals(shape, scope)))
+            return NO_GROUPS.union(*(self.identity(actual, scope) for actual in self.actuals(shape, scope)))
         if symbol is not None and self.hierarchy.styles[symbol] == "enum":
             variants = self.hierarchy.descendants[symbol]
             return frozenset(self.hierarchy.families[variant].root for variant in variants if variant.kind == "class")
@@ -114,7 +114,7 @@ class Objects:
         """The outermost objects that cloning the value would duplicate."""
         symbol = shape.type.symbol
         if shape.type.kind == "parameter":
-            parts = self._actuals(shape, scope)
+            parts = self.actuals(shape, scope)
         elif symbol is not None and symbol.kind == "struct":
             parts = [*map(self.places.of, instance_fields(symbol)), *shape.arguments]
             parts = [part for part in parts if part.type.symbol is not symbol and part.type.kind != "parameter"]
@@ -141,7 +141,7 @@ class Objects:
         for part in shape.parts():
             if part.type.kind in ("delegate", "object", "unknown", "mapped") or (part.flow and part.group.lazy):
                 return held
-            for actual in self._actuals(part, scope) if part.type.kind == "parameter" else [part]:
+            for actual in self.actuals(part, scope) if part.type.kind == "parameter" else [part]:
                 for inner in actual.parts():
                     if inner.type.symbol is not None:
                         mask |= self._reach_of(inner.type.symbol)
@@ -152,7 +152,7 @@ class Objects:
         return frozenset([h for h in held if isinstance(h, Variable) or h in collections or self._groups.has(mask, h)])
 
     def may_be_float(self, parameter: Shape, scope: Method) -> bool:
-        return any(part.type.is_float for actual in self._actuals(parameter, scope) for part in actual.parts())
+        return any(part.type.is_float for actual in self.actuals(parameter, scope) for part in actual.parts())
 
     def _reach_of(self, symbol: TypeSymbol) -> int:
         """The groups in an object, at any depth. Most of a large program is in reach of most of its types."""
@@ -179,7 +179,7 @@ class Objects:
             mask = reduce(or_, [*map(own.__getitem__, cycle), *map(self._reach.__getitem__, below)])
             self._reach.update(dict.fromkeys(cycle, mask))
 
-    def _actuals(self, shape: Shape, scope: Method) -> list[Shape]:
+    def actuals(self, shape: Shape, scope: Method) -> list[Shape]:
         """The concrete types that a type parameter stands for anywhere."""
         generic = generic_of(shape.type.name, scope)
         if generic not in self._instances:

@@ -52,6 +52,8 @@ class Group(Joinable):
     ordered = False
     slotted = False
     """Its maps or sets reuse freed slots where that shows, or ignore the case of their keys."""
+    compared = False
+    """Some of its maps or sets have a comparer of the program's own."""
     lazy = False
     multicast = False
     fallible = False
@@ -107,6 +109,10 @@ class Shape:
     def shared(self) -> bool:
         symbol = self.type.symbol
         return self.flow is not None and self.group.shared is not None and (symbol is None or symbol.kind != "struct")
+
+    @property
+    def has_comparer(self) -> bool:
+        return self.flow is not None and self.group.compared
 
     @property
     def library(self) -> LibraryType | None:

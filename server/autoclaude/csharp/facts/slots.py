@@ -16,6 +16,8 @@ def mark_slotted(shapes: Mapping[b.Node, Shape], outline: Outline) -> None:
             continue
         if node.entry.ignores_case:
             shape.group.slotted = True
+        if node.entry.keeps_comparer:
+            shape.group.compared = True
         if (node.entry.adds or node.entry.removes) and (receiver := shapes[node.holes["this"]]).flow is not None:
             if _adds(node, outline):
                 growing.add(receiver.group)

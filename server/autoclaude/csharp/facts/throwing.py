@@ -31,7 +31,9 @@ class Throwing:
             if self.hierarchy.styles[symbol] == "exception" and class_chain(symbol)[0].base is not None:
                 self._bases[symbol.name] = symbol.base.name if symbol.base else None
         self._initializers = set(self.outline.initializers.values())
-        self._late = [m for m in self.outline.nodes if m.is_iterator or m in closures.inside_queries]
+        late = [m for m in self.outline.nodes if m.is_iterator or m in closures.inside_queries]
+        self._late = [m for m in late if not (m.is_iterator and m.is_async)]
+        self._streams = [m for m in late if m.is_iterator and m.is_async]
         runners = (node for node in self.outline.everything() if isinstance(node, _RUNNERS))
         self._running: dict[b.Node, list[Method]] = {
             node: methods for node in runners if (methods := self._find_runs(node))
@@ -132,7 +134,7 @@ class Throwing:
                 method = self.hierarchy.role(target.type.symbol, "dispose")
                 return self.hierarchy.peers(method) if method else []
             case b.Await(task) if not (isinstance(task, b.Call) and task.method.is_async):
-                return list(self.closures.started)
+                return [*self.closures.started, *self._streams]
         return []
 
     def _runs(self, node: b.Node) -> list[Method]:

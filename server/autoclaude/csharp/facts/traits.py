@@ -9,13 +9,14 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.blame import blaming
 from autoclaude.csharp.facts.flow import Flow
-from autoclaude.csharp.facts.places import site_of
+from autoclaude.csharp.facts.places import generic_of, site_of
 from autoclaude.csharp.facts.requirements import Requirements, Scope
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Method, TypeSymbol
 from autoclaude.csharp.types import Type
 
 _OF_INTRINSIC = {"equals": "PartialEq", "compare_to": "PartialOrd", "hash_code": "Hash"}
+_HOLDS_CODE = ("IEnumerator", "Task", "IOrderedEnumerable", "IAsyncEnumerable", "IAsyncEnumerator")
 _OF_CONSTRAINT = {"IComparable": "PartialOrd", "IEquatable": "PartialEq"}
 
 
@@ -30,6 +31,9 @@ class Traits(Requirements):
         """Those whose values need not be cases."""
         removals = (n for n in flow.outline.everything() if isinstance(n, b.Binary) and n.operator == "-")
         self._unsubscribes = any(node.type.kind == "delegate" for node in removals)
+        calls = (n.entry.name for n in flow.outline.everything() if isinstance(n, b.LibraryCall))
+        self.minds_nan = not {"NaN", "IsNaN", "IsFinite"}.isdisjoint(calls)
+        """It expects NaN, which `Equals` finds equal to itself and Rust does not."""
         self._objects: dict[str, Shape] = {}
         self.entries: dict[b.LibraryCall, Entry] = {}
         for symbol in self.hierarchy.types:
@@ -113,9 +117,11 @@ class Traits(Requirements):
 
     def _well_formed(self, shape: Shape, scope: Scope) -> None:
         for part in shape.parts():
-            if part.library is not None:
+            if part.has_comparer:
+                self.require(part.arguments[0], "'static", scope)
+            elif part.library is not None:
                 self._bounds(part.library.bounds, site_of(part), scope)
-            kept = part.type.kind == "delegate" or part.type.name in ("IEnumerator", "Task", "IOrderedEnumerable")
+            kept = part.type.kind == "delegate" or part.type.name in _HOLDS_CODE
             if kept or (part.category == "sequence" and part.group.lazy):
                 self._require_all(part.arguments, "'static", scope)
 
@@ -137,7 +143,8 @@ class Traits(Requirements):
         shapes = self.flow.shapes
         match node:
             case b.Placeholder(value):
-                self.require(shapes[value], "Display", scope)
+                is_formatted = node.format is not None and self._is_number(shapes[value], scope)
+                self.require(shapes[value], "Format" if is_formatted else "Display", scope)
             case b.Binary(left, "==" | "!=", right) if left.type.kind not in ("primitive", "string", "delegate"):
                 symbol = left.type.symbol
                 if (symbol and not symbol.record) or shapes[left].category == "mutable":
@@ -194,6 +201,10 @@ class Traits(Requirements):
             case b.Lambda() | b.Yield():
                 for variable in [self.flow.outline.this[scope], *scope.parameters] if scope.is_iterator else ():
                     self.require(self.places.of(variable), "'static", scope)
+
+    def _is_number(self, shape: Shape, scope: Method) -> bool:
+        declared = generic_of(shape.type.name, scope)[0].type_parameters if shape.type.kind == "parameter" else []
+        return any(c.name == "INumber" for p in declared if p.name == shape.type.name for c in p.constraints)
 
     def _identity(self, *shapes: Shape) -> None:
         for shape in shapes:
@@ -256,6 +267,10 @@ class Traits(Requirements):
         items = (item for hole in node.holes.values() for item in self.flow.shapes[hole].arguments)
         if entry.with_nulls and any(item.optional for item in items):
             self.entries[node] = replace(entry, rust=entry.with_nulls)
+        if entry.with_nans and self.minds_nan and site["T"].type.is_float:
+            self.entries[node] = replace(entry, rust=entry.with_nans)
+        if entry.with_comparer and self.flow.shapes[node.holes["this"]].has_comparer:
+            self.entries[node] = replace(entry, rust=entry.with_comparer)
         self._bounds(entry.bounds, site, scope)
         self._bounds(entry.when, site, scope)
         self._well_formed(self.flow.shapes[node], scope)
