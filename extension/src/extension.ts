@@ -2,31 +2,40 @@
 
 import * as vscode from "vscode";
 
+import { registerChanges } from "./changes";
+import { registerCommands } from "./commands";
+import { Cursors } from "./cursors";
+import { Installer } from "./install";
+import { LessonsView } from "./lessons";
+import { registerMcp } from "./mcp";
 import { Preview } from "./preview";
 import { ProgressItem } from "./progress";
-import { COMMAND_SETTING, Server } from "./server";
+import { Server } from "./server";
 import { SessionKeeper } from "./session";
+import { PortView } from "./tree";
 
 let shutDown: (() => Promise<void>) | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
-  const server = new Server();
+  const log = vscode.window.createOutputChannel("AutoClaude Memory", { log: true });
+  const server = new Server(new Installer(context, log), log);
   const session = new SessionKeeper(server);
-  const restart = async (): Promise<void> => {
-    // Without a folder there is no workspace to port. Opening one activates the extension again.
-    if (vscode.workspace.workspaceFolders) {
-      await server.restart();
-    }
-  };
+  const cursors = new Cursors();
   context.subscriptions.push(
     session,
+    cursors,
     new ProgressItem(server),
-    new Preview(server),
-    vscode.commands.registerCommand("autoclaude.restartServer", restart),
-    vscode.commands.registerCommand("autoclaude.showLog", () => server.log.show()),
+    new Preview(server, cursors),
+    new PortView(server),
+    new LessonsView(server),
+    registerChanges(server),
+    registerMcp(server),
+    registerCommands(server, cursors, context.extension.id),
     vscode.workspace.onDidChangeConfiguration(async (event) => {
-      if (event.affectsConfiguration(COMMAND_SETTING)) {
-        await restart();
+      if (["autoclaude.server.command", "autoclaude.python"].some((name) => event.affectsConfiguration(name))) {
+        await server.restart();
+      } else if (event.affectsConfiguration("autoclaude.codeLens")) {
+        server.redrawLenses();
       }
     }),
   );
@@ -34,7 +43,7 @@ export function activate(context: vscode.ExtensionContext): void {
     await session.flush();
     await server.stop();
   };
-  void restart();
+  void server.restart();
 }
 
 export async function deactivate(): Promise<void> {

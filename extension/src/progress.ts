@@ -2,26 +2,22 @@
 
 import * as path from "node:path";
 import * as vscode from "vscode";
-import type { LanguageClient } from "vscode-languageclient/node";
 
 import { withoutIcons } from "./messages";
-import { progressChanged, progressRequest } from "./protocol";
-import type { ModuleProgress, Progress } from "./protocol";
+import type { ModuleProgress } from "./protocol";
 import type { Server } from "./server";
 
 export class ProgressItem implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("progress", vscode.StatusBarAlignment.Left);
   private readonly subscriptions: vscode.Disposable;
-  private modules: ModuleProgress[] = [];
   /** Kept while the user looks at a file that is in no module. */
-  private currentName: string | undefined;
+  private currentUri: string | undefined;
 
-  constructor(server: Server) {
+  constructor(private readonly server: Server) {
     this.item.name = "Porting Progress";
     this.subscriptions = vscode.Disposable.from(
       this.item,
-      server.onDidStart((client) => this.follow(client)),
-      server.onDidFail(() => this.showFailure()),
+      server.onDidChange(() => this.draw()),
       vscode.window.onDidChangeActiveTextEditor(() => this.draw()),
     );
   }
@@ -30,50 +26,45 @@ export class ProgressItem implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
-  private follow(client: LanguageClient): void {
-    const update = (progress: Progress): void => {
-      this.modules = progress.modules;
-      this.item.hide();
-      this.draw();
-    };
-    client.onNotification(progressChanged, update);
-    client.sendRequest(progressRequest).then(update, (error: unknown) => {
-      client.error("Could not get the progress.", error);
-      this.showFailure();
-    });
-  }
-
-  private showFailure(): void {
-    this.modules = [];
-    this.show("$(warning) AutoClaude", "AutoClaude Memory is not working. Click to see its log.", "autoclaude.showLog");
-  }
-
   private draw(): void {
+    const { phase, progress } = this.server;
+    if (phase === "failed") {
+      this.show("$(warning) AutoClaude", "AutoClaude Memory is not working. Click to see its log.", "showLog");
+    } else if (phase === "starting") {
+      this.show("$(loading~spin) AutoClaude", "AutoClaude Memory is starting. Click to see its log.", "showLog");
+    } else {
+      this.drawShare(progress?.modules ?? []);
+    }
+  }
+
+  private drawShare(modules: ModuleProgress[]): void {
     const file = vscode.window.activeTextEditor?.document.uri;
-    const module =
-      (file && moduleOf(file, this.modules)) ?? this.modules.find(({ name }) => name === this.currentName);
-    this.currentName = module?.name ?? this.currentName;
-    const shown = module ? [module] : this.modules;
+    const module = (file && moduleOf(file, modules)) ?? modules.find(({ uri }) => uri === this.currentUri);
+    this.currentUri = module?.uri ?? this.currentUri;
+    const shown = module ? [module] : modules;
     const [first] = shown;
     if (first === undefined) {
+      this.item.hide();
       return;
     }
     const sum = (key: Exclude<keyof ModuleProgress, "name" | "uri">): number =>
       shown.reduce((total, each) => total + each[key], 0);
     const name = shown.length === 1 ? first.name : `${shown.length} modules`;
-    const [ported, total, stale] = [sum("members_ported"), sum("members_total"), sum("members_stale")];
-    const staleness = stale > 0 ? `, ${stale} stale` : "";
+    const [ported, total] = [sum("members_ported"), sum("members_total") - sum("members_skipped")];
+    const share = total > 0 ? Math.floor((100 * ported) / total) : 100;
+    const staleness = sum("members_stale") > 0 ? `, ${sum("members_stale")} stale` : "";
     this.show(
-      `$(arrow-swap) ${withoutIcons(name)}: ${ported}/${total} ported${staleness}`,
+      `$(arrow-swap) ${withoutIcons(name)}: ${ported}/${total} ported (${share}%)${staleness}`,
       `${name}: ${ported} of ${total} members and ${sum("files_converted")} of ${sum("files_total")} files ` +
-        `are ported to Rust${staleness}`,
+        `are ported to Rust${staleness}. Click to see what is next.`,
+      "showPort",
     );
   }
 
-  private show(text: string, tooltip: string, command?: string): void {
+  private show(text: string, tooltip: string, command: string): void {
     this.item.text = text;
     this.item.tooltip = tooltip;
-    this.item.command = command;
+    this.item.command = `autoclaude.${command}`;
     this.item.show();
   }
 }

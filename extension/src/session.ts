@@ -3,7 +3,8 @@
 import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 
-import { saveSession, sessionRequest } from "./protocol";
+import { withoutIcons } from "./messages";
+import { meanwhileRequest, saveSession, sessionRequest } from "./protocol";
 import type { EditorState, Session } from "./protocol";
 import type { Server } from "./server";
 
@@ -13,17 +14,28 @@ export class SessionKeeper implements vscode.Disposable {
   private readonly subscriptions: vscode.Disposable;
   /** VS Code tells only of the cursors of visible editors, so those of hidden tabs are kept here. */
   private readonly cursors = new Map<string, vscode.Position>();
+  private readonly line = vscode.window.createStatusBarItem("meanwhile", vscode.StatusBarAlignment.Left, -1);
   private active: string | undefined;
   private restoring: Promise<void> | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly server: Server) {
+    this.line.name = "Since the Last Session";
+    this.line.command = "autoclaude.showPort";
     this.subscriptions = vscode.Disposable.from(
+      this.line,
       server.onDidStart((client) => {
-        this.restoring ??= this.restore(client).catch((error: unknown) => {
-          client.error("Could not restore the session.", error);
-        });
+        const complain = (error: unknown): void => client.error("Could not restore the session.", error);
+        if (this.restoring === undefined) {
+          this.restoring = this.restore(client).catch(complain);
+          this.tellMeanwhile(client).catch(complain);
+        }
+        // Files that were opened while no server ran are a part of the session too.
+        if (openFiles().length > 0) {
+          this.saveSoon();
+        }
       }),
+      vscode.workspace.onDidSaveTextDocument(() => this.line.hide()),
       vscode.window.tabGroups.onDidChangeTabs(() => this.saveSoon()),
       vscode.window.onDidChangeActiveTextEditor(() => this.saveSoon()),
       vscode.window.onDidChangeTextEditorSelection(() => this.saveSoon()),
@@ -63,47 +75,65 @@ export class SessionKeeper implements vscode.Disposable {
   }
 
   private snapshot(): Session {
-    const files = openFiles();
-    const editors = files.map((uri) => {
-      const { line, character } = this.cursors.get(uri) ?? new vscode.Position(0, 0);
-      return { uri, line, character };
+    const editors = openFiles().map((file) => {
+      const { line, character } = this.cursors.get(file.uri) ?? new vscode.Position(0, 0);
+      return { ...file, line, character };
     });
-    return { editors, active: files.find((uri) => uri === this.active) ?? null };
+    return { editors, active: editors.find(({ uri }) => uri === this.active)?.uri ?? null };
   }
 
   private async restore(client: LanguageClient): Promise<void> {
     const session = await client.sendRequest(sessionRequest);
-    if (session === null) {
-      return;
-    }
-    for (const { uri, line, character } of session.editors) {
-      const key = vscode.Uri.parse(uri).toString();
-      this.cursors.set(key, this.cursors.get(key) ?? new vscode.Position(line, character));
+    const editors = session?.editors.map((each) => ({ ...each, uri: vscode.Uri.parse(each.uri).toString() })) ?? [];
+    for (const { uri, line, character } of editors) {
+      this.cursors.set(uri, this.cursors.get(uri) ?? new vscode.Position(line, character));
     }
     // What VS Code restored itself, or the user has opened meanwhile, stays as it is.
-    if (openFiles().length > 0) {
+    if (openFiles().length > 0 || !vscode.workspace.getConfiguration("autoclaude").get("restoreSession", true)) {
       return;
     }
-    // In their order, and then the active one again to bring it to the front.
-    for (const editor of [...session.editors, ...session.editors.filter(({ uri }) => uri === session.active)]) {
+    // A group whose files are all gone leaves no hole.
+    const columns = [...new Set(editors.map(({ column }) => column ?? 1))].toSorted((left, right) => left - right);
+    const placed = editors
+      .map((each) => ({ ...each, column: columns.indexOf(each.column ?? 1) + 1 }))
+      .toSorted((left, right) => left.column - right.column);
+    const active = session?.active && vscode.Uri.parse(session.active).toString();
+    // In their order, and then some again to bring them to the front.
+    const fronts = [...placed.filter(({ visible }) => visible), ...placed.filter(({ uri }) => uri === active)];
+    for (const editor of [...placed, ...fronts]) {
       await this.reopen(editor);
     }
   }
 
-  private async reopen({ uri, line, character }: EditorState): Promise<void> {
+  private async reopen({ uri, line, character, column }: EditorState): Promise<void> {
     try {
       const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
       const cursor = document.validatePosition(new vscode.Position(line, character));
-      await vscode.window.showTextDocument(document, { preview: false, selection: new vscode.Range(cursor, cursor) });
+      const selection = new vscode.Range(cursor, cursor);
+      await vscode.window.showTextDocument(document, { viewColumn: column, preview: false, selection });
     } catch (error) {
       this.server.log.info(`Did not reopen ${uri}: ${String(error)}`);
     }
   }
+
+  /** It stays until the user gets back to work. */
+  private async tellMeanwhile(client: LanguageClient): Promise<void> {
+    const { text } = await client.sendRequest(meanwhileRequest);
+    if (text) {
+      this.line.text = `$(history) ${withoutIcons(text)}`;
+      this.line.tooltip = text;
+      this.line.show();
+    }
+  }
 }
 
-function openFiles(): string[] {
-  const uris = vscode.window.tabGroups.all
+function openFiles(): Pick<EditorState, "uri" | "column" | "visible">[] {
+  const files = vscode.window.tabGroups.all
     .flatMap((group) => group.tabs)
-    .flatMap(({ input }) => (input instanceof vscode.TabInputText && input.uri.scheme === "file" ? [input.uri] : []));
-  return [...new Set(uris.map((uri) => uri.toString()))];
+    .flatMap(({ input, group, isActive }) =>
+      input instanceof vscode.TabInputText && input.uri.scheme === "file"
+        ? [{ uri: input.uri.toString(), column: group.viewColumn, visible: isActive }]
+        : [],
+    );
+  return files.filter((file, at) => files.findIndex(({ uri }) => uri === file.uri) === at);
 }

@@ -1,5 +1,6 @@
 """Every command, option and server method has help and a place in the manual."""
 
+import json
 from contextlib import closing
 from pathlib import Path
 
@@ -43,3 +44,12 @@ def test_the_servers_own_methods_are_documented(tmp_path):
     manual = (DOCS / "server.md").read_text(encoding="utf-8")
     assert len(own) >= 5
     assert [name for name in own if f"`{name}`" not in manual] == []
+
+
+def test_the_extensions_commands_and_settings_are_documented():
+    contributed = json.loads((DOCS.parent / "extension/package.json").read_text(encoding="utf-8"))["contributes"]
+    manual = (DOCS / "editor.md").read_text(encoding="utf-8")
+    settings = contributed["configuration"]["properties"]
+    names = [*(command["title"] for command in contributed["commands"]), *(f"`{name}`" for name in settings)]
+    assert [name for name in names if name not in manual] == []
+    assert all(setting["markdownDescription"] for setting in settings.values())

@@ -165,6 +165,7 @@ def test_a_bad_request_gets_an_answer_and_the_server_lives_on(folder, account):
             ("codeAction/resolve", {"title": "?"}, "Expected"),
             ("textDocument/codeAction", {"range": 1}, "not as the protocol"),
             ("autoclaude/suggest", None, "Expected"),
+            ("workspace/executeCommand", {"command": "autoclaude.accept"}, "has changed"),
             ("workspace/executeCommand", {"command": "autoclaude.accept"}, "no conversion to accept"),
             ("workspace/executeCommand", {"command": "autoclaude.mark", "arguments": [{"uri": None}]}, "Expected"),
             ("workspace/executeCommand", {"command": "autoclaude.nothing"}, "not defined"),

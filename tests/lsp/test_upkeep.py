@@ -52,3 +52,14 @@ def test_the_server_backs_up_follows_a_restore_and_offers_one_after_damage(folde
         assert all(part in told["message"] for part in ("is damaged", "The last good backup is from"))
         client.press(told, "Restore the backup")
         ported(client, 3)
+
+
+def test_broken_settings_are_told_once_and_mending_them_is_noticed(folder):
+    settings = write_files(folder, {".autoclaude/memory.json": "{"}) / ".autoclaude/memory.json"
+    with Client(folder) as client:
+        client.until(lambda: any("error" in each["params"] for each in client.received if each["method"] == PROGRESS))
+        settings.write_text("{}")
+        client.notify("workspace/didChangeWatchedFiles", {"changes": [{"uri": settings.as_uri(), "type": 2}]})
+        client.until(lambda: any(each["params"].get("modules") for each in client.received))
+        [told] = [each["params"]["message"] for each in client.received if each["method"] == "window/showMessage"]
+        assert "memory.json" in told

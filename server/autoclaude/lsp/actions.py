@@ -6,6 +6,7 @@ from typing import Any
 
 import attrs
 from lsprotocol import types
+from pygls.exceptions import JsonRpcRequestCancelled
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.lsp import conversions, diagnostics, lenses, params
@@ -35,6 +36,7 @@ class _Actions:
     def __init__(self, server: Server) -> None:
         self._server, self._client, self._documents = server, server.client, server.documents
         self._plans: dict[tuple[str, tuple[str, ...]], Plan] = {}
+        self._failure: Exception | None = None
 
     async def listed(self, asked: types.CodeActionParams) -> list[types.CodeAction]:
         uri, only = asked.text_document.uri, asked.context.only
@@ -59,16 +61,26 @@ class _Actions:
         if action.kind == _QUICK_FIX and action.data is None:
             return action
         is_filling = isinstance(action.data, dict) and "rust" in action.data
-        changes = await (self._plan_filling if is_filling else self._plan_conversion)(action.data)
-        action.edit = self._client.edit(changes)
-        if action.edit is None:
-            raise AutoClaudeError("The Rust changed while this was being worked out. Ask for it again.")
+        try:
+            changes = await (self._plan_filling if is_filling else self._plan_conversion)(action.data)
+            action.edit = self._client.edit(changes)
+            if action.edit is None:
+                raise AutoClaudeError("The Rust changed while this was being worked out. Ask for it again.")
+        except (AutoClaudeError, JsonRpcRequestCancelled) as error:
+            # VS Code only logs this error, and goes on to run the action's command.
+            if not is_filling:
+                self._plans, self._failure = {}, error
+            elif self._client.resolves_edits and isinstance(error, AutoClaudeError):
+                self._client.warn(str(error))
+            raise
         return action
 
     async def accept(self, named: params.Accepted) -> None:
         wanted = (named.uri, tuple(named.members or ())) if named.uri else None
         offered = {target: plan for target, plan in self._plans.items() if wanted in (None, target)}
-        self._plans.clear()
+        failure, self._plans, self._failure = self._failure, {}, None
+        if failure and not offered:
+            raise failure
         folder = self._server.folder(next((uri for uri, _ in reversed(offered)), None))
         plans = [plan for (uri, _), plan in offered.items() if self._server.folder(uri) is folder]
         await conversions.accept(self._server, folder, plans)

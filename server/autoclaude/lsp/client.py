@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Coroutine, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -44,6 +44,9 @@ class Client:
 
     def notify(self, method: str, params: Mapping[str, Any]) -> None:
         self.connection.protocol.notify(method, params)
+
+    def redraw(self, view: Literal["tree", "lessons"]) -> None:
+        self.notify("autoclaude/changed", {"view": view})
 
     def tell(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self.connection.window_show_message(types.ShowMessageParams(type=kind, message=_without_links(message)))

@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -51,6 +51,8 @@ class Folder:
         self._for_translator = self._for_ledger.twin()
         self.reading = self._for_ledger.reading
         self.conflicts: list[Conflict] = []
+        self.settlements = 0
+        """How many changes were more than typing."""
         self.went_stale: list[str] | None = None
         """Between the last session and the first look of this one."""
         self.changing = asyncio.Lock()
@@ -59,7 +61,7 @@ class Folder:
         self._is_current = self._is_halted = False
         self._look_seconds = 0.0
         self._revision: object = None
-        self._complaint = ""
+        self._complaints: dict[str, str] = {}
         self._watches = [client.in_background(self._watch_files()), client.in_background(self._watch_pins())]
 
     def close(self) -> None:
@@ -76,6 +78,11 @@ class Folder:
     @property
     def progress(self) -> Progress | None:
         return replace(self.atlas.progress, conflicts=self.conflicts) if self.atlas else None
+
+    @property
+    def trouble(self) -> str | None:
+        """Why there is nothing to show of it."""
+        return None if self.atlas else self._complaints.get("look")
 
     async def ask(self, work: Callable[[Workspace], _T], job: Job | None = None) -> _T:
         """For work that neither binds nor analyses. It sees the buffers as they are now."""
@@ -111,6 +118,7 @@ class Folder:
         self._is_current = False
         self._changed.set()
         if settled:
+            self.settlements += 1
             self._is_halted = False
             self._settled.set()
 
@@ -127,7 +135,7 @@ class Folder:
             except BaseException as error:
                 self._is_current, self._is_halted = False, isinstance(error, JsonRpcRequestCancelled)
                 raise
-            self._look_seconds, self._complaint = time.monotonic() - started, ""
+            self._look_seconds = time.monotonic() - started
         self._on_change()
         return atlas
 
@@ -187,33 +195,34 @@ class Folder:
 
     async def _look_or_complain(self) -> None:
         if not self._is_halted:
-            try:
+            with self._complaining("look"):
                 await self.look()
-            except Exception as error:
-                self._complain(error)
+            if self.atlas is None:
+                self._on_change()
 
-    def _complain(self, error: Exception) -> None:
-        """Once, since the same fault comes again at every look."""
-        if not isinstance(error, AutoClaudeError | JsonRpcException):
-            logger.error("Could not work out the progress", exc_info=error)
-        elif (
-            isinstance(error, AutoClaudeError)
-            and not isinstance(error, DamagedMemory)
-            and str(error) != self._complaint
-        ):
-            self._complaint = str(error)
-            self._client.warn(self._complaint)
+    @contextmanager
+    def _complaining(self, chore: str) -> Iterator[None]:
+        """Once, since the same fault comes again every time, and in every chore."""
+        try:
+            yield
+            self._complaints.pop(chore, None)
+        except Exception as error:
+            if not isinstance(error, AutoClaudeError | JsonRpcException):
+                logger.exception("Could not keep up with %s", self.path)
+            elif (
+                not isinstance(error, DamagedMemory | JsonRpcException) and str(error) not in self._complaints.values()
+            ):
+                self._client.warn(str(error))
+            self._complaints[chore] = str(error)
 
     async def _watch_files(self) -> None:
         interval, synced = 60.0, time.monotonic()
         self._settled.set()
         while True:
             self._changed.clear()
-            try:
+            with self._complaining("upkeep"):
                 interval = await self.ask(lambda port: port.editing.sync_seconds())
                 await self._keep_up()
-            except Exception as error:
-                self._complain(error)
             await self._look_or_complain()
             while not await is_set_within(self._changed, min(max(interval, _PAUSE_SECONDS), _POLL_SECONDS)):
                 if time.monotonic() - synced >= interval and not self._is_halted:
@@ -237,30 +246,34 @@ class Folder:
             self._client.warn(warning)
 
     async def _watch_pins(self) -> None:
-        lane = self._lanes.translator
+        while await self._settled.wait():
+            await asyncio.sleep(_PAUSE_SECONDS)
+            self._settled.clear()
+            with self._complaining("pins"):
+                if not self._is_halted and (await self.look()).is_workspace:
+                    await self._check_pins()
+
+    async def _check_pins(self) -> None:
+        """Between two files it gives way to whatever the user asks for, and then goes on."""
 
         def find(port: Workspace, job: Job) -> list[Conflict]:
             def on_progress(done: int, total: int) -> None:
                 job.report(done, total)
-                if lane.has_queue:
+                if self._lanes.translator.has_queue:
                     raise _GaveWay
 
             return port.porting.conflicts(on_progress)
 
-        while await self._settled.wait():
-            await asyncio.sleep(_PAUSE_SECONDS)
-            self._settled.clear()
-            try:
-                if not self._is_halted and (await self.look()).is_workspace:
-                    async with self.changing:
-                        pass  # Drafts that are about to be refreshed are no conflicts.
-                    if (found := await self.translate("Checking accepted signatures", find)) != self.conflicts:
-                        self.conflicts = found
-                        self._on_change()
-            except _GaveWay:
-                self._settled.set()
-            except Exception as error:
-                self._complain(error)
+        async with self.changing:
+            pass  # Drafts that are about to be refreshed are no conflicts.
+        try:
+            found = await self.translate("Checking accepted signatures", find)
+        except _GaveWay:
+            self._settled.set()
+            return
+        if found != self.conflicts:
+            self.conflicts = found
+            self._on_change()
 
 
 def _parse_ahead(files: list[Path], port: Workspace) -> None:

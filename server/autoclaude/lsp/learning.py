@@ -30,6 +30,15 @@ _VERBS = {"seen again": "Saw again", "generalised": "Generalised to", "split": "
 
 def register(server: Server) -> None:
     documents = server.documents
+    drawn: list[object] = []
+
+    def redraw() -> None:
+        now = [(each.atlas and each.atlas.knowledge.revision, each.settlements) for each in server.folders]
+        if now != drawn:
+            drawn[:] = now
+            server.client.redraw("lessons")
+
+    server.on_change.append(redraw)
 
     @server.request("autoclaude/lessons", params.Anywhere)
     async def lessons(_: params.Anywhere) -> dict[str, Any]:
@@ -64,7 +73,7 @@ def register(server: Server) -> None:
     async def grade(asked: params.Grading) -> None:
         folder = server.folder(asked.uri)
         _, moved = await folder.ask(lambda port: port.feedback.judge(asked.id, asked.grade, asked.reason))
-        folder.note_change(settled=False)
+        folder.note_change()
         if moved:
             await change(server, folder, lambda _: Lessons(), lambda port, _: port.decisions.plan_lessons(moved))
 
@@ -99,7 +108,7 @@ async def change(
             lessons = await folder.translate("Learning", lambda port, _: decide(port))
             impact = await _refresh(server, folder, lambda port: plan(port, lessons))
         finally:
-            folder.note_change(settled=False)
+            folder.note_change()
     server.client.in_background(_tell(server, folder, lessons, impact, otherwise))
     return lessons
 

@@ -19,7 +19,11 @@ def register(server: Server) -> None:
         return _summary(server)
 
     def announce() -> None:
-        if (summary := _summary(server)) != announced:
+        summary = _summary(server)
+        if not summary["modules"] and (trouble := next(filter(None, (f.trouble for f in server.folders)), None)):
+            summary["error"] = trouble
+        if summary != announced:
+            announced.clear()
             announced.update(summary)
             server.client.notify(PROGRESS, summary)
 

@@ -19,7 +19,6 @@ from autoclaude.port.reports import MemberProgress
 from autoclaude.port.sessions import Session
 from autoclaude.workspace import Workspace
 
-CHANGED = "autoclaude/changed"
 _NEXT_SHOWN = 5
 
 
@@ -41,7 +40,7 @@ class Node:
 def register(server: Server) -> None:
     tree = _Tree(server)
     server.request("autoclaude/tree", params.Branch)(tree.children)
-    server.on_change.append(lambda: server.client.notify(CHANGED, {}))
+    server.on_change.append(lambda: server.client.redraw("tree"))
 
 
 class _Tree:
@@ -133,7 +132,7 @@ class _Tree:
 
             if found := await folder.translate("Working out what is next", next_steps):
                 self._agendas[folder] = self._agendas[folder][0], found
-                self._server.client.notify(CHANGED, {})
+                self._server.client.redraw("tree")
 
         if states != known:
             self._agendas[folder] = states, agenda

@@ -40,9 +40,12 @@ class Reading:
         return self.atlas
 
     def revision(self) -> object:
-        """Differs once any process has changed a link or a lesson."""
-        memory = self._wiring.memory()
-        return memory and (memory.revision("knowledge"), memory.revision("ledger"))
+        """Differs once any process has changed a link, a lesson or the tasks."""
+        if (memory := self._wiring.memory()) is None:
+            return None
+        session = memory.sessions.latest()
+        tasks = session and (session.current_task, session.task_queue, session.active_agents)
+        return memory.revision("knowledge"), memory.revision("ledger"), tasks
 
     def outline(self, file: Path, text: str | None) -> Source:
         """Of a buffer, or else of the file. Until the first `look`, no symbol is defined for `#if`."""
