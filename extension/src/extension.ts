@@ -31,6 +31,8 @@ export function activate(context: vscode.ExtensionContext): void {
     registerChanges(server),
     registerMcp(server),
     registerCommands(server, cursors, context.extension.id),
+    // VS Code drops an update of its lenses that is still waiting when their editor loses the focus.
+    vscode.window.onDidChangeActiveTextEditor(() => server.redrawLenses()),
     vscode.workspace.onDidChangeConfiguration(async (event) => {
       if (["autoclaude.server.command", "autoclaude.python"].some((name) => event.affectsConfiguration(name))) {
         await server.restart();

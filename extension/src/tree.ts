@@ -42,6 +42,7 @@ export class PortView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
     const view = vscode.window.createTreeView("autoclaude.port", { treeDataProvider: this, showCollapseAll: true });
     this.subscriptions = vscode.Disposable.from(
       view,
+      view.onDidChangeVisibility(() => server.redrawLenses()),
       server.onDidChange(() => {
         const stale = server.progress?.stale.length ?? 0;
         view.badge = { value: stale, tooltip: `${stale} stale` };

@@ -61,6 +61,7 @@ def test_the_whole_story_from_a_fresh_profile(new_window, workspace, expect):
         window.select(workspace / "Shipping.cs", "5000")
         window.page.keyboard.insert_text("7500")
         expect(window.progress).to_contain_text("1 stale")
+        expect(window.lens("Shipping.cs", "stale → ")).to_be_visible()
         window.page.keyboard.press("Control+s")
         window.progress.click()
         expect(window.row("Shipping.IsFree(long)").first).to_contain_text("stale")

@@ -49,7 +49,7 @@ def test_a_filled_gap_is_learned_on_save_and_reaches_open_and_closed_drafts(conv
         told = client.wait_for(QUESTION)
         assert "Learned Vendor.Score($" in told["message"]
         assert "helps in 2 other places" in told["message"]
-        assert [each["title"] for each in told["actions"]] == ["Undo", "Confirm", "Pause learning"]
+        assert [each["title"] for each in told["actions"]] == ["Confirm", "Undo", "Pause learning"]
         assert all(part in client.buffers[loan] for part in ("// mine", "score(sum * 2)"))
         assert ("todo!" in loan.read_text(), "todo!" in card.read_text()) == (True, False)
 

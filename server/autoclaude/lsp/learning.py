@@ -151,7 +151,7 @@ async def _tell(server: Server, folder: Folder, lessons: Lessons, impact: Impact
     new += [each.id for each in lessons.improvements]
     personal = [each.id for each in lessons.learned if each.personal]
     is_from_edit = lessons.improvements or any(each.member for each in lessons.learned)
-    choices = [choice for choice, applies in ((_UNDO, new), (_CONFIRM, personal), (_PAUSE, is_from_edit)) if applies]
+    choices = [choice for choice, applies in ((_CONFIRM, personal), (_UNDO, new), (_PAUSE, is_from_edit)) if applies]
     chosen = await server.client.ask(message, choices) if message else None
     if chosen == _UNDO:
         await _forget(server, folder, new)
