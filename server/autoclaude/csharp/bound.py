@@ -216,6 +216,8 @@ class Taught(Expr):
     imports: tuple[str, ...] = ()
     crate: str = ""
     verbatim: tuple[str, ...] = ()
+    types: Mapping[str, Type] = field(default_factory=dict)
+    """What the holes for type arguments take."""
 
     @property
     def changed_values(self) -> list[Expr]:
@@ -412,6 +414,8 @@ class Unknown(Expr):
     """The member's name or the operator; with the dotted prefix where the receiver is no value (`Log.Info`)."""
     receiver: Expr | None = None
     arguments: list[Expr] = field(default_factory=list)
+    types: tuple[Type, ...] = ()
+    """The type arguments that a call is written with."""
 
 
 @dataclass(eq=False, kw_only=True)

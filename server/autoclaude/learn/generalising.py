@@ -11,7 +11,8 @@ from autoclaude.learn.findings import Finding
 from autoclaude.memory.provenance import Example
 from autoclaude.patterns.checks import checked_pattern
 from autoclaude.patterns.conversions import UNTYPED
-from autoclaude.patterns.pattern import Fixed, Hole, Part, Pattern
+from autoclaude.patterns.forms import takes_type_arguments
+from autoclaude.patterns.pattern import Fixed, Hole, Part, Pattern, parse_pattern
 
 _LITERAL = r'"(?:[^"\\]|\\.)*"|\'(?:[^\'\\]|\\.)\'|\d+(?:\.\d+)?|true\b|false\b'
 _TOKEN = re.compile(
@@ -138,7 +139,9 @@ def _covers(wide: Part, narrow: Part, taken: dict[str, Part]) -> bool:
     if isinstance(narrow, Hole):
         return False
     ours, theirs = wide.form, narrow.form
-    if (ours.kind, ours.label) != (theirs.kind, theirs.label) or ours.type_arguments not in ("", theirs.type_arguments):
+    if (ours.kind, ours.label) != (theirs.kind, theirs.label) or not takes_type_arguments(
+        ours.type_arguments, theirs.type_arguments
+    ):
         return False
     if any(isinstance(part, Hole) and part.many for part in ours.parts):
         return len(theirs.parts) >= len(ours.parts) - 1
@@ -152,11 +155,14 @@ def is_plain_literal(code: str) -> bool:
 
 def replay_of(csharp: str, fillings: Mapping[str, str]) -> str:
     """A method in which the pattern matches: its literals are the example's, and its other holes are parameters."""
-    code, parameters = "", {}
+    code, parameters, holes = "", {}, parse_pattern(csharp).holes
     for token in _tokens(csharp):
         name = token.text.lstrip("$") if token.is_value and token.text[0] == "$" else ""
         filling = fillings.get(name, "")
-        code += token.space + (filling if is_plain_literal(filling) else name or token.text)
+        if name in holes and holes[name].is_type:
+            code += token.space + (filling or "int")
+        else:
+            code += token.space + (filling if is_plain_literal(filling) else name or token.text)
         if token.type not in ("", UNTYPED):
             parameters[name] = f"{_declarable(token.type)} {name}"
     code = re.sub(r"\{\$(?=\w)", "{", code)

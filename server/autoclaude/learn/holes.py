@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from tree_sitter import Node
+
 from autoclaude.csharp.types import UNKNOWN
 from autoclaude.learn import coercions
 from autoclaude.learn.coercions import bare, peeled
@@ -13,6 +15,7 @@ from autoclaude.learn.filling import filling, hole_type
 from autoclaude.learn.locating import locate
 from autoclaude.learn.reading import format_position, normalised
 from autoclaude.learn.terms import Term
+from autoclaude.learn.type_holes import with_type_holes
 from autoclaude.patterns.templates import takes_format
 from autoclaude.rust import tree as rs
 from autoclaude.rust.printer import show
@@ -39,6 +42,8 @@ class Abstraction:
     """The variables that the Rust does without."""
     inner: list[tuple[Term, rs.Expr]] = field(default_factory=list)
     """Unknown code inside it, with its Rust. Each is an example of its own."""
+    type_holes: dict[Node, str] = field(default_factory=dict)
+    """The name of the hole for each type argument that became one."""
 
     @property
     def names(self) -> Mapping[str, str]:
@@ -48,7 +53,8 @@ class Abstraction:
 
     @property
     def fillings(self) -> dict[str, str]:
-        return {self.names[key]: on_one_line(term.text) for term, key in self.holes.items() if term != self.term}
+        values = {self.names[key]: on_one_line(term.text) for term, key in self.holes.items() if term != self.term}
+        return values | {name: self.term.parsed.text(node) for node, name in self.type_holes.items()}
 
     @property
     def rust(self) -> rs.Expr:
@@ -60,11 +66,13 @@ class Abstraction:
     @property
     def csharp(self) -> str:
         parsed, position, text = self.term.parsed, self.term.node.start_byte, self._owner()
-        for term, key in sorted(self.holes.items(), key=lambda hole: hole[0].node.start_byte):
+        holes = {node.byte_range: f"${name}" for node, name in self.type_holes.items()}
+        for term, key in self.holes.items():
             if term != self.term:
-                start, end = _extent(term, self.term)
-                text += parsed.between(position, start) + self._written(key, typed=not _is_in_a_string(term))
-                position = end
+                holes[_extent(term, self.term)] = self._written(key, typed=not _is_in_a_string(term))
+        for (start, end), written in sorted(holes.items()):
+            text += parsed.between(position, start) + written
+            position = end
         return on_one_line(text + parsed.between(position, self.term.node.end_byte))
 
     def _written(self, key: str, *, typed: bool = True) -> str:
@@ -96,6 +104,7 @@ def abstraction(term: Term, code: rs.Expr) -> Abstraction:
         if first < len(parts) and _as_text(result, parts[first]):
             parts = parts[:first]
     _Search(result).place_all(parts, term)
+    result.template, result.type_holes = with_type_holes([term, *result.fixed], result.template)
     return result
 
 
@@ -142,6 +151,8 @@ class _Search:
     def _believable(self, literal: Term, places: list[rs.Expr]) -> list[rs.Expr]:
         """A literal may be on both sides by chance, and may choose an overload or a format."""
         term, nodes = self.result.term, list(walk(self.result.template))
+        if term.is_arithmetic:
+            return []
         if not term.observations and term.is_of_the_library and literal.text[0] not in "\"'":
             return []
         arguments = [each for node in nodes if isinstance(node, rs.Call | rs.MethodCall) for each in node.arguments]

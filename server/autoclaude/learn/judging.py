@@ -24,6 +24,10 @@ from autoclaude.rust.walk import walk
 LOGIC = "it changes what the code does"
 _DATA = ("primitive", "string", "array", "tuple", "nullable", "parameter")
 _PLACEHOLDERS = re.compile(r'0|0\.0|true|false|None|\(\)|""\.\w+\(\)|\w+::(new|default)\(\)|vec!\[\]')
+_PRESENTING = re.compile(
+    r"clone|copy|deep|unwrap|value|or|throw|not|null|configure|await|cast|convert|from|intern|read|only|span|memory"
+    r"|array|list|immutable|enumerable|string|u?int\d*|\d+|long|byte|double|single|float"
+)
 _FALLBACKS = frozenset(("unwrap_or", "unwrap_or_default", "unwrap_or_else", "ok"))
 
 
@@ -53,10 +57,17 @@ def _against_stand_in(found: Abstraction) -> str:
     is_cut_short = isinstance(core, rs.Field) and isinstance(core.receiver, rs.Hole) and _is_data(term.receiver)
     if is_cut_short or (isinstance(core, rs.Name) and last_name(core.text).islower()):
         return "it is not finished"
+    if isinstance(core, rs.Hole) and not _only_presents_its_value(term):
+        return "it leaves out the call"
     has_operands = any(not each.is_literal for each in term.children)
     if _PLACEHOLDERS.fullmatch(show(found.template)) and (has_operands or likeness(term, core) == 0):
         return "it is a stand-in"
     return ""
+
+
+def _only_presents_its_value(call: Term) -> bool:
+    """Going by its name, as `ToString`, `AsSpan` and `GetValueOrThrow` do. Rust may need no call for that."""
+    return all(_PRESENTING.fullmatch(word) for word in words(call.name))
 
 
 def _against_logic(found: Abstraction) -> str:

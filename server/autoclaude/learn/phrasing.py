@@ -1,5 +1,6 @@
 """Writes an example with its holes out as a lesson that suits other places: in other files, for other values."""
 
+import re
 from dataclasses import dataclass, field, replace
 
 from autoclaude.csharp.types import UNKNOWN
@@ -12,6 +13,7 @@ from autoclaude.learn.terms import Term
 from autoclaude.learn.wording import head_of, likeness
 from autoclaude.patterns.checks import checked_pattern
 from autoclaude.patterns.conversions import spelled
+from autoclaude.patterns.forms import canonical
 from autoclaude.patterns.templates import COUNTS, changed_holes
 from autoclaude.rust import tree as rs
 from autoclaude.rust.printer import print_fragment, show
@@ -37,7 +39,7 @@ class Phrasing:
         csharp = found.csharp + (";" if term.is_statement and _has_no_value(found) else "")
         checked_pattern(csharp, rust)
         signature = {
-            "result": _result_type(term, written, hint),
+            "result": _with_type_holes(_result_type(term, written, hint), found),
             "verbatim": self.surroundings.written_in_full(text_of(template)),
             "imports": self.surroundings.needed_by(template),
             "changes": sorted(self._changed_receivers(found) - changed_holes(rust)),
@@ -107,6 +109,14 @@ def _has_no_value(found: Abstraction) -> bool:
         return True
     is_another_method = term.receiver is not None and likeness(term, code) < 1
     return is_another_method or not term.is_open or term.node.type == "assignment_expression"
+
+
+def _with_type_holes(result: str, found: Abstraction) -> str:
+    """A result of the type that was asked for is taken to follow it."""
+    for node, name in found.type_holes.items():
+        written = re.escape(canonical(found.term.parsed.text(node)))
+        result = re.sub(rf"(?<![\w$]){written}(?!\w)", f"${name}", result)
+    return result
 
 
 def _result_type(term: Term, written: rs.Expr, hint: str) -> str:

@@ -34,7 +34,7 @@ def with_holes(csharp: str, rust: str) -> Finding:
         raise refusal(f"its Rust uses `{min(strangers)}`, which its C# lacks. Call it the same on both sides.")
     # Without a type, a variable that the Rust leaves out is known only by its name.
     found = replace(found, holes={term: key for term, key in found.holes.items() if term not in found.dropped})
-    if not found.holes:
+    if not found.holes and not found.type_holes:
         checked_pattern(csharp, rust)
         return Finding("pattern", csharp, rust, on_one_line(csharp), rust.strip())
     pair = found.csharp + ";" * written.endswith(";"), text_of(found.rust)

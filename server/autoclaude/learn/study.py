@@ -6,6 +6,7 @@ from functools import cached_property
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.learn import diff, judging
+from autoclaude.learn.arithmetic import calls_a_numeric_method, computes_the_same
 from autoclaude.learn.coercions import bare, last_name, peeled
 from autoclaude.learn.diff import Change, is_gap, with_setup
 from autoclaude.learn.findings import Finding
@@ -69,6 +70,9 @@ class Study:
             yield from self._of_gap(term, code, csharp_type(change.stated_type))
         elif term.kind in ("library", "declared", "taught") and not term.is_variable:
             yield from self._of_correction(term, change.old, with_setup(new, change.before))
+        elif term.is_arithmetic and calls_a_numeric_method(new):
+            found = abstraction(term, new)
+            yield from self._accepted(found, new, "" if computes_the_same(found, change.old) else judging.LOGIC)
 
     def _of_gap(self, term: Term, code: rs.Expr, hint: str = "") -> Iterator[Finding]:
         """The translator had no Rust for the term, and this is the person's. `hint` is its C# type, if that shows."""

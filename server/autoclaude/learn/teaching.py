@@ -17,7 +17,8 @@ from autoclaude.learn.results import with_result_from
 from autoclaude.learn.study import Study
 from autoclaude.memory.segments import Segment
 from autoclaude.patterns.checks import checked_pattern
-from autoclaude.patterns.pattern import MAX_LENGTH, has_holes, refusal
+from autoclaude.patterns.pattern import MAX_LENGTH, has_holes, parse_pattern, refusal
+from autoclaude.patterns.templates import with_types
 from autoclaude.port.drafting import Drafting
 from autoclaude.port.segments import EDITED
 from autoclaude.port.taught import ANY_BINDING
@@ -50,7 +51,8 @@ def material(csharp: str, rust: str, returns: str, rust_root: Path, drafting: Ca
     if not returns:
         return Material([with_result_from(rust_root, finding)], [])
     try:
-        parse_type(returns)
+        holes = parse_pattern(finding.csharp).holes
+        parse_type(with_types(returns, {name: "int" for name, hole in holes.items() if hole.is_type}))
     except AutoClaudeError:
         raise AutoClaudeError(f"`{returns}` is not a C# type. Give --returns one such as `int` or `string?`.") from None
     return Material([replace(finding, signature={"result": returns})], [])

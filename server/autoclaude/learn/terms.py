@@ -75,6 +75,12 @@ class Term:
         return self.node.children[1].type if self.node.type == "binary_expression" else ""
 
     @property
+    def is_arithmetic(self) -> bool:
+        """The language's own, on numbers."""
+        is_operation = self.node.type in ("binary_expression", "conditional_expression")
+        return is_operation and self.kind == "language" and self.type.kind == "primitive"
+
+    @property
     def is_statement(self) -> bool:
         return self.node.parent is not None and self.node.parent.type == "expression_statement"
 

@@ -7,7 +7,7 @@ from typing import Literal
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder.catalog import KEYWORDS
 from autoclaude.csharp.symbols import Declaration, Field, Method
-from autoclaude.csharp.types import Type
+from autoclaude.csharp.types import UNKNOWN, Type
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,18 @@ def callee_of(node: b.Expr) -> Callee | None:
         case b.Unknown(form="new"):
             return _creation(node, None, node.arguments)
     return None
+
+
+def type_arguments_of(node: b.Expr) -> tuple[Type, ...]:
+    """Those of the method that it calls, or of the type that it creates."""
+    match node:
+        case b.Call():
+            return tuple(node.types.get(each.name, UNKNOWN) for each in node.method.type_parameters)
+        case b.LibraryCall() if node.entry.kind != "constructor":
+            return tuple(node.types.get(name, UNKNOWN) for name in node.entry.type_parameters)
+        case b.New() | b.LibraryCall() | b.Unknown(form="new"):
+            return node.type.arguments
+    return node.types if isinstance(node, b.Unknown) else ()
 
 
 def _is_extension(method: Method) -> bool:

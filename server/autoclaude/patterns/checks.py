@@ -19,10 +19,11 @@ def checked_pattern(csharp: str, rust: str) -> Pattern:
     template = parse_template(rust)
     for node in walk(template):
         for written in _holes_in_text(node):
-            raise refusal(
-                f"its Rust has `{written}` in a type, a name or a pattern, and a hole is an expression. "
-                "Write that part out."
-            )
+            if not (known := pattern.holes.get(written[1:])) or not known.is_type:
+                raise refusal(
+                    f"its Rust has `{written}` in a type, a name or a pattern, and that is no type argument of its C#. "
+                    "Write that part out."
+                )
         if isinstance(node, rs.Hole):
             _check_hole(node, pattern)
     listed = {id(item) for node in walk(template) if isinstance(node, _LISTS) for item in _items(node)}
@@ -39,6 +40,8 @@ def _check_hole(hole: rs.Hole, pattern: Pattern) -> None:
         offered = ", ".join(f"`{'$$$' if each.many else '$'}{each.name}`" for each in pattern.holes.values())
         remedy = f"Use one of {offered}." if offered else "Put the hole in the C# too."
         raise refusal(f"its Rust has `{written}`, which its C# lacks. {remedy}")
+    if known.is_type:
+        raise refusal(f"its Rust has `{written}` as a value, and its C# as a type.")
     if known.many != hole.many:
         raise refusal(f"its Rust has `{written}`, which its C# writes as `{'$$$' if known.many else '$'}{hole.name}`.")
 

@@ -99,7 +99,8 @@ def _as_integer(parsed: Parsed, node: b.Expr, name: str) -> b.Literal | None:
     if name not in INTEGERS or not isinstance(node, b.Literal):
         return None
     digits, (bits, signed) = parsed.between(node.start, node.end), INTEGERS[name]
-    if not re.fullmatch("[0-9]{1,9}", digits) or int(digits) >= 2 ** (bits - signed) or node.type.name == name:
+    held = range(-signed * 2 ** (bits - 1), 2 ** (bits - signed))
+    if not re.fullmatch("-?[0-9]{1,9}", digits) or int(digits) not in held or node.type.name == name:
         return None
     return b.Literal(int(digits), digits, type=Type("primitive", name), start=node.start, end=node.end)
 

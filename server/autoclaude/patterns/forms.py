@@ -117,6 +117,37 @@ def argument_name(parsed: Parsed, argument: Node) -> str:
     return parsed.text(name).removeprefix("@") if name else ""
 
 
+def type_argument_nodes(node: Node) -> list[Node]:
+    """Those that a call or a `new` is written with."""
+    if node.type not in ("invocation_expression", "object_creation_expression"):
+        return []
+    name = essence(node.children[node.type == "object_creation_expression"])
+    if name.type in ("member_access_expression", "qualified_name"):
+        name = name.children[-1]
+    return name.children[1].named_children if name.type == "generic_name" else []
+
+
+def takes_type_arguments(wanted: str, given: str) -> bool:
+    """A pattern's suit any if it has none, and a hole among them suits any one type."""
+    if "$" not in wanted:
+        return wanted in ("", given)
+    ours, theirs = _listed(wanted), _listed(given)
+    return len(ours) == len(theirs) and all(
+        one[0] == "$" or one == other for one, other in zip(ours, theirs, strict=True)
+    )
+
+
+def _listed(arguments: str) -> list[str]:
+    depth, found = 0, []
+    for letter in arguments[:-1]:
+        if depth == (letter == ",") and letter in "<,":
+            found.append("")
+        else:
+            found[-1] += letter
+        depth += (letter in "<([") - (letter in ">)]")
+    return found
+
+
 def words(parsed: Parsed, node: Node) -> list[str]:
     """Its tokens, to compare code by."""
     return [parsed.text(each) for each in descendants(node) if not each.children]

@@ -143,6 +143,7 @@ class Rewriter:
             subject = subject or Subject(Site(self._parsed, nodes), syntax, value)
             may_apply = lesson.applies_in(self._path) and (is_statement or not pattern.is_statement)
             if may_apply and (holes := match(pattern, subject)) is not None:
+                types = {name: holes.pop(name)[0].type for name, hole in pattern.holes.items() if hole.is_type}
                 filled = {name: [self.expression(each, syntax) for each in values] for name, values in holes.items()}
                 start, end = syntax.byte_range if syntax else (nodes[0].start, nodes[0].end)
                 return b.Taught(
@@ -155,6 +156,7 @@ class Rewriter:
                     imports=lesson.imports,
                     crate=lesson.crate,
                     verbatim=lesson.verbatim,
+                    types=types,
                     type=value.type if value else VOID,
                     start=start,
                     end=end,

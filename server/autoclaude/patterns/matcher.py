@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.symbols import Variable
-from autoclaude.patterns.conversions import hole_value
-from autoclaude.patterns.forms import Form, words
+from autoclaude.patterns.callees import type_arguments_of
+from autoclaude.patterns.conversions import core_of, hole_value
+from autoclaude.patterns.forms import Form, takes_type_arguments, words
 from autoclaude.patterns.pattern import Fixed, Hole, Part, Pattern
 from autoclaude.patterns.subjects import Subject
 
@@ -29,7 +30,7 @@ _Captures = Mapping[str, Sequence[_Capture]]
 
 
 def match(pattern: Pattern, subject: Subject) -> dict[str, list[b.Expr]] | None:
-    """What each hole takes, in the order of evaluation."""
+    """What each hole takes, in the order of evaluation. A type argument is given as a `Default` of that type."""
     for captures in _Search().part(pattern.root, subject, {}):
         holes = {name: [each.value for each in taken] for name, taken in captures.items()}
         if _stand_alone(holes, subject.site.nodes):
@@ -64,9 +65,13 @@ class _Search:
 
     def _fixed(self, part: Fixed, subject: Subject, captures: _Captures) -> Iterator[_Captures]:
         wanted = part.form
+        if part.type_holes:
+            if (typed := _with_types(part, subject, captures)) is None:
+                return
+            captures = typed
         for form in subject.forms():
             is_alike = (form.kind, form.label) == (wanted.kind, wanted.label)
-            if not is_alike or wanted.type_arguments not in ("", form.type_arguments):
+            if not is_alike or not takes_type_arguments(wanted.type_arguments, form.type_arguments):
                 continue
             if form.kind == "arguments":
                 if (ordered := _by_parameter(part, form, subject)) is not None:
@@ -124,6 +129,18 @@ def _hole(hole: Hole, subjects: Sequence[Subject], captures: _Captures) -> Itera
         yield {**captures, hole.name: taken}
     elif len(earlier) == len(taken) and all(map(_Capture.is_same_code, earlier, taken)):
         yield captures
+
+
+def _with_types(part: Fixed, subject: Subject, captures: _Captures) -> _Captures | None:
+    types = type_arguments_of(core_of(subject.site.parsed, subject.value)) if subject.value else ()
+    taken = dict(captures)
+    for at, name in part.type_holes:
+        if at >= len(types):
+            return None
+        [earlier] = taken.setdefault(name, [_Capture(subject, b.Default(type=types[at]))])
+        if earlier.value.type != types[at]:
+            return None
+    return taken
 
 
 def _by_parameter(part: Fixed, form: Form[Subject], subject: Subject) -> tuple[list[Part], list[Subject]] | None:

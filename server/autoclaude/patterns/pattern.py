@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from tree_sitter import Node
@@ -13,7 +13,7 @@ from tree_sitter import Node
 from autoclaude.catalogue.model import TypeName
 from autoclaude.catalogue.signatures import parse_type
 from autoclaude.errors import AutoClaudeError
-from autoclaude.patterns.forms import Form, argument_name, essence, form_of, key_of
+from autoclaude.patterns.forms import Form, argument_name, essence, form_of, key_of, type_argument_nodes
 from autoclaude.syntax.decoding import decode
 from autoclaude.syntax.parsing import Parsed, parse_snippet
 from autoclaude.syntax.scanning import scan
@@ -37,6 +37,8 @@ class Hole:
     name: str
     many: bool = False
     type: TypeName | None = None
+    is_type: bool = False
+    """It stands for a type argument, and for no expression."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Fixed:
     form: Form[Part]
     argument_names: tuple[str, ...] = ()
     """For a list of arguments: the name that each is written with, if any."""
+    type_holes: tuple[tuple[int, str], ...] = ()
+    """For a call or a `new`: the holes among its type arguments, with their positions."""
 
 
 Part = Hole | Fixed
@@ -176,14 +180,20 @@ class _Reader:
         around = list(_ancestors(node, top))
         if any(each.type in _FUNCTIONS for each in around):
             raise refusal(f"`{written}` is inside a lambda or a query. Use one hole for the whole lambda.")
-        if around and (around[0].type in _TYPE_PARENTS or node in _names_and_types(around[0])):
-            raise refusal(f"`{written}` stands for a name or a type, and a hole is an expression. Write the name out.")
+        if hole == Hole(hole.name) and any(node in type_argument_nodes(each) for each in around):
+            hole = replace(hole, is_type=True)
+        elif around and (around[0].type in _TYPE_PARENTS or node in _names_and_types(around[0])):
+            raise refusal(
+                f"`{written}` stands for a name or a type. A hole is an expression, or a whole type argument "
+                "of a call or a `new`. Write the name out."
+            )
         if hole.many:
             holder = next((each for each in around if essence(each) != node), None)
             if holder is None or holder.type not in _LISTS:
                 raise refusal(f"`{written}` is not in a list of arguments or items. Use `${hole.name}`.")
         known = self.holes.setdefault(hole.name, hole)
-        if known.many != hole.many or (known.type and hole.type and known.type != hole.type):
+        is_same_kind = (known.many, known.is_type) == (hole.many, hole.is_type)
+        if not is_same_kind or (known.type and hole.type and known.type != hole.type):
             raise refusal(f"`${hole.name}` is written in two different ways. Make them agree, or rename one.")
         if known.type is None:
             self.holes[hole.name] = hole
@@ -202,7 +212,10 @@ class _Reader:
             raise refusal("a list has two `$$$` holes, so it could be split in many ways. Keep one.")
         if many and any(names):
             raise refusal("a list has both a `$$$` hole and a named argument. Write the arguments by position.")
-        return Fixed(Form(form.kind, form.label, parts, form.type_arguments), names)
+        types = tuple(
+            (at, hole.name) for at, each in enumerate(type_argument_nodes(node)) if (hole := self._hole_at(each))
+        )
+        return Fixed(Form(form.kind, form.label, parts, form.type_arguments), names, types)
 
 
 def _ancestors(node: Node, top: Node) -> Iterator[Node]:
@@ -225,7 +238,8 @@ def _specificity(root: Fixed, is_statement: bool) -> tuple[int, ...]:
         if isinstance(part, Hole):
             holes[part] += 1
         else:
-            fixed += 1 + bool(part.form.type_arguments)
+            fixed += 1 + bool(re.search(r"[<,][^$]", part.form.type_arguments))
+            holes.update(Hole(name, is_type=True) for _, name in part.type_holes)
             pending += part.form.parts
     constraints = sum(count - 1 + (hole.type is not None) for hole, count in holes.items())
     many = sum(hole.many for hole in holes)

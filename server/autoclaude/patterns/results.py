@@ -16,7 +16,7 @@ from autoclaude.patterns.forms import key_of
 from autoclaude.patterns.lessons import LessonIndex
 from autoclaude.patterns.matcher import match
 from autoclaude.patterns.subjects import Site, Subject
-from autoclaude.patterns.templates import result_of
+from autoclaude.patterns.templates import result_of, with_types
 from autoclaude.rust.templates import parse_template
 from autoclaude.syntax.parsing import Parsed
 
@@ -45,6 +45,8 @@ class TaughtResults:
             if holes is not None:
                 types = {name: spelled(values[0].type) for name, values in holes.items() if values}
                 with suppress(AutoClaudeError):
-                    return True, parse_type(lesson.result or result_of(parse_template(lesson.rust), types))
+                    return True, parse_type(
+                        with_types(lesson.result, types) or result_of(parse_template(lesson.rust), types)
+                    )
                 return True, None
         return False, None

@@ -7,6 +7,7 @@ from functools import lru_cache
 from autoclaude.rust import tree as rs
 from autoclaude.rust.formats import FORMAT_POSITION
 from autoclaude.rust.templates import parse_template
+from autoclaude.rust.tokens import code_tokens, text_at
 from autoclaude.rust.walk import children, walk
 
 CSHARP_TYPES: Mapping[str, str] = {
@@ -33,6 +34,7 @@ _MUTATORS = re.compile(
     r"(push|pop|insert|remove|retain|sort|dedup|extend|append|drain|truncate|resize|fill|set|shuffle|swap_remove)(_\w+)?"
     r"|clear|reverse|swap|entry|copy_from_slice|\w+_mut"
 )
+_GIVES_ITS_TYPE = re.compile(r"\b(?:from_\w+|parse|deserialize)::<\$(\w+)>$")
 _TAKE_A_FORMAT = ("trace", "debug", "info", "warn", "error", "anyhow", "bail")
 _LEND_ITEMS = ("filter", "find", "rfind", "take_while", "skip_while", "min_by_key", "max_by_key", "partition")
 _KEEP_ITEMS = ("rev", "skip", "take", "filter", "take_while", "skip_while")
@@ -47,6 +49,16 @@ def csharp_type(rust: str) -> str:
     if (found := re.fullmatch(r"Option<(.+)>", rust)) and (inner := csharp_type(found[1])):
         return f"{inner}?"
     return "byte[]" if rust == "Vec<u8>" else CSHARP_TYPES.get(rust, "")
+
+
+def with_types(text: str, types: Mapping[str, str]) -> str:
+    """With these types in place of their holes."""
+    tokens = code_tokens(text) if types else []
+    for at, token in reversed(list(enumerate(tokens))):
+        if token.kind == "hole" and (type_ := types.get(token.text[1:])):
+            needs_brackets = text_at(tokens, at + 1) == "::" and not type_.replace("::", "").isidentifier()
+            text = text[: token.start] + (f"<{type_}>" if needs_brackets else type_) + text[token.end :]
+    return text
 
 
 def result_of(code: rs.Node | None, holes: Mapping[str, str]) -> str:
@@ -66,6 +78,8 @@ def result_of(code: rs.Node | None, holes: Mapping[str, str]) -> str:
             return result_of(inner, holes)
         case rs.If(_, then, otherwise):
             return _operand_type(then, "", otherwise, holes)
+        case rs.Call(rs.Name(path)) | rs.MethodCall(_, path) if found := _GIVES_ITS_TYPE.search(path):
+            return holes.get(found[1], "")
         case rs.Call(rs.Name(path)) if re.fullmatch(r"\w+::(new|from\w*|try_from|min|max)", path):
             return csharp_type(path.partition("::")[0])
         case rs.Name(path) if found := re.search(r"\b([iuf]\d+)::(consts::)?[A-Z_0-9]+$", path):

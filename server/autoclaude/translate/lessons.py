@@ -7,7 +7,8 @@ from typing import Any
 
 from autoclaude.catalogue.lessons import SNIPPET
 from autoclaude.csharp import bound as b
-from autoclaude.patterns.templates import BORROWS_TEXT, COUNTS, references_to_items, takes_format
+from autoclaude.csharp.types import Type
+from autoclaude.patterns.templates import BORROWS_TEXT, COUNTS, references_to_items, takes_format, with_types
 from autoclaude.rust import tree as rs
 from autoclaude.rust.templates import parse_template
 from autoclaude.rust.variables import bound_names, declared_in, renamed
@@ -20,12 +21,18 @@ from autoclaude.translate.values import Value, behind, made
 def taught(cx: Scope, node: b.Taught) -> Value:
     cx.report.patterns[node.lesson] = None
     cx.report.uses.update(_seen_from(cx, node, path) for path in node.imports)
-    template = _hygienic(cx, parse_template(_seen_from(cx, node, node.rust)))
+    types = {name: type_argument(cx, each) for name, each in node.types.items()}
+    template = _hygienic(cx, parse_template(with_types(_seen_from(cx, node, node.rust), types)))
     counts = Counter(part.name for part in walk(template) if isinstance(part, rs.Hole))
     _keep_order(cx, node, counts, _not_just_once(template))
     code = _Substitution(cx, node, counts).fill(template)
     assert isinstance(code, rs.Expr)
     return _result(cx, node, replace(code, source=rs.Source(node.start, node.end, node.lesson, verbatim=node.verbatim)))
+
+
+def type_argument(cx: Scope, type_: Type) -> str:
+    shape = cx.places.fresh(type_)
+    return cx.types.bare(shape) if type_.kind == "declared" else cx.types.owned(shape)
 
 
 def _seen_from(cx: Scope, node: b.Taught, rust: str) -> str:

@@ -7,13 +7,13 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder.catalog import library_index
 from autoclaude.csharp.symbols import Declaration
 from autoclaude.csharp.types import UNKNOWN, Type
-from autoclaude.patterns.callees import callee_of, used_by
+from autoclaude.patterns.callees import callee_of, type_arguments_of, used_by
 from autoclaude.patterns.conversions import composite_in, hole_value, layers_of
 from autoclaude.patterns.forms import syntax_of
 from autoclaude.patterns.subjects import is_stand_in
 from autoclaude.rust import tree as rs
 from autoclaude.rust.tidy import tidy_block
-from autoclaude.translate import build, expressions, formats
+from autoclaude.translate import build, expressions, formats, lessons
 from autoclaude.translate.members import lower_declaration
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value
@@ -49,6 +49,8 @@ class Observation:
     is_iterator: bool = False
     number: str = ""
     """The Rust type of a number."""
+    type_arguments: tuple[str, ...] = ()
+    """In Rust."""
 
 
 def observe(cx: Scope, declaration: Declaration) -> dict[Span, Observation]:
@@ -113,7 +115,12 @@ class _Observer:
             wants_option=outer in self._cx.flow.shapes and self._cx.target(outer).optional,
             is_iterator=bool(value and value.form == "iterator"),
             number=value.number if value else "",
+            type_arguments=self._type_arguments(core),
         )
+
+    def _type_arguments(self, node: b.Expr) -> tuple[str, ...]:
+        with self._cx.apart():
+            return tuple(lessons.type_argument(self._cx, each) for each in type_arguments_of(node))
 
     def _tidied(self, code: rs.Expr) -> rs.Expr:
         block = tidy_block(rs.Block((), self._cx.finished(code)))

@@ -65,8 +65,9 @@ def invocation(cx: Context, node: Node) -> Expr:
     if isinstance(callee, Dotted):
         owner, _, name = lookup.short_name(callee.text).rpartition(".")
         special = intrinsics.static_call(cx, owner, name, arguments)
+        construct = lookup.short_name(callee.text)
         return special or Unknown(
-            lookup.short_name(callee.text), "call", callee.text, None, overloads.loose(arguments), type=UNKNOWN
+            construct, "call", callee.text, None, overloads.loose(arguments), callee.arguments, type=UNKNOWN
         )
     return invoke(cx, at(function, settled(lookup.as_operand(cx, callee))), arguments)
 
@@ -158,11 +159,13 @@ def _sole_result(cx: Context, group: Group) -> Type:
 
 def unknown(group: Group, form: OneOf["member", "call"], values: list[Expr], result: Type = UNKNOWN) -> Unknown:
     if group.implicit or len(group.owners) != 1:
-        return Unknown(group.name, form if form == "call" else "name", group.name, None, values, type=result)
+        return Unknown(
+            group.name, form if form == "call" else "name", group.name, None, values, group.types, type=result
+        )
     owner = group.owners[0]
     qualified = f"{owner.written or owner.name}.{group.name}"
     name = group.name if group.receiver else qualified
-    return Unknown(lookup.short_name(qualified), form, name, group.receiver, values, type=result)
+    return Unknown(lookup.short_name(qualified), form, name, group.receiver, values, group.types, type=result)
 
 
 def offered_by(cx: Context, group: Group) -> list[tuple[list[Candidate], bool]]:
