@@ -218,6 +218,7 @@ def test_search_shows_how_it_was_ported_before(port):
     lesson, by_hand, drafted, *_ = port("patterns", "search", "vendor.score")["results"]
     assert (lesson["kind"], by_hand["member"], "THREE" in by_hand["rust"]) == ("lesson", "Shop.Three(int)", True)
     assert (drafted["rust_file"], drafted["rust_lines"]) == ("rust/src/shop.rs", ["vendor::score(n)"])
+    assert port("patterns", "search", "Vendor.Score(whatever)")["results"][0] == lesson
     assert "catalogue" in port.says("patterns", "search", "Math.Sqrt")
     assert port("patterns", "search", "%' OR 1=1 --")["results"] == []
 

@@ -115,13 +115,40 @@ def test_edits_made_during_a_pause_teach_nothing_then_or_later(port):
     edit(port.file("depot"), 'todo!("Vendor.Score(weight)")', "other(weight)")
     port.learning.pause(False)
     assert port.learning.learn().learned == []
+    assert port.save("vendor::score(amount)", 'println!("again");\n vendor::score(amount)').learned == []
     assert port.save('todo!("Vendor.Score(name)")', "name.len() as i32").learned
+
+
+def test_a_rename_that_is_carried_to_its_caller_is_one_lesson(tmp_path):
+    port = Port(tmp_path, {"Shop.cs": "static class Shop { static int Tax(int a) => a; static int F() => Tax(1); }"})
+    port.file().write_text(port.file().read_text().replace("tax(", "sales_tax("))
+    lessons = port.learning.learn()
+    port.workspace.close()
+    assert ([(each.kind, each.rust) for each in lessons.learned], lessons.passed_over) == ([("name", "sales_tax")], [])
+
+
+def test_arithmetic_becomes_a_method_only_where_both_give_the_same_numbers(tmp_path):
+    members = [
+        "int Top(int a, int b) => a > b ? a : b;",
+        "uint Pages(uint a) => (a + 3) / 4;",
+        "int Slot(int a, int n) => (a % n + n) % n;",
+        "int Cap(int a) => a > 1000 ? 1000 : a;",
+    ]
+    port = Port(tmp_path, {"Shop.cs": f"public class Shop {{ {' '.join(members)} }}"})
+    edit(port.file(), "if a > b { a } else { b }", "a.max(b)")
+    edit(port.file(), "(a + 3) / 4", "a.div_ceil(4)")
+    edit(port.file(), "(a % n + n) % n", "a.rem_euclid(n)")
+    lessons = port.save("if a > 1000 { 1000 } else { a }", "a.min(8000)")
+    port.workspace.close()
+    assert [each.rust for each in lessons.learned] == ["$x.max($y)", "$x.div_ceil(4)"]
+    assert [each.reason.partition(" where ")[0] for each in lessons.passed_over] == ["it gives another result"] * 2
 
 
 @pytest.mark.parametrize(
     ("rust", "reason"),
     [
-        ("vendor::score(amount", None),
+        ("vendor::score(amount", "its Rust does not parse yet"),
+        ("amount", "it leaves out the call"),
         ("vendor::score(todo!())", "it is not finished"),
         ("0", "it leaves out `amount`"),
         ("vendor::score(amount) + 1", "it changes what the code does"),

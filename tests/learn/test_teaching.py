@@ -44,6 +44,8 @@ def teacher(tmp_path):
         ('Env.Get("$HOME", Mode.Raw)', 'raw_env("$HOME")', "Env.Get($x, Mode.Raw)", "raw_env($x)"),
         ("Retry.Run(() => Go())", "retry(|| go())", "Retry.Run($x)", "retry($x)"),
         ("logger.Warn(text)", "warn(text)", "logger.Warn($x)", "warn($x)"),
+        ("Json.Read<Order>(s)", "read::<Order>(s)", "Json.Read<$T>($x)", "read::<$T>($x)"),
+        ("Json.Read<int>(s)", "read_i32::<i32>(s)", "Json.Read<int>($x)", "read_i32::<i32>($x)"),
         ("Clock.Now", "now()", "Clock.Now", "now()"),
         ("Vendor.Score(3)", "3", "Vendor.Score(3)", "3"),
     ],
@@ -110,6 +112,30 @@ def test_a_taught_call_has_a_result_type(teacher, tmp_path, rust, returns, cshar
     teacher.teach("Vendor.Get($x)", rust, returns)
     assert teacher.best(csharp).gaps == ()
     assert expected in teacher.rust(csharp)
+
+
+def test_a_type_argument_carries_over_to_the_rust_and_to_the_result(teacher):
+    teacher.teach("Json.Read<int>(text)", "json::from_str::<i32>(&text)")
+    teacher.teach("new Pool<$T>()", "$T::pool()")
+    assert "from_str::<Vec<i64>>(s).len()" in teacher.rust("int F(string s) => Json.Read<List<long>>(s).Count;")
+    assert "<Vec<u8>>::pool()" in teacher.rust("void F() { var pool = new Pool<byte[]>(); }")
+    assert all(each.passed for each in teacher.workspace.learning.verify())
+
+
+def test_other_rust_for_a_call_keeps_its_result_type(teacher):
+    teacher.teach("Vendor.Name($x)", "old($x)", "List<int>")
+    teacher.teach("Vendor.Name($x)", "newer($x)")
+    assert "newer(a).len()" in teacher.rust("int F(int a) => Vendor.Name(a).Count;")
+
+
+def test_a_call_is_still_made_where_its_result_cannot_be_null(teacher):
+    teacher.teach("Vendor.Name($x)", "name($x)", "string")
+    assert "name(a);" in teacher.rust("bool F(int a) => Vendor.Name(a) != null;")
+
+
+def test_text_goes_straight_into_a_macro_that_only_prints_it(teacher):
+    teacher.teach("Log.Info(text)", 'log::info!("{text}")')
+    assert 'info!("got {a}")' in teacher.rust('void F(int a) { Log.Info("got " + a); }')
 
 
 def test_a_question_mark_makes_the_function_fallible(teacher):

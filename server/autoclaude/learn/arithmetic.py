@@ -13,6 +13,7 @@ from autoclaude.rust import tree as rs
 from autoclaude.rust.walk import walk
 
 _TRIALS = 400
+_UNPROVEN = "nothing shows that it gives the same result"
 _CONSTANTS = {"PI": math.pi, "TAU": math.tau, "E": math.e}
 _OPERATIONS: Mapping[str, Callable[..., Any]] = {
     "+": operator.add,
@@ -62,11 +63,11 @@ def calls_a_numeric_method(code: rs.Node) -> bool:
     return any(isinstance(node, rs.MethodCall) and node.name in _METHODS for node in walk(code))
 
 
-def computes_the_same(found: Abstraction, old: rs.Node) -> bool:
-    """Whatever fills the holes. Where the old code divides by zero, the new may do as it likes."""
+def against_arithmetic(found: Abstraction, old: rs.Node) -> str:
+    """Nothing if they agree, whatever fills the holes. Where the old divides by zero, the new may do as it likes."""
     types = {key: part.type for part, key in found.holes.items()}
     if not types or not all(each.is_integer or each.is_float for each in types.values()):
-        return False
+        return _UNPROVEN
     holes = {bare(code, short_paths=True): key for part, key in found.holes.items() for code in part.codes}
     chance = random.Random(0)
     try:
@@ -80,10 +81,11 @@ def computes_the_same(found: Abstraction, old: rs.Node) -> bool:
                 continue
             now = _value(found.template, {}, values)
             if not (math.isclose(was, now, rel_tol=1e-12) or (math.isnan(was) and math.isnan(now))):
-                return False
+                given = " and ".join(f"`{key}` is {value:g}" for key, value in sorted(values.items()))
+                return f"it gives another result where {given}"
     except (_Unknown, ArithmeticError, ValueError, TypeError, AttributeError):
-        return False
-    return True
+        return _UNPROVEN
+    return ""
 
 
 def _is_number(code: rs.Node) -> bool:

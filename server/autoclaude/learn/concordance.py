@@ -15,6 +15,7 @@ from autoclaude.syntax.outline import members
 from autoclaude.syntax.parsing import parse
 
 _WORD = re.compile(r"\$+\w+|\w+")
+_CALLEE = re.compile(r"[^()]*\w\s*\(")
 _SIMILAR = 3
 
 
@@ -38,7 +39,18 @@ def search(query: str, ledger: Ledger, fuzzy: Recall | None, display: Callable[[
     """What people wrote comes first. Code that has the words in a row comes before code that merely has them all."""
     if not query.strip():
         raise AutoClaudeError("There is nothing to search for. Give a name, or some C# or Rust.")
-    wanted = _Query(query)
+    hits = _search(_Query(query), ledger, display)
+    if not hits and (callee := _CALLEE.match(query)):
+        # Nobody remembers what the arguments were called.
+        hits = _search(_Query(callee[0]), ledger, display)
+    if fuzzy and "(" in query:
+        known = {hit.csharp for hit in hits}
+        similar = (match.found for match in fuzzy.similar(query, limit=_SIMILAR, cutoff=0.7))
+        hits += [Hit("similar", each.id, each.csharp, each.rust) for each in similar if each.csharp not in known]
+    return sorted(hits, key=lambda hit: hit.kind == "catalogue")
+
+
+def _search(wanted: "_Query", ledger: Ledger, display: Callable[[Path], str]) -> list[Hit]:
     memory = ledger.memory
     stored = [*_lessons(memory), *_members(ledger, wanted, display), *_segments(memory, wanted)] if memory else []
     examples = (
@@ -49,10 +61,6 @@ def search(query: str, ledger: Ledger, fuzzy: Recall | None, display: Callable[[
         if wanted.fit(hit.csharp, hit.rust, hit.member) or hit.id in examples:
             distinct.setdefault((hit.member, hit.csharp, "".join(hit.rust.split())), hit)
     hits = sorted(distinct.values(), key=lambda hit: -wanted.fit(hit.csharp, hit.rust))
-    if fuzzy and "(" in query:
-        known = {hit.csharp for hit in hits}
-        similar = (match.found for match in fuzzy.similar(query, limit=_SIMILAR, cutoff=0.7))
-        hits += [Hit("similar", each.id, each.csharp, each.rust) for each in similar if each.csharp not in known]
     entries = (entry for entry in loader.load().entries if wanted.fit(entry.id) == _IN_A_ROW)
     return [*hits, *(Hit("catalogue", entry.id, entry.id, entry.rust) for entry in entries)]
 

@@ -68,6 +68,14 @@ class _Edit:
     def digest(self) -> str:
         return "" if self.standing.is_untouched else values.portable_id(*(text for item in self.items for text in item))
 
+    @property
+    def is_half_typed(self) -> bool:
+        """It then waits for the next save."""
+        return any(seen and seen.entry.broken for seen in self.standing.seen)
+
+    def passed(self, reason: str) -> Passed:
+        return Passed(self.member.name, self.member.text.partition("\n")[0], reason)
+
 
 @dataclass
 class Learner:
@@ -80,7 +88,9 @@ class Learner:
     def learn(self, file: Path | None) -> Harvest:
         """From one Rust file, or from all. While it is paused, edits are only marked as seen."""
         harvest, notebook = Harvest(), self.notebook
-        edits = [each for each in self._edits(file) if notebook.studied.get(each.standing.link.id, "") != each.digest]
+        changed = [each for each in self._edits(file) if notebook.studied.get(each.standing.link.id, "") != each.digest]
+        edits = [each for each in changed if not each.is_half_typed]
+        harvest.passed += [each.passed("its Rust does not parse yet") for each in changed if each.is_half_typed]
         # All are studied before any lesson is stored, so that one analysis serves them all.
         studied = [(edit, self._findings_or_none(edit, harvest)) for edit in edits if not notebook.is_paused]
         with self.memory.transaction():
@@ -88,13 +98,15 @@ class Learner:
                 self._keep(edit, findings, harvest)
         for edit in edits:
             notebook.studied[edit.standing.link.id] = edit.digest
+            if notebook.is_paused:
+                notebook.muted[edit.standing.link.id] = [item.text for item in edit.items]
         if edits:
             notebook.save()
         harvest.learned = _merged(harvest.learned)
         return harvest
 
     def _edits(self, file: Path | None) -> Iterator[_Edit]:
-        """Half-typed Rust waits for the next save. A draft of older C# cannot be traced to today's."""
+        """A draft of older C# cannot be traced to today's."""
         for source in self.codebase.all_sources():
             for member in source.members:
                 standing = self.ledger.standings.get((source.key, member.name))
@@ -102,17 +114,19 @@ class Learner:
                     continue
                 is_here = file is None or any(item.file == file for item in standing.items)
                 is_current = any(each.csharp == member.text for each in standing.link.members)
-                if is_here and is_current and not any(seen and seen.entry.broken for seen in standing.seen):
+                if is_here and is_current:
                     yield _Edit(source, member, standing)
 
     def _findings_or_none(self, edit: _Edit, harvest: Harvest) -> list[Finding]:
         """A fault of the learner costs this one member's lessons, and the person is told."""
         try:
-            return list(self._findings(edit, harvest))
+            found = list(self._findings(edit, harvest))
         except FAULTS:
             _log.debug("cannot study %s", edit.member.name, exc_info=True)
-            harvest.passed.append(Passed(edit.member.name, edit.member.text.partition("\n")[0], "internal error"))
+            harvest.passed.append(edit.passed("internal error"))
             return []
+        muted = self.notebook.muted.get(edit.standing.link.id, [])
+        return [each for each in found if not _shows(muted, each.example_rust, is_code=each.kind == "pattern")]
 
     def _findings(self, edit: _Edit, harvest: Harvest) -> Iterator[Finding]:
         source, member, standing = edit.source, edit.member, edit.standing
@@ -204,13 +218,18 @@ def _is_still_in(example: Example, edit: _Edit) -> bool:
     """Lessons that came since may explain the same edit in another way, which is no reason to take it back."""
     if example.lesson in edit.standing.link.details.get("patterns", ()):
         return True  # The member was drafted again, with that very lesson.
-    if not example.replay:
-        return any(last_name(example.rust) in words(item.text) for item in edit.items)
+    return _shows([item.text for item in edit.items], example.rust, is_code=bool(example.replay))
+
+
+def _shows(items: list[str], rust: str, *, is_code: bool) -> bool:
+    """Whether they have that code, or else that name or type."""
+    if not (is_code and items):
+        return any(last_name(rust) in words(item) for item in items)
     try:
-        wanted = bare(read_code(example.rust))
+        wanted = bare(read_code(rust))
     except AutoClaudeError:
         return False
-    bodies = filter(None, (read_item(item.text) for item in edit.items))
+    bodies = filter(None, map(read_item, items))
     return any(node == wanted for item in bodies for node in walk(bare(item.body)))
 
 

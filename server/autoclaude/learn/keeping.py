@@ -72,6 +72,9 @@ class Keeper:
                 return self._widened(replace(finding, csharp=wider[0], rust=wider[1]), other)
         pattern = checked_pattern(*pair)
         rivals = [each for each in kin if covers(pattern, _parsed(each)) and covers(_parsed(each), pattern)]
+        # What the call gives is a fact of the C#, and so holds for other Rust too.
+        if result := next(filter(None, (each.signature.get("result") for each in rivals)), ""):
+            finding = replace(finding, signature={"result": result, **finding.signature})
         examples = [example for each in rivals for example in provenance.examples(each.id)]
         if not finding.corrects and (narrower := split(finding, examples)):
             return self._stored(narrower, "split")

@@ -13,6 +13,8 @@ class Notebook:
     is_paused: bool = False
     studied: dict[str, str] = field(default_factory=dict)
     """By link: a digest of its draft and its Rust when it was last looked at."""
+    muted: dict[str, list[str]] = field(default_factory=dict)
+    """By link: the Rust of its items as they were edited during a pause."""
 
     @classmethod
     def beside(cls, database: Path) -> "Notebook":
@@ -20,9 +22,10 @@ class Notebook:
         file = database.with_name(f"{database.name}.learning")
         try:
             stored = json.loads(file.read_bytes())
-            return cls(file, stored["paused"] is True, dict(stored["studied"]))
+            return cls(file, stored["paused"] is True, dict(stored["studied"]), dict(stored.get("muted", {})))
         except (OSError, ValueError, KeyError, TypeError):
             return cls(file)
 
     def save(self) -> None:
-        write_atomically(self.file, json.dumps({"paused": self.is_paused, "studied": self.studied}))
+        stored = {"paused": self.is_paused, "studied": self.studied, "muted": self.muted}
+        write_atomically(self.file, json.dumps(stored))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from string import ascii_lowercase
 
 from autoclaude.csharp import bound as b
@@ -80,16 +81,22 @@ def _candidates(node: b.Unknown, is_uniform: bool) -> Iterator[Proposal]:
         yield Proposal(f"{_typed('$it', node.receiver)}.{name}", f"$it.{local_name(name)}()")
     elif node.form in ("name", "member"):
         yield Proposal(".".join([*path[-1:], name]), f"{path[-1]}::{name}" if path else f"{local_name(name)}()")
-    for csharp, rust in [*lists, ("$$$args", "$$$args")]:
+    types = ", ".join(f"${letter}" for letter in "TUVW"[: len(node.types)])
+    generics = [(f"<{types}>", f"::<{types}>"), ("", "")] if types else [("", "")]
+    for (ours, theirs), (csharp, rust) in product(generics, [*lists, ("$$$args", "$$$args")]):
         if node.form == "new":
             yield Proposal(f"new {name}({csharp})", f"{name}::new({rust})")
         elif node.form == "index" and node.receiver:
             yield Proposal(f"{_typed('$it', node.receiver)}[{csharp}]", f"$it.get({rust})")
         elif node.form == "call" and node.receiver:
-            yield Proposal(f"{_typed('$it', node.receiver)}.{name}({csharp})", f"$it.{local_name(name)}({rust})")
+            yield Proposal(
+                f"{_typed('$it', node.receiver)}.{name}{ours}({csharp})", f"$it.{local_name(name)}{theirs}({rust})"
+            )
         elif node.form == "call":
             callee = [*path[-1:], name]
-            yield Proposal(f"{'.'.join(callee)}({csharp})", f"{'::'.join(map(local_name, callee))}({rust})")
+            yield Proposal(
+                f"{'.'.join(callee)}{ours}({csharp})", f"{'::'.join(map(local_name, callee))}{theirs}({rust})"
+            )
 
 
 def _typed(hole: str, value: b.Expr) -> str:

@@ -1,12 +1,13 @@
 """Explains the difference between a draft and a person's Rust by the smallest patterns."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.learn import diff, judging
-from autoclaude.learn.arithmetic import calls_a_numeric_method, computes_the_same
+from autoclaude.learn.arithmetic import against_arithmetic, calls_a_numeric_method
 from autoclaude.learn.coercions import bare, last_name, peeled
 from autoclaude.learn.diff import Change, is_gap, with_setup
 from autoclaude.learn.findings import Finding
@@ -27,6 +28,7 @@ from autoclaude.syntax.parsing import Parsed
 from autoclaude.translate.observing import Observation, Span
 
 _KEEP_THE_TYPE = ("+", "-", "*", "/", "%")
+_ANOTHER_MEMBER = "it names another member"
 
 
 @dataclass
@@ -72,7 +74,7 @@ class Study:
             yield from self._of_correction(term, change.old, with_setup(new, change.before))
         elif term.is_arithmetic and calls_a_numeric_method(new):
             found = abstraction(term, new)
-            yield from self._accepted(found, new, "" if computes_the_same(found, change.old) else judging.LOGIC)
+            yield from self._accepted(found, new, against_arithmetic(found, change.old))
 
     def _of_gap(self, term: Term, code: rs.Expr, hint: str = "") -> Iterator[Finding]:
         """The translator had no Rust for the term, and this is the person's. `hint` is its C# type, if that shows."""
@@ -107,6 +109,12 @@ class Study:
 
     def _of_correction(self, term: Term, old: rs.Node, code: rs.Expr) -> Iterator[Finding]:
         found = abstraction(term, without_context(term, code))
+        if term.kind == "declared" and term.seen and (name := _new_name(bare(old), bare(code))):
+            if not self.is_drafted(name):
+                self.renames[term.seen.callee] = name
+            elif self.is_drafted(last_name(head_of(bare(old)))):
+                self.reasons.append((on_one_line(term.text), _ANOTHER_MEMBER))
+            return
         reason = self._against_other_member(term, old, code) if term.kind == "declared" else ""
         yield from self._accepted(
             found, code, reason or judging.against_correction(found, old) or judging.against_any(found)
@@ -114,11 +122,8 @@ class Study:
 
     def _against_other_member(self, term: Term, old: rs.Node, code: rs.Expr) -> str:
         """A use of the workspace's own member may be renamed, or give way to a library. Nothing else is general."""
-        name = _new_name(bare(old), bare(code))
-        if name and term.seen and not self.is_drafted(name):
-            self.renames[term.seen.callee] = name
-        if name or term.node.type != "invocation_expression":
-            return "it names another member"
+        if term.node.type != "invocation_expression":
+            return _ANOTHER_MEMBER
         calls_another = any(map(self.is_drafted, set(heads_in(code)) - set(heads_in(old))))
         return judging.LOGIC if calls_another and likeness(term, peeled(code)[0]) < 2 else ""
 
@@ -153,8 +158,7 @@ def _new_name(old: rs.Node, new: rs.Node) -> str:
     """The last name of what it calls or reads, if they differ in nothing else."""
     was, now = head_of(old), head_of(new)
     is_same_path = was.rpartition("::")[0] == now.rpartition("::")[0]
-    return (
-        last_name(now)
-        if was and now and is_same_path and show(old).replace(was, now) == show(new).replace(was, now)
-        else ""
-    )
+    if not (was and now and is_same_path) or was == now:
+        return ""
+    before, after = (re.sub(rf"\b{re.escape(was)}\b", lambda _: now, show(each)) for each in (old, new))
+    return last_name(now) if before == after else ""

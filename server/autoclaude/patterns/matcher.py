@@ -23,7 +23,19 @@ class _Capture:
         if mine is None or theirs is None:
             return isinstance(self.value, b.This) and isinstance(other.value, b.This)
         parsed = self.subject.site.parsed
-        return words(parsed, mine) == words(parsed, theirs)
+        return words(parsed, mine) == words(parsed, theirs) and not any(map(_may_act, b.walk(self.value)))
+
+
+def _may_act(node: b.Node) -> bool:
+    """A hole is evaluated once, so it cannot stand for two of these."""
+    match node:
+        case b.Call():
+            return node.method.kind in ("method", "local", "setter")
+        case b.LibraryCall():
+            return bool(node.entry.effect or node.entry.mutates)
+        case b.Unknown():
+            return node.form in ("call", "new")
+    return isinstance(node, b.Assign | b.Invoke | b.Await | b.New)
 
 
 _Captures = Mapping[str, Sequence[_Capture]]

@@ -36,6 +36,9 @@ def subject(cx: Scope, node: b.Expr, patterns: Sequence[b.Pattern], region: Sequ
     value = expressions.lower(cx, node).but(movable=False)
     binds = any(declared_by(part) for pattern in patterns for part in b.walk(pattern))
     once = len(patterns) == 1 and isinstance(patterns[0], b.Null | b.Compare | b.OfType)
+    if once and isinstance(patterns[0], b.Null) and not value.optional:
+        # The test is then a constant, which would leave the subject's effects out.
+        once = not ordering.has_effects(cx, node)
     borrows = binds and value.form == "place" and not isinstance(node, b.This) and not value.bare
     if borrows and (len(cx.guards) > since or ordering.changes_place(cx, node, *region)):
         del cx.guards[since:]

@@ -9,6 +9,7 @@ from autoclaude.learn import concordance, improvements, outcomes
 from autoclaude.learn.browsing import Listed, Shelf, Shown
 from autoclaude.learn.concordance import Hit
 from autoclaude.learn.gaps import Gaps, survey
+from autoclaude.learn.notebook import Notebook
 from autoclaude.learn.outcomes import CompileError
 from autoclaude.memory.store import Memory
 from autoclaude.patterns.ranking import ranked
@@ -106,7 +107,8 @@ class Feedback:
         if (memory := ledger.memory) is None:
             return []
         outcomes.record_edits(memory, ledger)
-        return [Shelf(memory).find(each) for each in improvements.observe(memory, ledger)]
+        muted = Notebook.beside(self._wiring.project().database).muted
+        return [Shelf(memory).find(each) for each in improvements.observe(memory, ledger, muted)]
 
     def checked(self, passed: Iterable[MemberKey], errors: Iterable[CompileError]) -> None:
         outcomes.record_check(self._wiring.ledger(self._wiring.codebase()), passed, errors)
