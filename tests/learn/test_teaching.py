@@ -135,7 +135,7 @@ def test_a_call_is_still_made_where_its_result_cannot_be_null(teacher):
 
 def test_text_goes_straight_into_a_macro_that_only_prints_it(teacher):
     teacher.teach("Log.Info(text)", 'log::info!("{text}")')
-    assert 'info!("got {a}")' in teacher.rust('void F(int a) { Log.Info("got " + a); }')
+    assert 'info!("got {}", a)' in teacher.rust('void F(int a) { Log.Info("got " + a); }')
 
 
 def test_a_question_mark_makes_the_function_fallible(teacher):
