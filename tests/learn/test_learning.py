@@ -119,6 +119,24 @@ def test_edits_made_during_a_pause_teach_nothing_then_or_later(port):
     assert port.save('todo!("Vendor.Score(name)")', "name.len() as i32").learned
 
 
+def test_a_property_as_the_receiver_becomes_a_typed_hole(tmp_path):
+    item = 'public class Item { public string Name => "a" + 1; }'
+    port = Port(tmp_path, {"Shop.cs": item + " class Shop { string F(Item item) => item.Name.Slug(); }"})
+    [lesson] = port.save('todo!("item.Name.Slug()")', "slug::slugify(item.name())").learned
+    port.workspace.close()
+    assert (lesson.csharp, lesson.rust) == ("$x:string.Slug()", "slug::slugify($x)")
+
+
+def test_an_edited_member_is_recalled_with_the_traits_that_it_needs(tmp_path):
+    port = Port(tmp_path, {"Shop.cs": "class Shop {\n bool F(string s) => s.Length > 3;\n}"})
+    port.save("> 3", "> 4")
+    port.workspace.close()
+    said = CliRunner().invoke(app, ["-C", str(tmp_path), "suggest", "Shop.cs:2"]).stdout
+    exact = said.partition("// translation")[0]
+    assert "> 4" in exact
+    assert "use crate::dotnet::Utf16;" in exact
+
+
 def test_a_rename_that_is_carried_to_its_caller_is_one_lesson(tmp_path):
     port = Port(tmp_path, {"Shop.cs": "static class Shop { static int Tax(int a) => a; static int F() => Tax(1); }"})
     port.file().write_text(port.file().read_text().replace("tax(", "sales_tax("))

@@ -95,8 +95,11 @@ def _settled(ledger: Ledger, standing: Standing, path: str, member: Member, bind
     if standing.state(member) != "ported" or any(entry.broken for entry in entries):
         return None
     rust = _text(standing)
-    named = words(rust)
-    imports = [path for path in imported(ledger.rust_file(standing.items[0].file)) if bound_name(path) in named]
+    drafted = words("\n".join(item.draft for item in standing.link.items))
+    # What the draft imported and never named is a trait, for its methods.
+    traits = {bound_name(path) for path in standing.link.details.get("uses", ())} - drafted
+    needed = words(rust) | traits
+    imports = [path for path in imported(ledger.rust_file(standing.items[0].file)) if bound_name(path) in needed]
     return _segment(path, member, rust, binding, imports, EDITED)
 
 

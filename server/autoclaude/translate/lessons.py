@@ -127,9 +127,9 @@ class _Substitution:
                 filled = self._fill_children(rs.Assign(build.UNIT, value, operator))
                 assert isinstance(filled, rs.Assign)
                 return replace(filled, target=self._place(name, mutable=True))
-            case rs.Macro(name, (*before, rs.Lit('"{}"') | rs.Name('"{}"'), rs.Hole(last, False) as hole)) if takes_format(
-                name, len(before)
-            ) and isinstance(node.holes[last][0], b.Format):
+            case rs.Macro(name, (*before, rs.Lit(spec) | rs.Name(spec), rs.Hole(last, False) as hole)) if (
+                spec == '"{}"' and takes_format(name, len(before)) and isinstance(node.holes[last][0], b.Format)
+            ):
                 return self.fill(rs.Macro(name, (*before, hole)))
             case rs.Macro(name, (*before, rs.Hole(last, False))) if (
                 takes_format(name, len(before)) and node.holes[last][0].type.kind == "string"

@@ -166,6 +166,8 @@ def _access(cx: Context, node: Node, called: bool) -> Meaning:
         left = known if isinstance(known, Unknown) and known.type != UNKNOWN else left
     if written.type == "identifier" and not isinstance(left, Type | Dotted):
         left = _type_of_same_name(cx, cx.name(written), left, name) or left
+    if isinstance(left, Accessor):
+        left = at(written, getter_call(cx, left))
     return member(cx, left, name, types, called, through_base=written.type == "base")
 
 
