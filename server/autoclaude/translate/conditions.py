@@ -131,7 +131,9 @@ def opposite(node: b.Expr | None, test: rs.Expr) -> rs.Expr:
 
 def _escaping(cx: Scope, node: b.Is, pattern: b.Pattern) -> rs.Expr:
     """A test whose variables are used where no Rust pattern could reach. They are declared before the statement."""
-    variables = [variable for variable in _declared(node) if variable.kind != "temporary" and cx.outline.uses[variable]]
+    variables = [
+        variable for variable in _declared(pattern) if variable.kind != "temporary" and cx.outline.uses[variable]
+    ]
     tests = matching.test(cx, pattern, matching.subject(cx, node.subject, [pattern], [node]))
     stores = []
     for variable in variables:

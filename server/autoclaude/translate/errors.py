@@ -101,6 +101,7 @@ def cleanups(cx: Scope, depth: int = 0) -> list[rs.Node]:
     for at in reversed(range(depth, len(frames))):
         if isinstance(frame := frames[at], Cleanup):
             cx.exit.frames = frames[:at]
+            found += [call("drop", rs.Name(frame.dropped))] if frame.dropped else []
             found.extend(statements.lower_all(cx, frame.block.statements))
     cx.exit.frames = frames
     return found

@@ -20,7 +20,7 @@ from autoclaude.translate import (
 )
 from autoclaude.translate.build import call, method
 from autoclaude.translate.rust_types import is_lazy
-from autoclaude.translate.scope import Breakable, Scope
+from autoclaude.translate.scope import Breakable, Cleanup, Scope
 from autoclaude.translate.values import Binding, Value, behind, stored
 
 _References = Literal["whole", "each"] | None
@@ -49,8 +49,28 @@ def lower(cx: Scope, node: b.ForEach) -> list[rs.Node]:
             call(f"std::convert::identity::<Vec<{element}>>", items),
             [locals_.destructure(cx, node.pattern, inner)],
         )
-    with cx.inside(Breakable(label)):
-        return [rs.For(found[0], items, rs.Block((*inner, *statements.lower_all(cx, node.body.statements))), label)]
+
+    def loop(source: rs.Expr) -> rs.Node:
+        with cx.inside(Breakable(label)):
+            return rs.For(found[0], source, rs.Block((*inner, *statements.lower_all(cx, node.body.statements))), label)
+
+    if build.is_gap(items) or not _must_end_before_cleanups(cx, node):
+        return [loop(items)]
+    name = cx.fresh("items")
+    with cx.inside(Cleanup(b.Block([]), name)):
+        steps = (rs.Let(f"mut {name}", method(items, "into_iter")), loop(method(rs.Name(name), "by_ref")))
+    return [*steps, call("drop", rs.Name(name))]
+
+
+def _must_end_before_cleanups(cx: Scope, node: b.ForEach) -> bool:
+    """A jump out of the loop runs a `finally` around it, and the source may have its own, which C# runs first."""
+    closures = cx.facts.closures
+    return (
+        closures.iterators_clean_up
+        and any(isinstance(frame, Cleanup) for frame in cx.exit.frames)
+        and any(isinstance(step, b.Return | b.Yield) for step in b.walk(node.body, into_functions=False))
+        and (closures.runs_code(node.source) or any(isinstance(part, b.Lambda) for part in b.walk(node.source)))
+    )
 
 
 def _is_changing_array(cx: Scope, source: b.Expr, body: b.Block) -> bool:

@@ -44,7 +44,7 @@ def call(cx: Scope, node: b.LibraryCall, mutable: bool = False) -> Value:
     filling = filling_of(cx, node, template, mutable)
     code = filling.fill()
     code = errors.propagate(cx, code, node) if failing else code
-    code = _with_index_first(cx, code) if mutable else code
+    code = _with_index_first(cx, code) if mutable else _with_typed_start(cx, code)
     if outs := out_arguments.omitted(node, template):
         return Value(out_arguments.fill(cx, code, outs), shape)
     value = _result(cx, node, filling, _with_type_arguments(cx, node, code), owned=failing)
@@ -70,6 +70,13 @@ def _with_index_first(cx: Scope, code: rs.Expr) -> rs.Expr:
     """An index cannot read the collection while that is borrowed mutably."""
     if isinstance(code, rs.Index) and not isinstance(code.index, rs.Range) and code.receiver in walk(code.index):
         return rs.Index(code.receiver, cx.spill(code.index, "index"))
+    return code
+
+
+def _with_typed_start(cx: Scope, code: rs.Expr) -> rs.Expr:
+    """A range of literals says its type if a method is called on one of its numbers."""
+    if isinstance(code, rs.Range) and isinstance(code.low, rs.Lit) and code.low.text.isdecimal():
+        return replace(code, low=replace(code.low, text=code.low.text + cx.type_if_needed("_i32")))
     return code
 
 

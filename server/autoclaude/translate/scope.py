@@ -42,6 +42,8 @@ class Attempt:
 @dataclass
 class Cleanup:
     block: b.Block
+    dropped: str = ""
+    """An iterator whose own `finally` blocks must run first."""
 
 
 @dataclass

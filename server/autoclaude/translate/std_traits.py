@@ -62,8 +62,9 @@ def _shown_record(cx: Scope, symbol: TypeSymbol, this: Value, out: rs.Expr) -> r
     """As C# prints one: `Point { X = 1, Y = 2 }`."""
     shown: dict[str, Value] = {}
     for owner in reversed(class_chain(symbol)):
+        stored = {field.name for field in instance_fields(owner) if field.access == "public"}
         getters = [
-            m for m in owner.methods if m.kind == "getter" and not m.parameters and not m.synthesized and not m.static
+            m for m in owner.methods if m.kind == "getter" and not (m.parameters or m.static or m.name in stored)
         ]
         members: list[Field | Method] = [*instance_fields(owner), *getters]
         for member in sorted((m for m in members if m.access == "public"), key=lambda each: each.start):

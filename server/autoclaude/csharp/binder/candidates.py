@@ -74,7 +74,8 @@ def _of_owner(index: LibraryIndex, owner: Type, name: str, kinds: Kinds, static:
 def _unify(pattern: Type, actual: Type, types: dict[str, Type]) -> bool:
     if pattern.kind == "parameter":
         return types.setdefault(pattern.name, actual) == actual
-    if not same_constructor(pattern, actual):
+    # A tuple would lose the names of its items to an entry for pairs.
+    if not same_constructor(pattern, actual) or (pattern.name == "KeyValuePair" and actual.name != pattern.name):
         return False
     return all(_unify(each, other, types) for each, other in zip(pattern.arguments, actual.arguments, strict=True))
 

@@ -83,13 +83,26 @@ class Closures:
         if shape.optional or shape.group.multicast or self.outline.assigned[variable] or variable.modifier:
             return False
         if variable.kind == "parameter":
-            return owner.kind != "lambda" and not self.outlives_call(owner)
+            return owner.kind != "lambda" and not self.outlives_call(owner) and not self._shares_captures(variable)
         value = self.outline.values.get(variable)
         if not isinstance(value, b.Lambda) or value.method.is_async:
             return False
         captures = self.outline.captures[value.method]
         at_home = all(self.outline.homes[use].kind != "local" for use in self.outline.uses[variable])
         return at_home and all(not self.outline.assigned[v] and self._is_plain_value(v) for v in captures)
+
+    def _shares_captures(self, parameter: Variable) -> bool:
+        """A local function and a lambda that it is given would both borrow a variable which one of them changes."""
+        function = self.outline.owners[parameter]
+        if function.kind != "local":
+            return False
+        given = (call.arguments[function.parameters.index(parameter)] for call in self.outline.calls[function])
+        return any(
+            self._changes.function_changes(function, variable) or self._changes.function_changes(each.method, variable)
+            for each in given
+            if isinstance(each, b.Lambda)
+            for variable in set(self.outline.captures[function]).intersection(self.outline.captures[each.method])
+        )
 
     def _is_plain_value(self, variable: Variable) -> bool:
         return variable in self.outline.values and variable.type.kind in ("primitive", "string", "delegate")
