@@ -97,7 +97,7 @@ def unwinding(cx: Scope, node: b.Expr, make: Callable[[], Value]) -> Value:
 
 def cleanups(cx: Scope, depth: int = 0) -> list[rs.Node]:
     """The `finally` blocks that a jump out of the frames beyond `depth` must run."""
-    frames, found = cx.exit.frames, []
+    frames, found = cx.exit.frames, list[rs.Node]()
     for at in reversed(range(depth, len(frames))):
         if isinstance(frame := frames[at], Cleanup):
             cx.exit.frames = frames[:at]
