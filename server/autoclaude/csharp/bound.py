@@ -65,6 +65,8 @@ class FieldRef(Expr):
 
     receiver: Expr | None
     field: Field
+    owner_types: tuple[Type, ...] = ()
+    """The type arguments of the generic class whose static field it is."""
 
 
 @dataclass(eq=False)
@@ -405,7 +407,7 @@ class Sequence(Expr):
 class Unknown(Expr):
     """A gap. It keeps its type where that is known, and what could be bound inside it, so that lessons can match.
 
-    `construct` is a short stable name to count by (`Socket.Send`, `goto`, `pointer`).
+    `construct` is a short stable name to count by (`Socket.Send`, `pointer`).
     """
 
     construct: str
@@ -542,6 +544,8 @@ class Loop(Statement):
     body: Block
     steps: list[Statement]
     tests_last: bool = False
+    label: str = ""
+    """It stands for the code between a `goto` and this label. Only a jump that names it leaves or repeats it."""
 
 
 @dataclass(eq=False)
@@ -569,12 +573,12 @@ class Switch(Statement):
 
 @dataclass(eq=False)
 class Break(Statement):
-    pass
+    label: str = ""
 
 
 @dataclass(eq=False)
 class Continue(Statement):
-    pass
+    label: str = ""
 
 
 @dataclass(eq=False)

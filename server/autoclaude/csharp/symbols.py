@@ -42,7 +42,7 @@ class TypeParameter:
     name: str
     constraints: list[Type] = field(default_factory=list)
     keywords: set[str] = field(default_factory=set)
-    """Among `class`, `struct`, `new` and `notnull`."""
+    """Among `class`, `struct`, `new`, `notnull`, `in` and `out`."""
 
 
 @dataclass(eq=False, kw_only=True, repr=False)

@@ -134,7 +134,9 @@ def _jumps(nodes: list[b.Node]) -> list[b.Node]:
         inner
         for loop in loops
         for inner in b.walk(loop)
-        if isinstance(inner, b.Break) or not isinstance(loop, b.Switch)
+        if isinstance(inner, b.Break | b.Continue)
+        and inner.label == (loop.label if isinstance(loop, b.Loop) else "")
+        and (isinstance(inner, b.Break) or not isinstance(loop, b.Switch))
     }
     return [
         n

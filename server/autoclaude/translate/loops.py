@@ -5,7 +5,9 @@ from dataclasses import replace
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.counting import Count
+from autoclaude.csharp.facts.outline import never_completes
 from autoclaude.rust import tree as rs
+from autoclaude.rust.identifiers import escape, snake
 from autoclaude.translate import (
     build,
     coercion,
@@ -21,6 +23,8 @@ from autoclaude.translate.values import Binding, Mark, Value, stored
 
 
 def loop(cx: Scope, node: b.Loop) -> list[rs.Node]:
+    if node.label:
+        return [_jumped_over(cx, node)]
     count, label = cx.facts.integers.counts.get(node), cx.label("outer")
     if count is not None and count.variable not in cx.facts.closures.boxed and _is_fixed(cx, count, node):
         return [_counting(cx, node, count, label)]
@@ -37,6 +41,18 @@ def loop(cx: Scope, node: b.Loop) -> list[rs.Node]:
             )
         body = [*statements.lower_all(cx, node.body.statements), *statements.lower_all(cx, node.steps)]
     return [*setup, _testing_first(node, prelude, tests, body, label)]
+
+
+def _jumped_over(cx: Scope, node: b.Loop) -> rs.Expr:
+    """It is a loop only if a `goto` repeats it."""
+    name = snake(node.label)
+    label, steps = cx.label(name if escape(name) == name else f"{name}_label"), node.body.statements
+    repeats = any(isinstance(inner, b.Continue) and inner.label == node.label for inner in b.walk(node))
+    if isinstance(steps[-1], b.Break) and (not repeats or never_completes(b.Block(steps[:-1]))):
+        steps = steps[:-1]
+    with cx.inside(Breakable(label, goto=node.label)):
+        body = tuple(statements.lower_all(cx, steps))
+    return rs.While(None, rs.Block(body), label) if repeats else rs.Block(body, None, f"{label}:")
 
 
 def _testing_first(

@@ -99,6 +99,8 @@ def binary(cx: Scope, node: b.Binary, left: Value, right: Value) -> Value:
     type_ = shape.type
     if type_.is_enum:
         return Value(rs.Binary(left.code, operator, right.code), shape)
+    if type_.name == "decimal" and node in cx.facts.throwing.failing:
+        return Value(errors.propagate(cx, method(left.code, f"checked_{_DECIMAL[operator]}", right.code), node), shape)
     if type_.name == "decimal":
         return Value(method(left.code, _DECIMAL[operator], right.code), shape)
     if type_.kind != "primitive":

@@ -30,6 +30,7 @@ class Breakable:
     steps: list[b.Statement] = field(default_factory=list)
     body_label: str = ""
     """Where `continue` must go on to a test at the loop's end."""
+    goto: str = ""
 
 
 @dataclass

@@ -27,6 +27,7 @@ from autoclaude.translate import (
 )
 from autoclaude.translate.build import call, method
 from autoclaude.translate.ported import headers
+from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Breakable, Cleanup, Scope
 
 
@@ -85,7 +86,7 @@ def _lower(cx: Scope, node: b.Statement, rest: Sequence[b.Statement]) -> list[rs
         case b.Switch():
             return [switches.switch(cx, node)]
         case b.Break() | b.Continue():
-            return _jump(cx, isinstance(node, b.Continue))
+            return _jump(cx, isinstance(node, b.Continue), node.label)
         case b.Return():
             return _return(cx, node)
         case b.Yield():
@@ -169,11 +170,12 @@ def _guard(cx: Scope, node: b.If, rest: Sequence[b.Statement]) -> list[rs.Node]:
     return found
 
 
-def _jump(cx: Scope, continues: bool) -> list[rs.Node]:
-    frames = list(enumerate(cx.exit.frames))
-    depth, target = next(
-        (at, f) for at, f in reversed(frames) if isinstance(f, Breakable) and (f.is_loop or not continues)
-    )
+def _jump(cx: Scope, continues: bool, goto: str) -> list[rs.Node]:
+    frames = [(at, f) for at, f in enumerate(cx.exit.frames) if isinstance(f, Breakable) and f.goto == goto]
+    frames = [(at, frame) for at, frame in frames if frame.is_loop or not continues]
+    if not frames:
+        raise Unsupported("goto")
+    depth, target = frames[-1]
     steps = errors.cleanups(cx, depth)
     if not continues:
         return [*steps, rs.Jump("break", None, target.label)]

@@ -10,7 +10,7 @@ from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 from autoclaude.rust import tree as rs
 from autoclaude.translate import build, coercion, defaults, enums, expressions, literals, ordering, places, signatures
 from autoclaude.translate.build import call
-from autoclaude.translate.report import Part, Unsupported
+from autoclaude.translate.report import Part
 from autoclaude.translate.rust_types import is_lazy
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, behind, stored
@@ -92,11 +92,7 @@ def read(cx: Scope, node: b.FieldRef) -> Value:
     if field.constant is None and cx.top.owner is not field.owner:
         cx.prelude += _initialize(cx, field.owner)
     if kind == "per_thread":
-        own = types.own_shape(field.owner).arguments
-        if own and cx.top.owner is not field.owner:
-            own = shape.arguments if cx.places.of(field).type.arguments == field.owner.type.arguments else ()
-            if not own:
-                raise Unsupported("static field of a generic class, used outside it")
+        own = map(cx.places.fresh, node.owner_types or field.owner.type.arguments)
         code = build.deref(call(types.path(field, f"static_{name.lower()}") + types.arguments(own, turbofish=True)))
         return stored(code, shape, cx.facts.integers.types.get(field, ""))
     cx.report.mentioned[field] = None

@@ -64,7 +64,7 @@ def _without_last_break(body: b.Block) -> b.Block:
     steps = list(body.statements)
     last = max((at for at, step in enumerate(steps) if not isinstance(step, b.Comment)), default=None)
     match steps[last] if last is not None else None:
-        case b.Break() if last is not None:
+        case b.Break("") if last is not None:
             del steps[last]
         case b.Block() as inner if last is not None:
             steps[last] = _without_last_break(inner)

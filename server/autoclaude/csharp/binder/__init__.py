@@ -78,7 +78,7 @@ def _bind(registry: Registry, files: Mapping[str, Parsed]) -> Program:
     for symbol in ordered:
         signatures.declare_members(registry, symbol)
     inheritance.link(registry, ordered)
-    for symbol in registry.details:
+    for symbol in list(registry.details):
         checkpoint()
         bodies.bind_type(registry, symbol)
     remarks.gather_strays(registry)

@@ -45,7 +45,6 @@ from autoclaude.csharp.bound import Node as BoundNode
 from autoclaude.csharp.constants import fold
 from autoclaude.csharp.symbols import Declaration, Field, Method, TypeSymbol, Variable
 from autoclaude.csharp.types import INT, STRING, VOID, Type
-from autoclaude.syntax.trees import descendants
 
 # These speak to the compiler or a tool, so their arguments are kept as text.
 _HINTS = frozenset({"AttributeUsage", "DebuggerBrowsable", "EditorBrowsable", "MethodImpl", "StructLayout"})
@@ -181,14 +180,6 @@ def _obstacle(method: Method, source: Source) -> str | None:
     if method.is_async and method.result.symbol is not None:
         method.is_async = False
         return "async method with a task type of the workspace's own"
-    if not method.synthesized and b"goto" in source.scope.parsed.source[method.start : method.end]:
-        nodes = method.member.nodes if method.member and source.node.parent is None else [source.node]
-        if any(
-            each.type == "goto_statement" and not child_of(each, "case", "default")
-            for node in nodes
-            for each in descendants(node)
-        ):
-            return "goto"
     return None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from autoclaude.csharp.binder import calls, candidates, held_collections, lambdas, relations
+from autoclaude.csharp.binder import calls, candidates, held_collections, lambdas, relations, variance
 from autoclaude.csharp.binder.building import at, item_of, read, reuse, sequence, temporary
 from autoclaude.csharp.binder.catalog import CONTRACTS
 from autoclaude.csharp.binder.context import Context
@@ -305,7 +305,7 @@ def _stand_in(cx: Context, source: Type, target: Type) -> Step | None:
 
 def _variance(cx: Context, source: Type, target: Type) -> Step | None:
     if not same_constructor(source, target):
-        return None
+        return _through_interface(cx, source, target) if target.symbol and target.arguments else None
     if is_vague(source):
         return _unknown(target)
     pairs = list(zip(source.arguments, target.arguments, strict=True))
@@ -317,8 +317,23 @@ def _variance(cx: Context, source: Type, target: Type) -> Step | None:
         and all(_is_covariant(cx, b, a) for a, b in pairs[:-1])
     ):
         return lambda expr: lambdas.adapt(cx, expr, target)
-    if relations.is_interface(source) and all(_is_covariant(cx, a, b) or _is_covariant(cx, b, a) for a, b in pairs):
-        return _unknown(target)
+    if relations.is_interface(source) and all(_varies(cx, source, index, *pair) for index, pair in enumerate(pairs)):
+        return (
+            (lambda expr: variance.wrapped(cx, expr, target)) if variance.can_wrap(source, target) else _unknown(target)
+        )
+    return None
+
+
+def _varies(cx: Context, interface: Type, index: int, source: Type, target: Type) -> bool:
+    words = interface.symbol.type_parameters[index].keywords if interface.symbol else {"in", "out"}
+    widens = "out" in words and _is_covariant(cx, source, target)
+    return same(source, target) or widens or ("in" in words and _is_covariant(cx, target, source))
+
+
+def _through_interface(cx: Context, source: Type, target: Type) -> Step | None:
+    for interface in relations.supertypes(cx, source)[1:]:
+        if same_constructor(interface, target) and (step := _variance(cx, interface, target)):
+            return _then(_simple("upcast", interface), step)
     return None
 
 

@@ -46,6 +46,8 @@ def type_parameters_of(scope: Scope, node: Node) -> list[TypeParameter]:
     """With their keywords, which decide what `T?` means; the types that constrain them are resolved later."""
     listed = children_of(child_of(node, "type_parameter_list"), "type_parameter")
     parameters = {(name := scope.name(part(each, "name"))): TypeParameter(name) for each in listed}
+    for each, parameter in zip(listed, parameters.values(), strict=False):
+        parameter.keywords.update(child.type for child in each.children if child.type in ("in", "out"))
     for name, constraint in constraints_of(scope, node):
         word = re.sub(r"[\s?()]", "", scope.parsed.text(constraint)).replace("unmanaged", "struct")
         if name in parameters and word in ("class", "struct", "new", "notnull"):

@@ -14,6 +14,7 @@ from autoclaude.csharp.binder import (
     deconstruction,
     expressions,
     fluent,
+    labels,
     lookup,
     references,
     relations,
@@ -103,6 +104,7 @@ def statements(cx: Context, nodes: list[Node]) -> list[Statement]:
 
 def _in_order(cx: Context, nodes: list[Node]) -> list[Statement]:
     made: list[Statement] = []
+    found: labels.Labels = []
     for index, node in enumerate(nodes):
         bound = statement(cx, node)
         if node.type == "local_declaration_statement" and child_of(node, "using"):
@@ -111,9 +113,11 @@ def _in_order(cx: Context, nodes: list[Node]) -> list[Statement]:
             guarded = Block(
                 [each for each in rest if each not in functions], start=node.end_byte, end=nodes[-1].end_byte
             )
-            return [*made, *_disposing(cx, node, bound, guarded), *functions]
+            made += [*(at(node, each) for each in _disposing(cx, node, bound, guarded)), *functions]
+            break
         made += bound
-    return made
+        found += [(cx.name(node.children[0]), node.start_byte)] if node.type == "labeled_statement" else []
+    return labels.structured(made, found)
 
 
 def _captures_after(function: LocalFunction, node: Node) -> bool:
@@ -332,6 +336,8 @@ def _checked(cx: Context, node: Node) -> list[Statement]:
 
 
 def _goto(cx: Context, node: Node) -> list[Statement]:
+    if not child_of(node, "case", "default"):
+        return [Break(cx.name(operands_of(node)[0]))]
     return cx.jump(node) if cx.jump else [Evaluate(gap("goto", type=VOID))]
 
 

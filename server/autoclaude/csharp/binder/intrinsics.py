@@ -262,6 +262,12 @@ def static_call(cx: Context, owner: str, name: str, arguments: list[Argument]) -
         case "KeyValuePair", "Create", [key, value]:
             items = [settled(key), settled(value)]
             return TupleOf(items, type=pair_of(items[0].type, items[1].type))
+        case "FormattableString", "Invariant", [Format() as text]:
+            return text
+        case "string", "Create", [culture, Format() as text] if _CULTURES & (
+            overloads.constant_names(culture) or set()
+        ):
+            return text
         case "GC", "SuppressFinalize", [This()]:
             return Sequence([], nothing(), type=VOID)
     return throwing.guard(cx, owner, name, values) if owner in BASES else None

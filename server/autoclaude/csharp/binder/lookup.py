@@ -260,7 +260,7 @@ def _declared(
             dispatched = {"Self": owner} if found.static and owner.kind == "parameter" else {}
             return Accessor(found, holder, None if found.static else receiver, types=dispatched)
         bodies.evaluate_constant(cx.registry, found)
-        return FieldRef(None if found.static else receiver, found, type=type_)
+        return FieldRef(None if found.static else receiver, found, holder.arguments if found.static else (), type=type_)
     return None
 
 
@@ -296,7 +296,9 @@ def storage(cx: Context, accessor: Accessor, writing: bool) -> FieldRef | None:
         return None
     is_direct = declared.automatic and (accessor.through_base or not declared.overridden)
     if is_direct or (writing and inheritance.accessor_of(declared, "set") is None) or (declared.event and not writing):
-        return FieldRef(accessor.receiver, declared.storage, type=accessor.type)
+        return FieldRef(
+            accessor.receiver, declared.storage, accessor.owner.arguments if declared.static else (), type=accessor.type
+        )
     return None
 
 

@@ -144,6 +144,8 @@ class Registry:
         """The types that others derive from, once that has been asked."""
         self.stand_ins: dict[str, TypeSymbol] = {}
         """Interfaces of the library that the binder has declared in the workspace."""
+        self.wrappers: dict[tuple[Type, Type], Method] = {}
+        """The constructor of the class that makes one instance of a variant interface into another."""
         self.collection_flows: dict[Origin, set[Origin | str]] = {}
         """What is converted to each collection's interface: other such interfaces, and classes by name."""
         self.collection_classes: dict[Origin, str] = {}

@@ -118,6 +118,8 @@ def plainer(node: b.Node) -> b.Node:
         # It is a view of the collection, and no copy.
         return b.Convert(next(iter(node.holes.values())), "stand_in", type=node.type, start=node.start, end=node.end)
     if isinstance(node, b.Call) and compared_type(node.method):
+        if (tested := _with_type_test(node)) is not None:
+            return tested
         node.arguments = [_unboxed(node.arguments[0], node.method)]
     if isinstance(node, b.Conditional) and (arrays := _new_arrays(node)):
         # `small ? stackalloc byte[n] : new byte[n]` is a view of one array.
@@ -150,6 +152,27 @@ def _without_saved_copies(block: b.Block) -> None:
                     changed = (root_of(place) for node in b.walk(block) for place in changed_places(node))
                     if same_place(made.holes["this"], items) and variable not in changed:
                         step.value = copy
+
+
+def _with_type_test(call: b.Call) -> b.Expr | None:
+    """An `Equals(object)` that looks only for its own type is false of any other."""
+    method, given = call.method, call.arguments[0]
+    inner, own = given.operand if isinstance(given, b.Convert) else given, method.owner.type
+    if method.role != "equals" or method.parameters[0].type.kind != "object" or method.body is None or own.arguments:
+        return None
+    if not isinstance(_unboxed(given, method), b.Unknown) or not isinstance(call.receiver, b.Local | b.This):
+        return None
+    tests = [n.variable.type for n in b.walk(method.body) if isinstance(n, b.OfType)]
+    tests += [n.type.unwrapped for n in b.walk(method.body) if isinstance(n, b.Convert) and n.kind == "try_cast"]
+    if set(tests) != {own}:
+        return None
+    if isinstance(inner, b.Literal) or (isinstance(inner, b.Local) and inner.type.kind in ("string", "primitive")):
+        return b.Literal(False, type=call.type, start=call.start, end=call.end)
+    other = Variable(name="other", type=own, kind="temporary")
+    same = replace(call, arguments=[b.Local(other, type=own)])
+    return b.Binary(
+        b.Is(given, b.OfType(other), type=call.type), "&&", same, type=call.type, start=call.start, end=call.end
+    )
 
 
 def _unboxed(argument: b.Expr, method: Method) -> b.Expr:

@@ -45,6 +45,7 @@ class _Liveness:
         self.outline, self.method = outline, method
         self.last: dict[b.Local, bool] = {}
         self.after_break = self.after_continue = self.after_throw = _NOTHING
+        self.after_jump: dict[tuple[type, str], Live] = {}
         self.closures: dict[Variable, Live] = {
             variable: frozenset(outline.captures[node.method])
             for node in outline.nodes[method]
@@ -76,6 +77,8 @@ class _Liveness:
                 return self.before(left, self.before(right, live) | live)
             case b.Return(value) | b.Throw(value):
                 return self.before(value, self.after_throw)
+            case b.Break(label) | b.Continue(label) if label:
+                return self.after_jump.get((type(node), label), live)
             case b.Break():
                 return self.after_break
             case b.Continue():
@@ -102,7 +105,10 @@ class _Liveness:
             again = head
             for step in reversed(node.steps if isinstance(node, b.Loop) else []):
                 again = self.before(step, again)
-            self.after_break, self.after_continue = live, again
+            if isinstance(node, b.Loop) and node.label:
+                self.after_jump |= {(b.Break, node.label): live, (b.Continue, node.label): again}
+            else:
+                self.after_break, self.after_continue = live, again
             entry = self.before(node.body, again)
             start = self.before(node.condition, entry | live) if isinstance(node, b.Loop) else entry
             start = self.before(node.pattern, start) if isinstance(node, b.ForEach) else start

@@ -179,6 +179,10 @@ def never_completes(node: b.Node | None) -> bool:
             return never_completes(body) and all(never_completes(catch.body) for catch in catches)
         case b.Lock(_, body):
             return never_completes(body)
+        case b.Loop(label=label) if label:
+            steps = node.body.statements
+            ends = isinstance(steps[-1], b.Break) and never_completes(b.Block(steps[:-1]))
+            return sum(isinstance(n, b.Break) and n.label == label for n in b.walk(node)) == ends
         case b.Loop(_, None, body):
             return not breaks(body)
         case b.Switch(_, sections):
@@ -190,7 +194,9 @@ def never_completes(node: b.Node | None) -> bool:
 def breaks(node: b.Node) -> list[b.Break]:
     """Those that leave the loop or switch around the node."""
     if isinstance(node, b.Break):
-        return [node]
+        return [] if node.label else [node]
+    if isinstance(node, b.Loop) and node.label:
+        return breaks(node.body)
     if isinstance(node, b.Loop | b.ForEach | b.Switch | b.Expr | b.LocalFunction):
         return []
     return [found for child in b.children(node) for found in breaks(child)]

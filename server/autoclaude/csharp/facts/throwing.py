@@ -38,6 +38,8 @@ class Throwing:
         self._running: dict[b.Node, list[Method]] = {
             node: methods for node in runners if (methods := self._find_runs(node))
         }
+        self._expects_null = any(map(_looks_at_class, self.outline.everything()))
+        """A `catch (Exception)` may be meant for a null too."""
         self.caught: dict[Method, Thrown] = defaultdict(set)
         """What some caller would catch."""
         self._spread_catches()
@@ -179,7 +181,7 @@ class Throwing:
         names = list(names)
         catches = self._catches_around(node) if names else set()
         if names == ["NullReferenceException"]:
-            return names[0] in catches
+            return names[0] in catches or ("Exception" in catches and self._expects_null)
         return any(self.is_a(name, catch) or self.is_a(catch, name) for name in names for catch in catches)
 
     def _spread_catches(self) -> None:
@@ -204,6 +206,8 @@ class Throwing:
             case b.LibraryCall() if self.traits.entries[node].fallible:
                 return list(self.traits.entries[node].throws)
             case b.Binary(_, "/" | "%", right) if node.type.unwrapped.is_integer:
+                return [] if fold(right) else ["DivideByZeroException"]
+            case b.Binary(_, "/" | "%", right) if node.type.name == "decimal":
                 return [] if fold(right) else ["DivideByZeroException"]
             case b.Binary(_, "+" | "-" | "*", _, True) | b.Unary("-", _, True) | b.Convert(_, "numeric", True):
                 return ["OverflowException"] if node.type.unwrapped.is_integer else []
@@ -296,6 +300,12 @@ class Throwing:
             name = next(name for name, hole in parent.holes.items() if hole is made)
             return f"${name}(" not in parent.entry.rust
         return True
+
+
+def _looks_at_class(node: b.Node) -> bool:
+    if isinstance(node, b.Intrinsic) and node.name == "type_name":
+        return node.arguments[0].type.name == "Exception"
+    return isinstance(node, b.OfType) and node.variable.type.name == "NullReferenceException"
 
 
 def _exact(value: b.Expr) -> b.Expr:

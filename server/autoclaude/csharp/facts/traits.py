@@ -166,6 +166,10 @@ class Traits(Requirements):
                     self.require(shapes[node].present(), "Default", scope)
             case b.LibraryCall():
                 self._library_call(node, scope)
+            case b.FieldRef(None, field, types) if field.constant is None:
+                for parameter, type_ in zip(field.owner.type_parameters, types, strict=False):
+                    for trait in list(self.bounds[field.owner, parameter.name]):
+                        self.require(self.places.fresh(type_), trait, scope)
             case b.Collection():
                 self._well_formed(shapes[node], scope)
             case b.Convert(operand, "upcast") if node.type.kind == "object":
