@@ -1,6 +1,5 @@
 """Keeps what is slow to work out in the user's own cache folder. A workspace is not trusted with pickles."""
 
-import dataclasses
 import hashlib
 import marshal
 import os
@@ -10,6 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
@@ -65,25 +65,30 @@ class Slot:
 
 
 @contextmanager
-def dataclasses_compiled_once() -> Iterator[None]:
-    """`dataclasses` compiles every method from text in every process, which is a third of a command's start-up.
+def compiled_once(generator: ModuleType) -> Iterator[None]:
+    """`dataclasses` and `attrs` compile every method from text in every process, which is a third of start-up.
 
-    This gives it an `exec` that keeps the code by its text, as a `.pyc` file does for a module.
+    This gives such a module an `exec` and a `compile` that keep code by its text, as a `.pyc` file does for a module.
     """
-    slot = Slot("dataclasses")
-    known: dict[str, bytes] = slot.load() or {}
+    slot = Slot(generator.__name__)
+    known: dict[tuple[str, str, str], bytes] = slot.load() or {}
     count = len(known)
 
-    def run(text: str, *scopes: Any) -> None:
-        if text not in known:
-            known[text] = marshal.dumps(compile(text, "<string>", "exec", dont_inherit=True))
-        exec(marshal.loads(known[text]), *scopes)
+    def code_for(text: Any, name: str, mode: str, *flags: Any, **options: Any) -> Any:
+        if flags or options or not isinstance(text, str):
+            return compile(text, name, mode, *flags, **options)
+        if (text, name, mode) not in known:
+            known[text, name, mode] = marshal.dumps(compile(text, name, mode, dont_inherit=True))
+        return marshal.loads(known[text, name, mode])
 
-    vars(dataclasses)["exec"] = run
+    def run(code: Any, *scopes: Any) -> None:
+        exec(code_for(code, "<string>", "exec") if isinstance(code, str) else code, *scopes)
+
+    vars(generator).update(compile=code_for, exec=run)
     try:
         yield
     finally:
-        del vars(dataclasses)["exec"]
+        del vars(generator)["compile"], vars(generator)["exec"]
         if len(known) > count:
             slot.save(dict(known) if len(known) < _MOST_METHODS else {})
 

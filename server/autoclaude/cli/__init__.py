@@ -1,23 +1,22 @@
 """The command line. It converts arguments and results, and the workspace decides."""
 
+import dataclasses
 import gc
 import sys
 from pathlib import Path
 
-from autoclaude.caches import dataclasses_compiled_once
+from autoclaude.caches import compiled_once
 
 __all__ = ["main"]
 
 # Importing and translating make millions of objects that stay alive, and the default would scan them again and again.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
-# A request passes between threads several times, and waits this long at each while another thread is indexing.
-_SECONDS_BETWEEN_THREADS = 0.0002
 
 
 def main() -> None:
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     try:
-        with dataclasses_compiled_once():
+        with compiled_once(dataclasses):
             _run()
     finally:
         # Python would otherwise look through all of them once more as it ends.
@@ -36,7 +35,9 @@ def _run() -> None:
 
 def serve_in(folder: Path) -> None:
     # pygls takes most of a second to import, which no other command should pay.
-    from autoclaude.lsp.connection import Connection
+    import attrs
 
-    sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
+    with compiled_once(sys.modules[attrs.make_class.__module__]):
+        from autoclaude.lsp.connection import Connection
+
     Connection(folder).serve()

@@ -1,7 +1,6 @@
 """One level of C# code, in the shape that patterns and the code that they are tried on have in common."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Generic, TypeVar
 
@@ -9,6 +8,7 @@ from tree_sitter import Node
 
 from autoclaude.csharp import bound
 from autoclaude.csharp.binder.catalog import library_index
+from autoclaude.interpreter import record
 from autoclaude.syntax.parsing import Parsed
 from autoclaude.syntax.trees import descendants
 
@@ -20,7 +20,7 @@ _TRANSPARENT = ("parenthesized_expression", "collection_element", "expression_el
 _LEAVES = ("string_content", "interpolation_format_clause")
 
 
-@dataclass(frozen=True)
+@record()
 class Form(Generic[Part]):
     kind: str
     """`name`, `member`, `call`, `new`, `arguments`, `argument`, or else the grammar's name for it."""

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.symbols import Variable
+from autoclaude.interpreter import record
 from autoclaude.patterns.callees import type_arguments_of
 from autoclaude.patterns.conversions import core_of, hole_value
 from autoclaude.patterns.forms import Form, takes_type_arguments, words
@@ -13,7 +13,7 @@ from autoclaude.patterns.pattern import Fixed, Hole, Part, Pattern
 from autoclaude.patterns.subjects import Subject
 
 
-@dataclass(frozen=True)
+@record()
 class _Capture:
     subject: Subject
     value: b.Expr
@@ -43,7 +43,7 @@ _Captures = Mapping[str, Sequence[_Capture]]
 
 def match(pattern: Pattern, subject: Subject) -> dict[str, list[b.Expr]] | None:
     """What each hole takes, in the order of evaluation. A type argument is given as a `Default` of that type."""
-    for captures in _Search().part(pattern.root, subject, {}):
+    for captures in _Search().ways(pattern.root, subject):
         holes = {name: [each.value for each in taken] for name, taken in captures.items()}
         if _stand_alone(holes, subject.site.nodes):
             return dict(sorted(holes.items(), key=lambda hole: hole[1][0].end if hole[1] else math.inf))
@@ -63,6 +63,10 @@ def _stand_alone(holes: Mapping[str, Sequence[b.Expr]], replaced: Sequence[b.Nod
 class _Search:
     def __init__(self) -> None:
         self._known: dict[object, list[_Captures]] = {}
+
+    def ways(self, root: Part, subject: Subject) -> Iterator[_Captures]:
+        """One at a time, since the code as it is written usually matches, and its other forms need not be made."""
+        return _hole(root, [subject], {}) if isinstance(root, Hole) else self._fixed(root, subject, {})
 
     def part(self, part: Part, subject: Subject, captures: _Captures) -> list[_Captures]:
         """Every way to match. The forms of a subject share their parts, and each is tried only once."""
@@ -122,6 +126,8 @@ def _places(captures: _Captures) -> frozenset[object]:
 
 
 def _distinct(states: Iterable[_Captures]) -> list[_Captures]:
+    if len(states := list(states)) < 2:
+        return states
     found: dict[object, _Captures] = {}
     for state in states:
         found.setdefault(_places(state), state)

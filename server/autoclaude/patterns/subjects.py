@@ -7,7 +7,6 @@ Binding removes sugar that lessons are written in (`?.`, `+=`, `HasValue`), and 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 from tree_sitter import Node
@@ -15,6 +14,7 @@ from tree_sitter import Node
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder.literals import has_surrogate, unescape
 from autoclaude.csharp.types import INT, STRING, UNKNOWN
+from autoclaude.interpreter import record
 from autoclaude.patterns.callees import Callee, callee_of
 from autoclaude.patterns.conversions import carried_by, composite_in, core_of, wrapped_by
 from autoclaude.patterns.forms import (
@@ -69,7 +69,7 @@ def is_stand_in(node: b.Expr) -> bool:
     return isinstance(node, b.Current) or (isinstance(node, b.Local) and node.variable.kind == "temporary")
 
 
-@dataclass(frozen=True)
+@record()
 class Subject:
     site: Site
     syntax: Node | None = None
