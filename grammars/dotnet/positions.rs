@@ -33,6 +33,20 @@ impl PositionRange {
         Self { start, end }
     }
 
+    /// The part of `items` that the range covers, which unlike a slice may reach past either end.
+    pub fn taken_from<T>(self, items: impl Iterator<Item = T>) -> std::vec::IntoIter<T> {
+        let clamped = |position: Position, length| position.offset_in(length).max(0) as usize;
+        let mut items: Vec<_> = if self.start.is_from_end || self.end.is_from_end {
+            items.collect()
+        } else {
+            items.take(self.end.value as usize).collect()
+        };
+        let length = items.len() as i32;
+        items.truncate(clamped(self.end, length));
+        items.drain(..clamped(self.start, length).min(items.len()));
+        items.into_iter()
+    }
+
     pub fn offset_and_length_in(self, length: i32) -> (i32, i32) {
         let (start, end) = (self.start.offset_in(length), self.end.offset_in(length));
         assert!(0 <= start && start <= end && end <= length, "out of range");

@@ -156,3 +156,24 @@ pub fn span_trimmed_at_start<T>(items: &[T], is_trimmed: impl Fn(&T) -> bool) ->
 pub fn span_trimmed_at_end<T>(items: &[T], is_trimmed: impl Fn(&T) -> bool) -> &[T] {
     &items[..items.len() - items.iter().rev().take_while(|x| is_trimmed(x)).count()]
 }
+
+pub fn last_position_of_slice<T: PartialEq>(items: &[T], part: &[T]) -> i32 {
+    let found = (0..=items.len()).rfind(|&start| items[start..].starts_with(part));
+    found.map_or(-1, |start| start as i32)
+}
+
+/// How often `part` occurs, without overlapping.
+pub fn count_slices<T: PartialEq>(mut items: &[T], part: &[T]) -> usize {
+    let mut count = 0;
+    while let (false, start @ 0..) = (part.is_empty(), position_of_slice(items, part)) {
+        items = &items[start as usize + part.len()..];
+        count += 1;
+    }
+    count
+}
+
+pub fn replace_items<T: PartialEq + Clone>(items: &mut [T], old: T, new: T) {
+    for item in items.iter_mut().filter(|item| **item == old) {
+        *item = new.clone();
+    }
+}

@@ -307,3 +307,28 @@ impl Hasher for HashedParts {
         self.0.push(Some((value ^ (value >> 32)) as i32));
     }
 }
+
+/// Gives each word a capital, and leaves a word that has no lower-case letter as it is.
+pub fn title_case(text: &str) -> String {
+    let is_letter = |c| unicode_class(c) == 'L';
+    let ends_word = |c: char| c.is_control() || matches!(unicode_class(c), 'Z' | 'P' | 'S');
+    let mut result = String::new();
+    let mut rest = text;
+    while let Some((start, first)) = rest.char_indices().find(|&(_, c)| is_letter(c)) {
+        result += &rest[..start];
+        result.push(first.to_upper());
+        rest = &rest[start + first.len_utf8()..];
+        let end = rest.find(|c| c != '\'' && ends_word(c));
+        let (word, after) = rest.split_at(end.unwrap_or(rest.len()));
+        // What follows an apostrophe is lowered even in an acronym.
+        let (stem, suffix) = word.split_at(word.find('\'').unwrap_or(word.len()));
+        if first.is_lowercase() || stem.contains(char::is_lowercase) {
+            result += &stem.to_lower();
+        } else {
+            result += stem;
+        }
+        result += &suffix.to_lower();
+        rest = after;
+    }
+    result + rest
+}

@@ -9,12 +9,12 @@ use std::task::{Context, Poll, Waker};
 /// `Task<T>`, and as `Task<()>` a plain `Task`. Clones are the same task.
 #[derive(Clone)]
 pub struct Task<T> {
-    status: Rc<TaskStatus>,
+    status: Rc<TaskProgress>,
     value: Rc<OnceCell<T>>,
 }
 
 #[derive(Default)]
-struct TaskStatus {
+struct TaskProgress {
     ending: OnceCell<TaskEnding>,
     waiters: RefCell<Vec<Waker>>,
 }
@@ -103,6 +103,19 @@ impl<T> Task<T> {
 
     pub fn is_completed(&self) -> bool {
         self.status.ending.get().is_some()
+    }
+
+    /// A task that has not ended is always waiting for activation.
+    pub fn task_status(&self) -> TaskStatus {
+        if self.has_succeeded() {
+            TaskStatus::RanToCompletion
+        } else if self.is_canceled() {
+            TaskStatus::Canceled
+        } else if self.is_faulted() {
+            TaskStatus::Faulted
+        } else {
+            TaskStatus::WaitingForActivation
+        }
     }
 
     pub fn has_succeeded(&self) -> bool {
@@ -314,4 +327,23 @@ pub fn completed_once(was_first: bool) -> Result<(), Exception> {
 
 fn task_canceled() -> Exception {
     Exception::new(&TASK_CANCELED_EXCEPTION, "A task was canceled.")
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum TaskStatus {
+    #[default]
+    Created,
+    WaitingForActivation,
+    WaitingToRun,
+    Running,
+    WaitingForChildrenToComplete,
+    RanToCompletion,
+    Canceled,
+    Faulted,
+}
+
+impl Text for TaskStatus {
+    fn text(&self) -> String {
+        format!("{self:?}")
+    }
 }

@@ -102,6 +102,52 @@ impl TimeSpan {
         self.max(-self)
     }
 
+    /// Reads a custom format, or the constant one.
+    pub fn from_format(text: &str, format: &str) -> Option<Self> {
+        if matches!(format, "c" | "t" | "T") {
+            let first = text.trim().trim_start_matches('-').split_once(':');
+            let has_hours = |(first, _): (&str, &str)| !matches!(first.parse(), Ok(24..=u32::MAX));
+            let is_constant = text.matches(':').count() < 3 && first.is_none_or(has_hours);
+            return Self::from_text(text).filter(|_| is_constant);
+        }
+        if matches!(format, "g" | "G") {
+            let is_long = text.matches(':').count() == 3 && text.contains('.');
+            let days_have_dot = text.split(':').next()?.contains('.');
+            return Self::from_text(text).filter(|_| !days_have_dot && (is_long || format == "g"));
+        }
+        let (mut rest, mut ticks) = (text, 0_i64);
+        for (letter, width) in time_fields(format, "dhmsfF") {
+            let (fewest, most) = match (letter, width) {
+                (_, 0) => {
+                    rest = rest.strip_prefix(letter)?;
+                    continue;
+                }
+                ('d', 1) => (1, 8),
+                ('h' | 'm' | 's', 1) => (1, 2),
+                ('F', _) => (0, width),
+                _ => (width, width),
+            };
+            let count = rest
+                .bytes()
+                .take(most)
+                .take_while(u8::is_ascii_digit)
+                .count();
+            let value: i64 = rest[..count].parse().unwrap_or(0);
+            let (unit, limit) = match letter {
+                'd' => (Self::DAY.ticks, 10_675_200),
+                'h' => (Self::HOUR.ticks, 24),
+                'm' => (Self::MINUTE.ticks, 60),
+                's' => (Self::SECOND.ticks, 60),
+                _ => (Self::SECOND.ticks / 10_i64.pow(count as u32), i64::MAX),
+            };
+            if count < fewest || value >= limit {
+                return None;
+            }
+            (rest, ticks) = (&rest[count..], ticks.checked_add(value * unit)?);
+        }
+        rest.is_empty().then_some(Self::from_ticks(ticks))
+    }
+
     /// Reads `[-]d` or `[-][d.]h:m[:s[.fraction]]`.
     pub fn from_text(text: &str) -> Option<Self> {
         let text = text.trim();

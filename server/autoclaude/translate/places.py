@@ -230,6 +230,10 @@ def _slice(cx: Scope, node: b.Slice, mutable: bool) -> Value:
     whole = _stable_source(cx, node.source, limits, mutable and shape.category == "view")
     length = length_of(cx, node.source, whole)
     low, high = (position(cx, limit, length) if limit else None for limit in (node.low, node.high))
+    if mutable and shape.category == "view":
+        # A vector's length cannot be read while it is being borrowed for a change.
+        low = cx.spill(low, "start") if low and isinstance(node.low, b.FromEnd) else low
+        high = cx.spill(high, "end") if high and isinstance(node.high, b.FromEnd) else high
     if node.type.kind == "string":
         if high is None:
             part = method(whole.code, "substring_from", low or rs.Lit("0"))

@@ -16,6 +16,7 @@ from autoclaude.csharp.binder import (
     conversions,
     enums,
     fluent,
+    indexing,
     intrinsics,
     lookup,
     matching,
@@ -58,6 +59,8 @@ def invocation(cx: Context, node: Node) -> Expr:
     if isinstance(callee, Group) and asserts.is_assertion(callee) and (special := asserts.call(cx, callee, node)):
         return special
     if isinstance(callee, Group) and (special := enums.call(cx, callee, listed)):
+        return special
+    if isinstance(callee, Group) and (special := indexing.span_of_range(cx, callee, listed)):
         return special
     arguments = overloads.arguments_in(cx, listed)
     if isinstance(callee, Group):

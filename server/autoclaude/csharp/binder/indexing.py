@@ -20,7 +20,7 @@ from autoclaude.csharp.binder import (
 from autoclaude.csharp.binder.building import at, duplicate, gap, is_pure, read, sequence
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.cst import children_of, part, unparenthesized
-from autoclaude.csharp.binder.meanings import Accessor, Argument, Candidate
+from autoclaude.csharp.binder.meanings import Accessor, Argument, Candidate, Group
 from autoclaude.csharp.binder.pending import settled
 from autoclaude.csharp.binder.registry import Property
 from autoclaude.csharp.binder.shapes import base_of, primitive
@@ -56,6 +56,16 @@ def index(cx: Context, source: Expr, listed: Node, through_base: bool = False) -
     if source.type.kind == "array" or relations.is_span(cx, source.type):
         return Element(source, [_as_index(cx, each.value) for each in arguments], type=source.type.arguments[0])
     return indexer(cx, source, arguments, through_base)
+
+
+def span_of_range(cx: Context, group: Group, listed: Node) -> Expr | None:
+    """`items.AsSpan(1..^1)` is `items.AsSpan()[1..^1]`."""
+    if group.name not in ("AsSpan", "AsMemory") or not group.receiver or not _is_sliced(cx, group.receiver):
+        return None
+    written = [unparenthesized(each.children[-1]) for each in children_of(listed, "argument")]
+    if len(written) != 1 or written[0].type != "range_expression":
+        return None
+    return _range(cx, at(listed, calls.call_group(cx, group, [])), written[0])
 
 
 def _is_side_of_sorted_list(source: Expr) -> bool:
