@@ -128,7 +128,8 @@ def lend(cx: Scope, value: Value, target: Shape, mutable: bool = False, exact: b
     differs = value.shape.type.symbol is not target.type.symbol or value.number != natural_type(target)
     restored = target.category == "sequence" and not sequences.is_stored_as(cx, value, target)
     if needs_box or differs or restored or (value.unsized and not unsized):
-        return _added(rs.Unary("&mut" if mutable else "&", _own_present(cx, value, target, "", explicit=differs)))
+        explicit = differs or (needs_box and cx.types.is_dynamic(target))
+        return _added(rs.Unary("&mut" if mutable else "&", _own_present(cx, value, target, "", explicit)))
     if exact and build.is_deref(value.code) and build.is_guard(build.undereferenced(value.code)):
         return rs.Unary("&mut" if mutable else "&", value.code)
     if target.outer_null is not None and value.number not in ("", "i32", "f64"):

@@ -6,7 +6,8 @@ from autoclaude.csharp.facts.hierarchy import class_chain
 from autoclaude.csharp.facts.places import generic_of
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, coercion, enums, operators
+from autoclaude.rust.walk import walk
+from autoclaude.translate import build, coercion, enums, expressions, operators
 from autoclaude.translate.build import call, method
 from autoclaude.translate.ported import std_traits as ported
 from autoclaude.translate.scope import Scope
@@ -69,6 +70,9 @@ def _without_subtraction(cx: Scope, node: b.Binary) -> rs.Expr | None:
 def ordered(cx: Scope, left: Value, operator: str, right: Value) -> rs.Expr:
     if left.is_null or right.is_null:
         return build.FALSE
+    if (left.optional or right.optional) and any(isinstance(n, rs.Try) for v in (left, right) for n in walk(v.code)):
+        # A closure cannot pass an error on.
+        left, right = (expressions.settled(cx, value, "operand") for value in (left, right))
     if left.optional:
         name = cx.unused("a")
         test = ordered(cx, Value(rs.Name(name), left.shape), operator, right)

@@ -54,6 +54,7 @@ class Facts:
         self.traits = Traits(self.flow)
         self.borrows = Borrows(self.closures, self.traits, choices)
         self.sharing = Sharing(self.borrows)
+        self.traits.give_up_debug()
         self.usage = self.borrows.usage
         self.throwing = Throwing(self.closures, self.traits, choices)
         self.integers = Integers(self.closures, choices)

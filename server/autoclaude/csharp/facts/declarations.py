@@ -1,5 +1,7 @@
 """What declarations alone say of shapes: unset fields, the user's choices, and signatures that must agree."""
 
+from dataclasses import replace
+
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.construction import always_set, constructors, set_by_initializers, unset_fields
 from autoclaude.csharp.facts.defaults import Defaults
@@ -61,7 +63,10 @@ class Declarations:
             site = site_of(places.as_base(places.fresh(method.owner.type), other.owner))
             for mine, theirs in zip(method.parameters, other.parameters, strict=False):
                 places.unify(places.of(mine), places.of(theirs).instantiate(site))
-            places.unify(self.places.result_of(method, {}), self.places.result_of(other, site))
+            wanted = places.result_of(other, site)
+            is_generic_value = wanted.outer_null is not None and is_value_type(wanted.type)
+            follows = is_generic_value and not other.result.annotated
+            places.unify(places.result_of(method, {}), replace(wanted, enclosed=True) if follows else wanted)
 
     def _follow_rust(self, slot: Slot) -> None:
         optional, shape = self.choices.fixed.optional.get(slot), self.places.of(slot)

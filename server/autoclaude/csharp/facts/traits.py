@@ -61,6 +61,13 @@ class Traits(Requirements):
         for node in nodes:
             self._node(node, self.flow.outline.homes[node])
 
+    def give_up_debug(self) -> None:
+        """A type that has turned out to be shared has no `Debug` after all."""
+        for node in [
+            node for node, entry in self.entries.items() if any("Debug" in each for each in entry.when.values())
+        ]:
+            self._library_call(node, self.flow.outline.homes[node])
+
     def is_viewed(self, trait: Shape) -> bool:
         return any(self.hierarchy.families[symbol].root is trait.group for symbol in self.viewed)
 
