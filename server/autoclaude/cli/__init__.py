@@ -11,6 +11,8 @@ __all__ = ["main"]
 
 # Importing and translating make millions of objects that stay alive, and the default would scan them again and again.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+# Each edit drops a syntax tree, which is large though it counts as few objects. Heavy work pauses the collector itself.
+_SERVER_COLLECTIONS = (5_000, 3, 3)
 
 
 def main() -> None:
@@ -40,4 +42,6 @@ def serve_in(folder: Path) -> None:
     with compiled_once(sys.modules[attrs.make_class.__module__]):
         from autoclaude.lsp.connection import Connection
 
+    gc.freeze()
+    gc.set_threshold(*_SERVER_COLLECTIONS)
     Connection(folder).serve()
