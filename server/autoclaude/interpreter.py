@@ -1,6 +1,7 @@
 """Keeps CPython's own housekeeping out of the way of work that builds and walks large trees."""
 
 import gc
+import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import wraps
@@ -13,8 +14,8 @@ K = TypeVar("K", bound=Hashable)
 _STACK_SLOTS = 1 << 16
 _MANY_OBJECTS = 200_000
 _MOST_FREEZES = 20
-_frozen: list[object] = []
-"""The work whose objects the collector passes over."""
+_frozen: list[None] = []
+"""An entry for each piece of work whose objects the collector passes over."""
 
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
@@ -50,6 +51,37 @@ def reclaim() -> None:
         gc.collect()
 
 
+class _Pause:
+    """Of the cycle collector, from the start of the first heavy work in any thread to the end of the last."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._depth = 0
+        self._was_collecting = False
+
+    def __enter__(self) -> None:
+        with self._lock:
+            self._was_collecting = self._was_collecting if self._depth else gc.isenabled()
+            self._depth += 1
+            gc.disable()
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._depth -= 1
+            if self._depth or not self._was_collecting:
+                return
+            if gc.get_count()[0] > _MANY_OBJECTS:
+                if len(_frozen) >= _MOST_FREEZES:
+                    reclaim()
+                # Looking through them would hold up some later request for seconds.
+                gc.freeze()
+                _frozen.append(None)
+            gc.enable()
+
+
+_pause = _Pause()
+
+
 def heavy(function: Callable[P, R]) -> Callable[P, R]:
     """Runs the function with the cycle collector paused, and with room for deep recursion.
 
@@ -58,19 +90,8 @@ def heavy(function: Callable[P, R]) -> Callable[P, R]:
     """
 
     def run(*args: P.args, **kwargs: P.kwargs) -> R:
-        was_collecting = gc.isenabled()
-        gc.disable()
-        try:
+        with _pause:
             return function(*args, **kwargs)
-        finally:
-            if was_collecting:
-                if gc.get_count()[0] > _MANY_OBJECTS:
-                    if len(_frozen) >= _MOST_FREEZES:
-                        reclaim()
-                    # Looking through them would hold up some later request for seconds.
-                    gc.freeze()
-                    _frozen.append(function)
-                gc.enable()
 
     run.__code__ = run.__code__.replace(co_stacksize=_STACK_SLOTS)
     return wraps(function)(run)

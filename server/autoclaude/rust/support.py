@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from autoclaude.caches import cached, code_of
@@ -61,33 +61,42 @@ class SupportLibrary:
         self.divisible_traits = {item.trait for item in traits} - in_macros
 
     def shake(self, rust_texts: Iterable[str]) -> Support:
-        reach = _Reach(self)
-        for text in rust_texts:
-            reach.start_from(tokens(text))
-        reach.spread()
-        return reach.support()
+        found = list(map(_wanted_by, rust_texts))
+        parts = ([each.free for each in found], [each.members for each in found], [each.crates for each in found])
+        return _shaken(self, Mentions(*(frozenset[str]().union(*part) for part in parts)))
 
     def crates_in(self, found: Mentions, file: str) -> set[str]:
         roots = (each.path.partition("::")[0] for each in self.imports[file] if each.name in found.free)
         return {*found.crates, *filter(None, map(package_name, roots))}
 
 
+@lru_cache(maxsize=1 << 11)
+def _wanted_by(text: str) -> Mentions:
+    """With only the names that it takes from the module."""
+    words = tokens(text)
+    found, named = mentions(words), frozenset(names_under("dotnet", words))
+    if "*" in named:
+        named |= {name.removesuffix("!") for name in found.free}
+    return Mentions(named, found.members, found.crates)
+
+
+@lru_cache(maxsize=16)
+def _shaken(library: SupportLibrary, wanted: Mentions) -> Support:
+    reach = _Reach(library, wanted)
+    reach.spread()
+    return reach.support()
+
+
 class _Reach:
     """What is reachable by name from the user's Rust."""
 
-    def __init__(self, library: SupportLibrary) -> None:
+    def __init__(self, library: SupportLibrary, wanted: Mentions) -> None:
         self._library = library
         self._names: set[str] = set()
         self._members: set[str] = set()
         self._crates: set[str] = set()
         self._kept: set[Piece] = set()
-
-    def start_from(self, words: list[str]) -> None:
-        found = mentions(words)
-        named = set(names_under("dotnet", words))
-        if "*" in named:
-            named |= {name.removesuffix("!") for name in found.free}
-        self._add(named, found.members, found.crates)
+        self._add(wanted.free, wanted.members, wanted.crates)
 
     def spread(self) -> None:
         count = -1
