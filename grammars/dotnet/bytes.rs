@@ -123,3 +123,18 @@ pub fn write_if_fits(bytes: &[u8], destination: &mut [u8]) -> Option<usize> {
     destination.get_mut(..bytes.len())?.copy_from_slice(bytes);
     Some(bytes.len())
 }
+
+/// `BitArray.CopyTo`: the first bit is the lowest.
+pub fn pack_bits(bits: &[bool], bytes: &mut [u8]) {
+    for (index, eight) in bits.chunks(8).enumerate() {
+        let from_highest = eight.iter().rev();
+        bytes[index] = from_highest.fold(0, |byte, &bit| (byte << 1) | u8::from(bit));
+    }
+}
+
+/// The difference of the first bytes that differ, or else of the lengths.
+pub fn compare_bytes(first: &[u8], second: &[u8]) -> i32 {
+    let differing = first.iter().zip(second).find(|(a, b)| a != b);
+    let by_length = first.len() as i32 - second.len() as i32;
+    differing.map_or(by_length, |(&a, &b)| i32::from(a) - i32::from(b))
+}

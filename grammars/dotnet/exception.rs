@@ -105,6 +105,10 @@ impl Exception {
         self.0.kind.name
     }
 
+    pub fn full_type_name(&self) -> &'static str {
+        self.0.kind.full_name
+    }
+
     /// Unwinds to the nearest `catching`, or panics if there is none.
     #[track_caller]
     pub fn raise(self) -> ! {
@@ -260,4 +264,15 @@ pub fn checked_from_float<T: TryFrom<i128>>(value: f64) -> Result<T, Exception> 
     let whole = T::try_from(value as i128).ok();
     let fits = value.abs() < i128::MAX as f64;
     whole.filter(|_| fits).ok_or_else(overflow)
+}
+
+/// A `FileNotFoundException`'s `FileName`, which the library's own give in their message.
+pub fn missing_file(error: &Exception) -> Option<String> {
+    let mut payloads = error.0.payloads.iter();
+    let given = payloads.find_map(|payload| payload.downcast_ref::<String>());
+    let quoted = || {
+        let rest = error.message().strip_prefix("Could not find file '")?;
+        Some(rest.strip_suffix("'.")?.to_string())
+    };
+    given.cloned().or_else(quoted)
 }

@@ -215,3 +215,57 @@ pub const UNAUTHORIZED_ACCESS_EXCEPTION: Kind = Kind {
     full_name: "System.UnauthorizedAccessException",
     base: Some(&SYSTEM_EXCEPTION),
 };
+
+pub const INSUFFICIENT_MEMORY_EXCEPTION: Kind = Kind {
+    name: "InsufficientMemoryException",
+    full_name: "System.InsufficientMemoryException",
+    base: Some(&OUT_OF_MEMORY_EXCEPTION),
+};
+
+pub const SECURITY_EXCEPTION: Kind = Kind {
+    name: "SecurityException",
+    full_name: "System.Security.SecurityException",
+    base: Some(&SYSTEM_EXCEPTION),
+};
+
+pub const SERIALIZATION_EXCEPTION: Kind = Kind {
+    name: "SerializationException",
+    full_name: "System.Runtime.Serialization.SerializationException",
+    base: Some(&SYSTEM_EXCEPTION),
+};
+
+pub const VALIDATION_EXCEPTION: Kind = Kind {
+    name: "ValidationException",
+    full_name: "System.ComponentModel.DataAnnotations.ValidationException",
+    base: Some(&EXCEPTION),
+};
+
+pub const AUTHENTICATION_EXCEPTION: Kind = Kind {
+    name: "AuthenticationException",
+    full_name: "System.Security.Authentication.AuthenticationException",
+    base: Some(&SYSTEM_EXCEPTION),
+};
+
+pub const CRYPTOGRAPHIC_EXCEPTION: Kind = Kind {
+    name: "CryptographicException",
+    full_name: "System.Security.Cryptography.CryptographicException",
+    base: Some(&SYSTEM_EXCEPTION),
+};
+
+pub const HTTP_REQUEST_EXCEPTION: Kind = Kind {
+    name: "HttpRequestException",
+    full_name: "System.Net.Http.HttpRequestException",
+    base: Some(&EXCEPTION),
+};
+
+pub const NOT_FINITE_NUMBER_EXCEPTION: Kind = Kind {
+    name: "NotFiniteNumberException",
+    full_name: "System.NotFiniteNumberException",
+    base: Some(&ARITHMETIC_EXCEPTION),
+};
+
+pub const PATH_TOO_LONG_EXCEPTION: Kind = Kind {
+    name: "PathTooLongException",
+    full_name: "System.IO.PathTooLongException",
+    base: Some(&IO_EXCEPTION),
+};

@@ -234,7 +234,8 @@ class Intrinsic(Expr):
     (`GetType().Name`), `clone(this)` (MemberwiseClone), `new()` (of a type parameter), `new_object()`,
     `has_flag(a, flag)`, `enum_values()`, `enum_parse(text)`, `enum_try_parse(text, out)`, `enum_defined(value)`,
     `message(e)`, `inner_exception(e)`, `parameter_name(e)`, `get_enumerator(sequence)`,
-    `name_of_type(_)` (`typeof(T).Name`, of the discard's type), `gate(a)` (what `Monitor` knows an object by).
+    `full_type_name(a)`, `name_of_type(_)` (`typeof(T).Name`, of the discard's type),
+    `gate(a)` (what `Monitor` knows an object by).
     An exception class as a value is `kind_of(_)`, for `is_kind(e, kind)` and `kind_name(kind)`.
     Members of `Nullable<T>` are a null pattern, an `unwrap` conversion and a `Coalesce`.
     """

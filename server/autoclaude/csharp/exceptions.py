@@ -41,6 +41,24 @@ _CLASSES: Mapping[str, tuple[str | None, str]] = {
     "OutOfMemoryException": (_SYSTEM, "Insufficient memory to continue the execution of the program."),
     "RankException": (_SYSTEM, "Attempted to operate on an array with the incorrect number of dimensions."),
     "StackOverflowException": (_SYSTEM, "Operation caused a stack overflow."),
+    "InsufficientMemoryException": (
+        "OutOfMemoryException",
+        "Insufficient memory to continue the execution of the program.",
+    ),
+    "SecurityException": (_SYSTEM, "Security error."),
+    "SerializationException": (_SYSTEM, "Serialization error."),
+    "ValidationException": (
+        "Exception",
+        "Exception of type 'System.ComponentModel.DataAnnotations.ValidationException' was thrown.",
+    ),
+    "AuthenticationException": (_SYSTEM, "System error."),
+    "CryptographicException": (_SYSTEM, "Error occurred during a cryptographic operation."),
+    "HttpRequestException": ("Exception", "Exception of type 'System.Net.Http.HttpRequestException' was thrown."),
+    "NotFiniteNumberException": ("ArithmeticException", "Number encountered was not a finite quantity."),
+    "PathTooLongException": (
+        "IOException",
+        "The specified file name or path is too long, or a component of the specified path is too long.",
+    ),
     "TimeoutException": (_SYSTEM, "The operation has timed out."),
     "UnauthorizedAccessException": (_SYSTEM, "Attempted to perform an unauthorized operation."),
 }
@@ -55,7 +73,6 @@ _CONSTRUCTORS: Mapping[str, tuple[tuple[str, ...], ...]] = {
     "ArgumentException": (*_USUAL, ("message", "paramName"), ("message", "paramName", "innerException")),
     "ArgumentNullException": _BY_PARAMETER,
     "ArgumentOutOfRangeException": (*_BY_PARAMETER, ("paramName", "actualValue", "message")),
-    "FileNotFoundException": (*_USUAL, ("message", "fileName")),
     "ObjectDisposedException": (("objectName",), ("objectName", "message"), ("message", "innerException")),
 }
 

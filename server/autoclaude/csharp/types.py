@@ -96,6 +96,10 @@ INTEGERS: Mapping[str, tuple[int, bool]] = {
     "nuint": (64, False),
 }
 
+SIZES = {"bool": 1, "char": 2, "float": 4, "double": 8, "decimal": 16} | {
+    name: bits // 8 for name, (bits, _) in INTEGERS.items()
+}
+
 BOOL = Type("primitive", "bool")
 CHAR = Type("primitive", "char")
 INT = Type("primitive", "int")

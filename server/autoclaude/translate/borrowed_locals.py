@@ -5,6 +5,7 @@ from autoclaude.csharp.symbols import Variable
 from autoclaude.rust import tree as rs
 from autoclaude.rust.walk import rebuild, walk
 from autoclaude.translate import build, coercion, expressions, stated_types
+from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Binding, Value, behind
 
@@ -13,11 +14,13 @@ def declare(cx: Scope, variable: Variable, node: b.Expr) -> list[rs.Node]:
     shape, name = cx.places.of(variable), cx.name(variable)
     is_view, reassigned = shape.category == "view", bool(cx.outline.assigned[variable])
     mutable = variable in cx.facts.usage.written and (not is_view or cx.facts.borrows.is_changed_through(variable))
-    if variable in cx.facts.usage.unborrowable and not reassigned:
+    if variable in cx.facts.usage.unborrowable and not reassigned and not _reads_replaced_span(cx, node):
         return _rename_range(cx, variable, node, mutable)
     found: list[Value] = []
 
     def make() -> rs.Expr:
+        if mutable and is_view:
+            refuse_copied_span(cx, *b.walk(node))
         value = expressions.lower(cx, node, mutable)
         value = value if shape.optional else coercion.present(cx, value, mutable)
         found.append(coercion.borrowed_option(cx, value, mutable) if value.optional else value)
@@ -34,6 +37,17 @@ def declare(cx: Scope, variable: Variable, node: b.Expr) -> list[rs.Node]:
     cx.bindings[variable] = Binding(place)
     empty = is_view and any(part == rs.Array() for part in walk(code))
     return [rs.Let(f"mut {name}" if reassigned else name, code, cx.types.owned(shape) if empty else None)]
+
+
+def refuse_copied_span(cx: Scope, *sources: b.Node) -> None:
+    """For a span that is written through. A field or a result holds a copy, which the array would not follow."""
+    for source in sources:
+        if (
+            isinstance(source, b.Call | b.FieldRef)
+            and source.type.name == "Span"
+            and cx.shape(source).category != "view"
+        ):
+            raise Unsupported("writing through a span that a field or a method holds")
 
 
 def _view(cx: Scope, node: b.Expr, items: Value, mutable: bool) -> rs.Expr:

@@ -5,7 +5,7 @@ from autoclaude.csharp.constants import fold, limits
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.types import INTEGERS
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, coercion, enums, errors, expressions, literals, operators
+from autoclaude.translate import build, coercion, comparisons, enums, errors, expressions, literals, operators
 from autoclaude.translate.build import call, method
 from autoclaude.translate.ported import limits as ported_limits
 from autoclaude.translate.report import Unsupported
@@ -197,6 +197,8 @@ def _out_of_trait(cx: Scope, value: Value, target: Shape) -> Value:
     types, source, wanted = cx.types, value.shape.type.symbol, target.type.symbol
     assert source is not None and wanted is not None
     holder = types.cast_holder(source, wanted)
+    if holder is None and "Any" in cx.facts.traits.needed[source] and types.style(target) == "struct":
+        return _out_of_any(cx, value, target)
     if holder is None:
         raise Unsupported("cast to a generic type, or to one of another crate")
     if value.bare:
@@ -210,6 +212,18 @@ def _out_of_trait(cx: Scope, value: Value, target: Shape) -> Value:
     if wanted.kind == "struct":
         code = method(method(code, "as_deref"), "cloned")
     return Value(code, target, optional=True)
+
+
+def _out_of_any(cx: Scope, value: Value, target: Shape) -> Value:
+    """No method of the trait could name every instance of a generic class."""
+    types, wanted = cx.types, cx.types.bare(target)
+    if not types.is_handle(target) or value.bare:
+        viewed = rs.Cast(comparisons.object_itself(cx, value), "&dyn std::any::Any")
+        return Value(method(viewed, f"downcast_ref::<{wanted}>"), target, optional=True, lent=True, bare=value.bare)
+    if cx.facts.threaded and not types.sendable:
+        raise Unsupported("cast to a generic type in a workspace that locks")
+    pointer = rs.Cast(coercion.cloned(value.code), f"{types.handle}<dyn std::any::Any{types.sendable}>")
+    return Value(method(method(pointer, f"downcast::<{wanted}>"), "ok"), target, optional=True)
 
 
 def _out_of_object(cx: Scope, value: Value, target: Shape) -> rs.Expr:

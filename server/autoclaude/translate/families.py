@@ -24,6 +24,8 @@ def trait_header(cx: Scope, symbol: TypeSymbol) -> str:
         bounds += ["Send", "Sync"] if cx.facts.starts_threads else []
     if "Display" in needed and not any("Display" in cx.facts.traits.needed[a] for a in cx.hierarchy.ancestors[symbol]):
         bounds.append("std::fmt::Display")
+    if "Any" in needed:
+        bounds.append("std::any::Any")
     header = f"pub trait {cx.names.trait(symbol)}{types.generics(symbol.type_parameters, symbol)}"
     return f"{header}: {' + '.join(bounds)}" if bounds else header
 

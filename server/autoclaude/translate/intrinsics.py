@@ -15,6 +15,7 @@ from autoclaude.translate import (
     expressions,
     formats,
     operators,
+    ordering,
     sequences,
     signatures,
 )
@@ -50,7 +51,10 @@ def intrinsic(cx: Scope, node: b.Intrinsic) -> Value:
         case "name_of_type", [subject] if subject.type.kind == "parameter":
             return Value(_name_of_argument(cx, cx.shape(subject)), shape)
         case "name_of_type", [subject]:
-            return behind(build.text(formats.short_name(cx.shape(subject))), shape, unsized=True)
+            name = subject.type.name if subject.type.kind == "exception" else formats.short_name(cx.shape(subject))
+            return behind(build.text(name), shape, unsized=True)
+        case "full_type_name", [subject]:
+            return behind(_full_type_name(cx, subject), shape, unsized=True)
         case "kind_of", [b.Discard() as subject]:
             return Value(errors.kind_of(cx, subject.type), shape)
         case "kind_of", [kind]:
@@ -144,6 +148,19 @@ def _type_name(cx: Scope, value: Value, shape: Shape) -> Value:
     if errors.is_exception(cx, value.shape) or cx.types.style(value.shape) in ("trait", "enum"):
         return behind(method(value.code, "type_name"), shape, unsized=True)
     return behind(build.text(formats.short_name(value.shape)), shape, unsized=True)
+
+
+def _full_type_name(cx: Scope, subject: b.Expr) -> rs.Expr:
+    shape, is_static = cx.shape(subject), isinstance(subject, b.Discard)
+    if errors.is_exception(cx, shape) and not is_static:
+        return method(coercion.present(cx, expressions.lower(cx, subject)).code, "full_type_name")
+    is_exact = shape.type.kind in ("primitive", "string", "array") or shape.type.name == "decimal"
+    is_declared = shape.type.symbol is not None and (is_static or cx.types.style(shape) in ("struct", "cases"))
+    if not (is_exact or is_declared) or any(part.type.kind == "parameter" for part in shape.parts()):
+        raise Unsupported("full name of a type")
+    if not is_static and ordering.has_effects(cx, subject):
+        cx.prelude.append(rs.Let("_", expressions.owned(cx, subject, shape)))
+    return build.text(formats.runtime_name(shape))
 
 
 def _name_of_argument(cx: Scope, parameter: Shape) -> rs.Expr:

@@ -106,6 +106,7 @@ def closure(cx: Scope, node: b.Lambda, typed: bool) -> rs.Expr:
                 pattern = locals_.adopt(cx, parameter, made(build.UNIT, part), inner)
                 patterns.append(f"{pattern}: {cx.types.owned(part)}" if typed else pattern)
         code = functions.started(cx, function, inner) if function.is_async else body(cx, function, inner)
+        code = call("Ok", code) if function.is_async and fallible else code
     result = shape.arguments[-1]
     unclear = fallible or any(cx.types.is_dynamic(part) or part.type.kind == "delegate" for part in result.parts())
     stated = cx.types.arrow(cx.types.owned(result), fallible).removeprefix(" -> ") if unclear else None

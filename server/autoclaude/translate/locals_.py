@@ -109,6 +109,8 @@ def _unset(cx: Scope, variable: Variable) -> rs.Node:
 def _is_plainly_assigned(cx: Scope, variable: Variable) -> bool:
     """Rust can see, as C# does, that it is set before it is read."""
     home, declaration = cx.outline.owners[variable], cx.outline.declarations[variable]
+    if isinstance(cx.outline.parents.get(declaration), b.Loop):
+        return False
     outside = set(cx.outline.enclosing(declaration))
     for store in cx.outline.assigned[variable]:
         between = [parent for parent in cx.outline.enclosing(store) if parent not in outside]

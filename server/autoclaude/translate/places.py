@@ -4,12 +4,15 @@ from collections.abc import Callable
 from functools import partial
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.hierarchy import class_chain
 from autoclaude.csharp.facts.paths import Cell
 from autoclaude.csharp.symbols import Field, TypeSymbol
+from autoclaude.csharp.types import SIZES
 from autoclaude.rust import tree as rs
 from autoclaude.translate import (
     accessors,
+    borrowed_locals,
     build,
     coercion,
     errors,
@@ -119,6 +122,8 @@ def _field(cx: Scope, node: b.FieldRef, mutable: bool) -> Value:
 
 
 def field_of(cx: Scope, owner: Value, field: Field, mutable: bool = False) -> Value:
+    if _overlaps_another(field):
+        raise Unsupported("fields that share their bytes")
     cx.report.mentioned[field] = None
     declaring = cx.places.as_base(owner.shape, field.owner)
     shape = cx.places.field_in(declaring, field)
@@ -133,6 +138,19 @@ def field_of(cx: Scope, owner: Value, field: Field, mutable: bool = False) -> Va
         if not cx.types.is_handle(owner.shape) and not cx.types.is_dynamic(owner.shape)
         else value
     )
+
+
+def _overlaps_another(field: Field) -> bool:
+    if not field.attributes:
+        return False
+    stretches = {
+        each: (start, start + SIZES.get(each.type.name, 1))
+        for each in field.owner.fields
+        for name, arguments in each.attributes
+        if name == "FieldOffset" and isinstance(start := fold(arguments[0]), int)
+    }
+    low, high = stretches.pop(field, (0, 0))
+    return any(start < high and low < end for start, end in stretches.values())
 
 
 def _part_of(whole: Value, part: Value) -> Value:
@@ -163,6 +181,8 @@ def payload_type(cx: Scope, symbol: TypeSymbol) -> str:
 
 
 def collection(cx: Scope, source: b.Expr, mutable: bool) -> Value:
+    if mutable:
+        borrowed_locals.refuse_copied_span(cx, source)
     changes = mutable and not cx.types.is_handle(cx.shape(source))
     items = coercion.inside(cx, expressions.lower(cx, source, changes), mutable)
     is_whole = isinstance(items.code, rs.Index) and items.code.index == rs.Range(None, None)

@@ -63,7 +63,8 @@ def storage(cx: Scope, field: Field) -> Storage:
     shape, value = cx.places.of(field), field.initializer
     if field.constant is not None:
         return "const"
-    if field.owner.type_parameters or not is_sync(cx, shape):
+    is_per_thread = any(name == "ThreadStatic" for name, _ in field.attributes)
+    if is_per_thread or field.owner.type_parameters or not is_sync(cx, shape):
         return "per_thread"
     if places.is_cell(cx, field):
         starts_at_zero = value is None and not shape.type.symbol and not shape.library

@@ -16,8 +16,12 @@ class Tag(int id)
     public override int GetHashCode() => id;
 }
 
+class Boxed<T>(T item) : Animal { public T Item => item; }
+
 class Program
 {
+    [ThreadStatic] static int perThread;
+
     static string Find(int[,] grid, int wanted)
     {
         var seen = new List<int>();
@@ -75,6 +79,16 @@ class Program
         Tag one = new(1);
         object boxed = new Tag(1);
         Console.WriteLine($"{one.Equals("1")} {one.Equals(boxed)}");
+        Animal pet = new Boxed<string>("cat");
+        Console.WriteLine($"{pet is Boxed<int>} {((Boxed<string>)pet).Item} {new TimeoutException().GetType()} {typeof(Tag)}");
+        int done = 0;
+        for (int step = 0, size; step < 3; step++) done += size = 11_000_000;
+        uint early = 5, late = 9;
+        Console.WriteLine($"{done * 100} {(int)(early - late)}");
+        var worker = new System.Threading.Thread(() => perThread++);
+        worker.Start();
+        worker.Join();
+        Console.WriteLine(perThread);
         try { decimal zero = 0; Console.WriteLine(1m / zero); }
         catch (DivideByZeroException error) { Console.WriteLine(error.Message); }
     }

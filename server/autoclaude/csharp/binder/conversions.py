@@ -28,7 +28,7 @@ from autoclaude.csharp.binder.shapes import (
 )
 from autoclaude.csharp.bound import Convert, Default, Expr, IfPresent, Literal, Statement, Throw, TupleOf, Unknown
 from autoclaude.csharp.constants import fold, limits, overflows
-from autoclaude.csharp.types import CHAR, INT, LONG, NULL, STRING, UNKNOWN, VOID, Type, sequence_of
+from autoclaude.csharp.types import BOOL, CHAR, INT, LONG, NULL, STRING, UNKNOWN, VOID, Type, sequence_of
 
 Step = Callable[[Expr], Expr]
 """A conversion that was found. Finding one changes nothing, so overloads can try many."""
@@ -370,6 +370,9 @@ def _user_defined(cx: Context, source: Type, target: Type, explicit: bool, expr:
         step = _user_defined(cx, source.unwrapped, target.unwrapped, explicit, Expr(type=source.unwrapped))
         return _lift(step, source, target) if step and target.kind == "nullable" else None
     names = ("implicit", "explicit") if explicit else ("implicit",)
+    if target == BOOL and not explicit and not candidates.operators_of(cx, source, "implicit"):
+        # Only a condition can ask for this.
+        return _most_specific(cx, expr, target, explicit, candidates.operators_of(cx, source, "true"))
     owners = dict.fromkeys((source, target.unwrapped))
     found = [each for owner in owners for name in names for each in candidates.operators_of(cx, owner, name)]
     if source.name == "[]" and target.kind == "library" and cx.library.element(target):

@@ -34,12 +34,9 @@ from autoclaude.csharp.binder.cst import child_of, operands_of, part
 from autoclaude.csharp.binder.pending import Pending, TargetTyped, settled
 from autoclaude.csharp.binder.shapes import UNTYPED, awaited, underlying
 from autoclaude.csharp.bound import Await, Convert, Expr, Statement
-from autoclaude.csharp.types import INT, INTEGERS, UNKNOWN, Type
+from autoclaude.csharp.types import INT, SIZES, UNKNOWN, Type
 
 _Binder = Callable[[Context, Node], Expr]
-_SIZES = {"bool": 1, "char": 2, "float": 4, "double": 8, "decimal": 16} | {
-    name: bits // 8 for name, (bits, _) in INTEGERS.items()
-}
 
 
 def operand(cx: Context, node: Node) -> Expr:
@@ -103,7 +100,7 @@ def _default(cx: Context, node: Node) -> Expr:
 
 
 def _sizeof(cx: Context, node: Node) -> Expr:
-    size = _SIZES.get(underlying(cx.type(part(node, "type"))).name)
+    size = SIZES.get(underlying(cx.type(part(node, "type"))).name)
     return integer(size) if size else gap("sizeof", type=INT)
 
 

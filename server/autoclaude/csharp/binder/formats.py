@@ -14,12 +14,13 @@ from autoclaude.csharp.binder.cst import child_of, children_of
 from autoclaude.csharp.binder.meanings import Argument, Candidate, Slot
 from autoclaude.csharp.binder.pending import settled
 from autoclaude.csharp.binder.shapes import ancestry, array_of, is_number
-from autoclaude.csharp.bound import Expr, Format, IfPresent, Literal, Placeholder, Statement
+from autoclaude.csharp.bound import Expr, Format, IfPresent, Intrinsic, LibraryCall, Literal, Placeholder, Statement
 from autoclaude.csharp.constants import fold
 from autoclaude.csharp.types import CHAR, INT, NULL, OBJECT, STRING, Type
 
 Parts = list[str | Placeholder]
 _COMPOSITE = re.compile(r"\{\{|\}\}|\{(\d+) *(?:, *(-?\d+) *)?(?::([^{}]*))?\}|[{}]|[^{}]+")
+_NAMED_TYPE = "static Type.Named(string)"
 _HOLE = "\ud800"
 """Stands for a hole while the text around it is decoded. No source can hold it."""
 
@@ -42,9 +43,19 @@ def _parts(value: Expr) -> Parts:
             return [text]
         case Literal(value=None):
             return []
+        case LibraryCall() if full := full_name(value):
+            return [at(value, Placeholder(full))]
         case Literal(value=int(code)) if value.type == CHAR and not literals.has_surrogate(chr(code)):
             return [chr(code)]
     return [at(value, Placeholder(value))]
+
+
+def full_name(value: Expr) -> Expr | None:
+    """Of a `Type` that is asked for on the spot, since a stored one has only its simple name."""
+    named = value.holes["name"] if isinstance(value, LibraryCall) and value.entry.id == _NAMED_TYPE else None
+    if isinstance(named, Intrinsic):
+        return at(value, Intrinsic("full_type_name", named.arguments, type=STRING))
+    return None
 
 
 def concatenate(values: Iterable[Expr]) -> Format:
@@ -107,7 +118,9 @@ def _formatted(cx: Context, place: Node | Expr, value: Expr, width: Expr | None,
             text = at(value, calls.call_member(cx, read(subject), "ToString", given))
             value = at(value, IfPresent(value, subject, text, type=STRING))
         specifier = None
-    return [at(place, Placeholder(value, width, specifier))] if width or specifier else _parts(value)
+    return (
+        [at(place, Placeholder(full_name(value) or value, width, specifier))] if width or specifier else _parts(value)
+    )
 
 
 def hole(cx: Context, candidate: Candidate, slot: Slot, values: list[Expr], before: list[Statement]) -> Expr:

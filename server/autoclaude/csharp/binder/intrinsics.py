@@ -63,7 +63,8 @@ def by_syntax(cx: Context, left: Node, name: str) -> Expr | None:
         return None
     if left.type == "typeof_expression":
         named = cx.type(part(left, "type"))
-        return _name_of(named)
+        is_constant = named.kind in ("declared", "exception") and not named.arguments
+        return string(named.name) if is_constant else _name_of(named)
     if left.type != "invocation_expression" or not re.search(r"\bGetType\s*\(\s*\)$", cx.text(left)):
         return None
     callee = lookup.meaning(cx, part(left, "function"), called=True)
@@ -73,9 +74,7 @@ def by_syntax(cx: Context, left: Node, name: str) -> Expr | None:
 
 
 def _name_of(type_: Type) -> Expr | None:
-    if type_.kind in ("declared", "exception") and not type_.arguments:
-        return string(type_.name)
-    is_plain = type_.kind in ("declared", "primitive", "string", "object", "parameter", "array")
+    is_plain = type_.kind in ("declared", "exception", "primitive", "string", "object", "parameter", "array")
     if not is_plain and (type_.kind != "library" or type_.written or type_.name.startswith("I")):
         return None
     return Intrinsic("name_of_type", [Discard(type=type_)], type=STRING)
@@ -95,6 +94,8 @@ def property_of(cx: Context, receiver: Expr, name: str) -> Expr | None:
         for index in range(len(type_.arguments)):
             if name in (f"Item{index + 1}", *type_.labels[index : index + 1]):
                 return item_of(receiver, index)
+    if name == "FullName":
+        return formats.full_name(receiver)
     if type_.kind == "nullable" and name == "HasValue":
         return tests_null(receiver, False)
     if type_.kind == "nullable" and name == "Value":

@@ -254,7 +254,7 @@ class Flow:
         target = self.expected.get(node)
         if target is not None:
             self.defaults.leave(target)
-            if isinstance(self.outline.parents.get(node), b.Conditional | b.Arm | b.Return):
+            if isinstance(self.outline.parents.get(node), b.Conditional | b.Arm | b.Return | b.New):
                 self.defaults.give_out(shape)
 
     def _items(self, items: list[b.Expr], shape: Shape) -> None:

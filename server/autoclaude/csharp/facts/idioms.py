@@ -130,7 +130,7 @@ def plainer(node: b.Node) -> b.Node:
     if isinstance(node, b.Try):
         check_loops_in(node)
     if isinstance(node, b.Block):
-        node.statements = with_entries(node.statements)
+        node.statements = with_entries([each for step in node.statements for each in _single_stores(step)])
         _without_saved_copies(node)
     return node
 
@@ -140,6 +140,19 @@ def _new_arrays(choice: b.Conditional) -> tuple[b.Expr, b.Expr] | None:
         case b.Convert(b.NewArray() as first, "view"), b.Convert(b.NewArray() as second, "view"):
             return first, second
     return None
+
+
+def _single_stores(step: b.Statement) -> list[b.Statement]:
+    """`(X, Y) = (x, y)` is a store to each field."""
+    match step:
+        case b.Evaluate(b.Assign(b.TupleOf(places), b.TupleOf(values))):
+            is_own = all(isinstance(each, b.FieldRef) and isinstance(each.receiver, b.This) for each in places)
+            if is_own and all(isinstance(each, b.Local | b.Literal) for each in values):
+                stores = (
+                    b.Assign(p, v, type=p.type, start=p.start, end=v.end) for p, v in zip(places, values, strict=True)
+                )
+                return [b.Evaluate(store, start=step.start, end=step.end) for store in stores]
+    return [step]
 
 
 def _without_saved_copies(block: b.Block) -> None:

@@ -10,6 +10,7 @@ from autoclaude.csharp.constants import fold, limits
 from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.closures import Closures
 from autoclaude.csharp.facts.counting import Count, counted_loop
+from autoclaude.csharp.facts.magnitudes import overflowing
 from autoclaude.csharp.facts.outline import callee, declared_by, targets, top_of
 from autoclaude.csharp.symbols import Declaration, Field, Method, Variable
 from autoclaude.csharp.types import INT
@@ -48,6 +49,10 @@ class Integers:
         self._minds_overflow = Memo(self._find_minds_overflow)
         self._careful_files = {top.path for top in self._tops if top.role == "main" and self._minds_overflow[top]}
         """A program in one file that minds overflow in `Main` is taken to mind it throughout."""
+        self._files: dict[str, list[Method]] = defaultdict(list)
+        for top in self._tops:
+            self._files[top.path].append(top)
+        self._overflowing = Memo(self._find_overflowing)
         self.counts: dict[b.Loop, Count] = {}
         self._values: dict[Slot, list[b.Expr | None]] = defaultdict(list)
         """What each place is given. None is a value that is not known."""
@@ -74,6 +79,9 @@ class Integers:
         fresh = Integers(self._closures, self.choices, file if self._keeps_to_itself(file) else None)
         self._minds_overflow.clear()
         nodes = list(self._nodes_of(top))
+        changed = self._overflowing.pop(top.path, fresh._overflowing[top.path]) ^ fresh._overflowing[top.path]
+        if any(node in self.outline.homes for node in changed.difference(nodes)):
+            return False
         for loop in (node for node in nodes if isinstance(node, b.Loop)):
             self.counts.pop(loop, None)
             self.counts.update({loop: fresh.counts[loop]} if loop in fresh.counts else {})
@@ -111,6 +119,8 @@ class Integers:
         method = self.outline.homes[node]
         if self.choices.conventions.get("overflow") == "wrap" or top_of(method).role == "hash_code":
             return True
+        if node in self._overflowing[top_of(method).path] or _is_signed_distance(node, self.outline.parents.get(node)):
+            return True
         whole: b.Expr = node
         for parent in self.outline.enclosing(node):
             if not isinstance(parent, b.Binary | b.Unary | b.Convert) or not parent.type.is_integer:
@@ -127,6 +137,9 @@ class Integers:
         shaped_as_hash = any(map(_looks_like_hashing, terms)) or _is_unsigned_mix(whole, terms)
         minded = self._minds_overflow[method] or top_of(method).path in self._careful_files
         return named_as_hash or shaped_as_hash or minded
+
+    def _find_overflowing(self, path: str) -> set[b.Binary]:
+        return overflowing(self.outline, [node for top in self._files[path] for node in self._nodes_of(top)])
 
     def _find_minds_overflow(self, method: Method) -> bool:
         """It checks some arithmetic or plainly overflows, and so leaves the rest unchecked on purpose."""
@@ -299,6 +312,12 @@ def _looks_like_hashing(term: b.Binary) -> bool:
     scaled = any(fold(side) in _HASH_FACTORS for product in products for side in (product.left, product.right))
     shifted = any(isinstance(part, b.Binary) and part.operator == "<<" for part in operands)
     return (term.operator in "+^" and scaled) or (term.operator in "+-" and shifted and fold(term.right) is None)
+
+
+def _is_signed_distance(node: b.Expr, parent: b.Node | None) -> bool:
+    """`(int)(a - b)` of unsigned numbers."""
+    is_difference = isinstance(node, b.Binary) and node.operator == "-"
+    return is_difference and isinstance(parent, b.Convert) and node.type.name == f"u{parent.type.name}"
 
 
 def _is_unsigned_mix(whole: b.Expr, terms: list[b.Binary]) -> bool:

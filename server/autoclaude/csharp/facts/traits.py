@@ -230,6 +230,8 @@ class Traits(Requirements):
             is_upcast = theirs in self.hierarchy.ancestors[mine]
             if not is_upcast and len(theirs.type_parameters) <= len(mine.type_parameters):
                 self.casts[mine][theirs] = None
+            elif not is_upcast:
+                self.needed[mine].add("Any")
 
     def _enum_use(self, node: b.Node) -> None:
         match node:
