@@ -132,16 +132,16 @@ pub fn parallel_each<I: IntoIterator>(
     catching(|| items.into_iter().for_each(body)).map_err(|fault| aggregate_of(&[fault]))
 }
 
-/// A value that is made when it is first read. A failure to make it is repeated for every read.
+/// A value that is made when it, or a clone, is first read. A failure to make it is repeated for every read.
 #[derive(Clone)]
 pub struct Lazy<T> {
     factory: Rc<dyn Fn() -> T>,
-    made: OnceCell<Result<T, Exception>>,
+    made: Rc<OnceCell<Result<T, Exception>>>,
 }
 
 impl<T> Lazy<T> {
     pub fn new(factory: impl Fn() -> T + 'static) -> Self {
-        let (factory, made) = (Rc::new(factory), OnceCell::new());
+        let (factory, made) = (Rc::new(factory), Rc::default());
         Self { factory, made }
     }
 
@@ -154,10 +154,14 @@ impl<T> Lazy<T> {
         or_raise(made.as_ref().map_err(Exception::clone))
     }
 
-    pub fn force_mut(&mut self) -> &mut T {
+    pub fn force_mut(&mut self) -> &mut T
+    where
+        T: Clone,
+    {
         self.force();
-        let made = self.made.get_mut().and_then(|made| made.as_mut().ok());
-        made.expect("it was just made")
+        let made = Rc::make_mut(&mut self.made).get_mut();
+        made.and_then(|made| made.as_mut().ok())
+            .expect("it was just made")
     }
 }
 
@@ -171,12 +175,12 @@ impl<T> std::fmt::Debug for Lazy<T> {
 #[derive(Clone)]
 pub struct SharedLazy<T> {
     factory: Arc<dyn Fn() -> T + Send + Sync>,
-    made: OnceLock<T>,
+    made: Arc<OnceLock<T>>,
 }
 
 impl<T> SharedLazy<T> {
     pub fn new(factory: impl Fn() -> T + Send + Sync + 'static) -> Self {
-        let (factory, made) = (Arc::new(factory), OnceLock::new());
+        let (factory, made) = (Arc::new(factory), Arc::default());
         Self { factory, made }
     }
 
@@ -188,9 +192,13 @@ impl<T> SharedLazy<T> {
         self.made.get_or_init(&*self.factory)
     }
 
-    pub fn force_mut(&mut self) -> &mut T {
+    pub fn force_mut(&mut self) -> &mut T
+    where
+        T: Clone,
+    {
         self.force();
-        self.made.get_mut().expect("it was just made")
+        let made = Arc::make_mut(&mut self.made).get_mut();
+        made.expect("it was just made")
     }
 }
 

@@ -142,12 +142,23 @@ def _on_receiver(cx: Scope, node: b.Call, receiver: b.Expr, operands: list[Opera
                 else Value(coercion.taken(cx, value), value.shape)
             )
             value = value.but(code=cx.spill(value.code, "copy", mutable=kind == "&mut self"), form="place")
+        elif value.form == "value" and cx.facts.borrows.is_fluent(method) and _chain_may_split(cx, node):
+            value = value.but(code=cx.spill(value.code, value.shape.type.name, mutable=mutable), form="place")
         found.append(value)
         return value.code
 
     first = Operand(receiver, make, "receiver" if kind == "&mut self" else "ref")
     code, *rest = ordering.in_order(cx, [first, *operands])
     return dispatch.invoke(cx, found[0].but(code=code), method, rest, node.through_base, turbofish(cx, method, node))
+
+
+def _chain_may_split(cx: Scope, link: b.Call) -> bool:
+    """A later argument may need a statement of its own, and a temporary receiver would not live that long."""
+    while isinstance(later := cx.outline.parents.get(link), b.Call) and later.receiver is link:
+        if any(isinstance(part, b.Lambda | b.Call) for argument in later.arguments for part in b.walk(argument)):
+            return True
+        link = later
+    return False
 
 
 def call_role(cx: Scope, value: Value, role: str, *given: rs.Expr) -> rs.Expr:

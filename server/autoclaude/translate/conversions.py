@@ -163,6 +163,7 @@ def attempt(cx: Scope, value: Value, target: Shape) -> Value | None:
     if (
         value.shape.type == target.type
         or target.type.kind == "object"
+        or (value.shape.type.name, target.type.name) == ("[]", "List")
         or (source and wanted in cx.hierarchy.ancestors[source])
     ):
         return None

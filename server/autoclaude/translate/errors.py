@@ -112,7 +112,9 @@ def attempt(cx: Scope, node: b.Try) -> list[rs.Node]:
         return _catching(cx, node)
     guarded = [inner for part in (node.body, *node.catches) for inner in b.walk(part, into_functions=False)]
     finishes = not (never_completes(node.body) and all(never_completes(catch.body) for catch in node.catches))
-    escapes = cx.facts.throwing.escapes(node) and (can_fail(cx) or cx.facts.throwing.is_caught(node))
+    # A task can fail in ways that no analysis lists, as by being cancelled.
+    awaits = can_fail(cx) and any(isinstance(inner, b.Await) for inner in guarded)
+    escapes = awaits or (cx.facts.throwing.escapes(node) and (can_fail(cx) or cx.facts.throwing.is_caught(node)))
 
     def body() -> rs.Block:
         return rs.Block(tuple(_catching(cx, node)))

@@ -106,7 +106,9 @@ def closure(cx: Scope, node: b.Lambda, typed: bool) -> rs.Expr:
                 pattern = locals_.adopt(cx, parameter, made(build.UNIT, part), inner)
                 patterns.append(f"{pattern}: {cx.types.owned(part)}" if typed else pattern)
         code = functions.started(cx, function, inner) if function.is_async else body(cx, function, inner)
-        code = call("Ok", code) if function.is_async and fallible else code
+    if function.is_async and fallible:
+        # Its own failures are in its task, but another lambda of the same delegate may fail at once.
+        code = call("Ok", code)
     result = shape.arguments[-1]
     unclear = fallible or any(cx.types.is_dynamic(part) or part.type.kind == "delegate" for part in result.parts())
     stated = cx.types.arrow(cx.types.owned(result), fallible).removeprefix(" -> ") if unclear else None
@@ -139,7 +141,7 @@ def lent(cx: Scope, node: b.Expr, target: Shape, as_reference: bool) -> rs.Expr:
     if isinstance(node, b.Lambda) and node.method in cx.facts.closures.escaping:
         code = keeping(cx, cx.outline.captures[node.method], lambda: _moving(closure(cx, node, typed=False)))
     elif isinstance(node, b.Lambda):
-        code = closure(cx, node, typed=_is_generic(cx, node))
+        code = closure(cx, node, typed=_needs_types(cx, node))
     elif (
         isinstance(node, b.Local)
         and cx.bindings[node.variable].callable
@@ -153,9 +155,10 @@ def lent(cx: Scope, node: b.Expr, target: Shape, as_reference: bool) -> rs.Expr:
     return rs.Unary("&mut", code) if as_reference else code
 
 
-def _is_generic(cx: Scope, node: b.Lambda) -> bool:
-    parent = cx.outline.parents[node]
-    return isinstance(parent, b.Call) and bool(parent.method.type_parameters)
+def _needs_types(cx: Scope, node: b.Lambda) -> bool:
+    """Rust cannot infer them for a generic callee, nor where the closure goes into a variable before the call."""
+    call = cx.outline.parents[node]
+    return isinstance(call, b.Call) and bool(call.method.type_parameters or cx.outline.captures.get(call.method))
 
 
 def applied(cx: Scope, function: Value, arguments: list[rs.Expr]) -> rs.Expr:

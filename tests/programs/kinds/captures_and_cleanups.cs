@@ -26,6 +26,21 @@ if (Find(out var tries) is null) Console.WriteLine("none");
 Console.WriteLine(tries);
 
 await Task.Run(() => { for (var i = 0; i < 2; i++) Console.WriteLine(i); });
+Func<int, Task<int>>[] steps = [async n => { await Task.Yield(); return n; }, n => throw new FormatException("no")];
+try { foreach (var step in steps) Console.WriteLine(await step(1)); }
+catch (FormatException error) { Console.WriteLine(error.Message); }
+var once = new Lazy<int>(() => { Console.WriteLine("made"); return 1; });
+Lazy<int>[] copies = [once, once];
+Console.WriteLine(copies[0].Value + copies[1].Value);
+static IEnumerable<int> Failing() { yield return 1; throw new FormatException("late"); }
+var cursor = Failing().GetEnumerator();
+try { while (cursor.MoveNext()) Console.WriteLine(cursor.Current); }
+catch (FormatException error) { Console.WriteLine(error.Message); }
+
+(Action<int> Apply, string Name) rule = (n => { if (n > 1) throw new FormatException("big"); }, "small");
+rule.Apply(0);
+try { Array.ForEach([1, 2], rule.Apply); }
+catch (FormatException error) { Console.WriteLine(error.Message); }
 Console.WriteLine(new Tone { Hertz = 9000 });
 
 record Tone { public int Hertz { get; init => field = Math.Min(value, 880); } }

@@ -203,7 +203,7 @@ def member(
     found = _declared(cx, owner, receiver, name, types, called)
     if isinstance(found, Group | Accessor):
         return replace(found, through_base=through_base)
-    if found is None and not called:
+    if found is None and (not called or name in receiver.type.labels):
         found = _library_property(cx, receiver, name) or intrinsics.property_of(cx, receiver, name)
         found = found or _extension_property(cx, receiver.type, receiver, name)
     return found or Group(name, types, receiver, (owner,), through_base=through_base)

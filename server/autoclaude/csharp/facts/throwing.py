@@ -42,6 +42,7 @@ class Throwing:
         """A `catch (Exception)` may be meant for a null too."""
         self.caught: dict[Method, Thrown] = defaultdict(set)
         """What some caller would catch."""
+        self._watch_tasks()
         self._spread_catches()
         self.failing: set[b.Node] = set()
         """The library calls and operators whose failure is an error value."""
@@ -79,7 +80,9 @@ class Throwing:
         """It runs code that can only throw by unwinding, and the program catches that."""
         if isinstance(node, b.Lambda | b.Await):
             return False
-        methods = [m for m in self._runs(node) if m not in self.fallible and m not in self.closures.started]
+        # A delegate's error is raised where a library call applies it.
+        returned = self.fallible if not isinstance(node, b.LibraryCall | b.ForEach) else ()
+        methods = [m for m in self._runs(node) if m not in returned and m not in self.closures.started]
         methods = [method for method in methods if method not in self._silent]
         return self._is_caught(node, {name for method in methods for name in self.thrown[method]})
 
@@ -162,10 +165,16 @@ class Throwing:
             return shape.group.lambdas
         if isinstance(node, b.LibraryCall | b.Convert):
             inner = (c for c in b.children(node) if isinstance(c, b.Expr))
-            shapes = self.flow.shapes
-            return [m for c in inner if shapes[c].category in ("sequence", "delegate") for m in self._query_code(c)]
+            return [method for child in inner if self._may_hold_code(child) for method in self._query_code(child)]
+        if shape.type.symbol is not None:
+            return self._late if self.hierarchy.role(shape.type.symbol, "get_enumerator") else []
         lazy = shape.category == "sequence" and shape.group.lazy
         return self._late if lazy or shape.type.name == "IEnumerator" else []
+
+    def _may_hold_code(self, operand: b.Expr) -> bool:
+        is_enumerated = operand.type.symbol is not None and isinstance(self.outline.parents.get(operand), b.Convert)
+        category = self.flow.shapes[operand].category
+        return is_enumerated or category in ("sequence", "delegate") or operand.type.name == "IEnumerator"
 
     def _catches_around(self, node: b.Node) -> Thrown:
         found = set(self.caught[self.outline.homes[node]])
@@ -183,6 +192,15 @@ class Throwing:
         if names == ["NullReferenceException"]:
             return names[0] in catches or ("Exception" in catches and self._expects_null)
         return any(self.is_a(name, catch) or self.is_a(catch, name) for name in names for catch in catches)
+
+    def _watch_tasks(self) -> None:
+        """What the work of a task throws comes out wherever the task is waited for, which may be anywhere."""
+        made = ((method, self.outline.parents.get(node)) for method, node in self.outline.lambdas.items())
+        works = [m for m, call in made if isinstance(call, b.LibraryCall) and call.entry.result.name == "Task"]
+        nodes = self.outline.everything() if works else ()
+        catches = {node.variable.type.name for node in nodes if isinstance(node, b.Catch)}
+        for method in works:
+            self.caught[method] |= {"Exception"} if "AggregateException" in catches else catches
 
     def _spread_catches(self) -> None:
         if not any(isinstance(node, b.Catch) for node in self.outline.everything()):
