@@ -31,7 +31,10 @@ export function columnFor(file: vscode.Uri): vscode.ViewColumn {
   return opposite === vscode.ViewColumn.One ? vscode.ViewColumn.Two : vscode.ViewColumn.One;
 }
 
-/** Drafts in closed files are refreshed on disk, so a saved file that is open should not be left behind. */
+/**
+ * A conversion is saved as a code action's would be. A refresh saves the files that were saved before it, since it
+ * changes closed ones on disk.
+ */
 export const applyKeepingSaved: NonNullable<WorkspaceMiddleware["handleApplyEdit"]> = async (params, next) => {
   const edited = new Set(
     params.edit.documentChanges?.flatMap((change) =>
@@ -39,8 +42,10 @@ export const applyKeepingSaved: NonNullable<WorkspaceMiddleware["handleApplyEdit
     ),
   );
   const saved = vscode.workspace.textDocuments.filter(({ uri, isDirty }) => !isDirty && edited.has(uri.toString()));
-  const result = await next(params, new vscode.CancellationTokenSource().token);
-  if (params.label === "Refresh drafts" && "applied" in result && result.applied) {
+  const isRefresh = params.label === "Refresh drafts";
+  const metadata = { isRefactoring: !isRefresh };
+  const result = await next({ ...params, metadata }, new vscode.CancellationTokenSource().token);
+  if (isRefresh && "applied" in result && result.applied) {
     void Promise.allSettled(saved.map(async (document) => document.save()));
   }
   return result;

@@ -53,7 +53,7 @@ export class LessonsView implements vscode.TreeDataProvider<Lesson>, vscode.Disp
     return Object.assign(new vscode.TreeItem(oneLine(lesson.csharp)), {
       id: `${lesson.uri} ${lesson.id}`,
       description: `→ ${oneLine(lesson.rust)}`,
-      tooltip: new vscode.MarkdownString(summary(lesson).join("\n\n")),
+      tooltip: new vscode.MarkdownString([...pair(lesson), ...facts(lesson).map(escaped)].join("\n\n")),
       iconPath: new vscode.ThemeIcon(lesson.personal ? "person" : (ICONS[lesson.kind] ?? "mortar-board")),
       contextValue: lesson.personal ? "personal" : "shared",
       command: { title: "Inspect", command: "autoclaude.inspectLesson", arguments: [lesson] },
@@ -82,7 +82,7 @@ export class LessonsView implements vscode.TreeDataProvider<Lesson>, vscode.Disp
   private async inspect({ id, uri }: Lesson): Promise<void> {
     const details = await this.server.ask((client) => client.sendRequest(lessonRequest, { id, uri }));
     if (details) {
-      await vscode.commands.executeCommand("markdown.showPreview", this.pages.put("Lesson.md", page(details)));
+      await vscode.window.showTextDocument(this.pages.put("Lesson.md", page(details)), { preserveFocus: true });
     }
   }
 
@@ -104,29 +104,29 @@ export class LessonsView implements vscode.TreeDataProvider<Lesson>, vscode.Disp
   }
 }
 
-function summary(lesson: Lesson): string[] {
-  const { kind, csharp, rust, origin, author, personal, scope, success_count, failure_count, score } = lesson;
-  const reach = personal ? `Personal${scope ? ` and only in ${scope}` : ""}, until it is confirmed or seen again.` : "";
+function pair({ kind, csharp, rust }: Lesson): string[] {
+  return [fenced(csharp, kind === "improvement" ? "rust" : "csharp"), fenced(rust, "rust")];
+}
+
+function facts({ origin, author, personal, scope, success_count, failure_count, score }: Lesson): string[] {
   return [
-    fenced(csharp, kind === "improvement" ? "rust" : "csharp"),
-    fenced(rust, "rust"),
-    escaped(`Origin: ${origin}${author ? `, by ${author}` : ""}. ${reach}`),
-    escaped(`Score ${score.toFixed(2)}. Successes: ${success_count}. Failures: ${failure_count}.`),
+    `Origin: ${origin}${author ? `, by ${author}` : ""}`,
+    ...(personal ? [`Personal${scope ? ` and only in ${scope}` : ""}, until confirmed`] : []),
+    `Score ${score.toFixed(2)}, successes ${success_count}, failures ${failure_count}`,
   ];
 }
 
+/** It is shown as Markdown source, which colours the code and runs nothing. */
 function page(lesson: LessonDetails): string {
   const sections = {
-    Examples: lesson.examples.flatMap(({ csharp, rust, member, origin }) => [
-      escaped(member || origin),
-      fenced(csharp, "csharp"),
-      fenced(rust, "rust"),
-    ]),
-    "Related lessons": lesson.relations.map((each) => `- ${escaped(`${each.lesson} ${each.kind} ${each.other}`)}`),
+    Examples: lesson.examples.map(({ csharp, rust, member, origin }) =>
+      [`${member || origin}:`, fenced(csharp, "csharp"), fenced(rust, "rust"), ""].join("\n"),
+    ),
+    "Related lessons": lesson.relations.map((each) => `- ${each.lesson} ${each.kind} ${each.other}`),
     History: lesson.history.map(
-      ({ at, kind, text }) => `- ${escaped(`${at.slice(0, 16)}: ${kind.replace("_", " ")}${text && `, ${text}`}`)}`,
+      ({ at, kind, text }) => `- ${at.slice(0, 16)}: ${kind.replace("_", " ")}${text && `, ${oneLine(text)}`}`,
     ),
   };
-  const rest = Object.entries(sections).flatMap(([title, parts]) => (parts.length > 0 ? [`## ${title}`, ...parts] : []));
-  return [`# Lesson ${escaped(lesson.id.slice(0, 8))}`, ...summary(lesson), ...rest].join("\n\n");
+  const rest = Object.entries(sections).flatMap(([title, parts]) => (parts.length > 0 ? ["", `## ${title}`, "", ...parts] : []));
+  return [`# Lesson ${lesson.id}`, "", ...pair(lesson), "", ...facts(lesson), ...rest, ""].join("\n");
 }

@@ -71,9 +71,9 @@ export class Preview implements vscode.CodeLensProvider, vscode.Disposable {
     return shown.sheet.sections.flatMap((section) => {
       const accept = hasOwnPlace(shown, section) ? "Accept" : `Insert at ${cursor ?? "the Rust cursor"}`;
       const actions = [
-        [`$(check) ${withoutIcons(accept)}`, "autoclaude.acceptSuggestion"],
-        ["$(copy) Copy", "autoclaude.copySuggestion"],
-        ["$(close) Reject…", "autoclaude.rejectSuggestion"],
+        [withoutIcons(accept), "autoclaude.acceptSuggestion"],
+        ["Copy", "autoclaude.copySuggestion"],
+        ["Reject…", "autoclaude.rejectSuggestion"],
       ] as const;
       const { line } = section;
       return actions.map(

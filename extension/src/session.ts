@@ -99,18 +99,20 @@ export class SessionKeeper implements vscode.Disposable {
       .toSorted((left, right) => left.column - right.column);
     const active = session?.active && vscode.Uri.parse(session.active).toString();
     // In their order, and then some again to bring them to the front.
-    const fronts = [...placed.filter(({ visible }) => visible), ...placed.filter(({ uri }) => uri === active)];
-    for (const editor of [...placed, ...fronts]) {
-      await this.reopen(editor);
+    for (const editor of [...placed, ...placed.filter(({ visible }) => visible)]) {
+      await this.reopen(editor, { preserveFocus: true });
+    }
+    for (const editor of placed.filter(({ uri }) => uri === active)) {
+      await this.reopen(editor, { preserveFocus: false });
     }
   }
 
-  private async reopen({ uri, line, character, column }: EditorState): Promise<void> {
+  private async reopen({ uri, line, character, column }: EditorState, how: { preserveFocus: boolean }): Promise<void> {
     try {
       const document = await vscode.workspace.openTextDocument(vscode.Uri.parse(uri));
       const cursor = document.validatePosition(new vscode.Position(line, character));
       const selection = new vscode.Range(cursor, cursor);
-      await vscode.window.showTextDocument(document, { viewColumn: column, preview: false, selection });
+      await vscode.window.showTextDocument(document, { ...how, viewColumn: column, preview: false, selection });
     } catch (error) {
       this.server.log.info(`Did not reopen ${uri}: ${String(error)}`);
     }

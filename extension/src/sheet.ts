@@ -2,7 +2,7 @@
 
 import type { Suggestion, Suggestions } from "./protocol";
 
-const WIDTH = 52;
+const WIDTH = 42;
 const KINDS = { exact: "Exact match", translation: "Translation", fuzzy: "Similar C#" };
 
 export interface Section {

@@ -174,6 +174,11 @@ class Workbench:
     def lens(self, name, title):
         return self.page.locator(f'.monaco-editor[data-uri$="{name}"] .codelens-decoration a:visible', has_text=title)
 
+    def click_lens(self, name, title, index, of):
+        """One of several with a title, counted from the top. The page holds them in any order."""
+        lenses = eventually(lambda: len(found := self.lens(name, title).all()) == of and found)
+        sorted(lenses, key=lambda lens: lens.bounding_box()["y"])[index].click()
+
     def row(self, text):
         """Of a view in the side bar."""
         return self.page.locator(".part.sidebar .monaco-list-row", has_text=text)
@@ -189,6 +194,10 @@ class Workbench:
             return items.all_inner_texts()
 
         return eventually(read)[0]
+
+    def focus_group(self, number):
+        self.page.keyboard.press(f"Control+{number}")
+        self.groups.nth(number - 1).locator(".monaco-editor.focused").wait_for()
 
     def go_to(self, line, column):
         self._type_in_picker("Control+g", f":{line}:{column}", row=f"{line}")

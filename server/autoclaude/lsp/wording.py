@@ -9,7 +9,7 @@ _QUOTED_LENGTH = 70
 def short(member: str) -> str:
     """`Account.Total(int)` for `Bank.Account.Total(int)`."""
     name, bracket, rest = member.partition("(")
-    return ".".join(name.split(".")[-2 if bracket else -1 :]) + bracket + rest
+    return ".".join(name.split(".")[-2:]) + bracket + rest
 
 
 def some(members: Sequence[str]) -> str:
