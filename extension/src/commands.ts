@@ -1,5 +1,6 @@
 /** The commands that only gather an argument and pass it to the server. */
 
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { Range } from "vscode-languageclient/node";
 
@@ -74,11 +75,24 @@ export function registerCommands(server: Server, cursors: Cursors, extensionId: 
     resumeLearning: () => server.execute("autoclaude.pause", { paused: false }),
     lookAgain: () => server.ask((client) => client.sendRequest(progressRequest)),
     showPort: () => vscode.commands.executeCommand("autoclaude.port.focus"),
-    openWalkthrough: () => vscode.commands.executeCommand("workbench.action.openWalkthrough", `${extensionId}#start`),
+    openWalkthrough: () => openWalkthrough(`${extensionId}#start`),
     restartServer: () => server.restart(),
     reinstallServer: () => server.restart({ reinstall: true }),
     showLog: () => server.log.show(),
   });
+}
+
+/** VS Code reads walkthroughs only when first asked, and meanwhile shows its own. A step's command fails until then. */
+async function openWalkthrough(id: string): Promise<void> {
+  for (let tries = 0; tries < 50; tries += 1) {
+    try {
+      await vscode.commands.executeCommand("welcome.markStepIncomplete", `${id}#resume`);
+      break;
+    } catch {
+      await sleep(200);
+    }
+  }
+  await vscode.commands.executeCommand("workbench.action.openWalkthrough", id);
 }
 
 async function adopt(server: Server, folder: vscode.Uri): Promise<void> {

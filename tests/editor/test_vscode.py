@@ -156,10 +156,6 @@ def test_suggestions_and_lessons_have_their_views(new_window, workspace, expect)
             if "rates" in each["rust"]
         )
 
-        window.run("AutoClaude: Get Started")
-        expect(window.page.locator(".gettingStartedContainer")).to_contain_text("Fill a gap, and save")
-        window.screenshot("views-5-walkthrough")
-
 
 def test_one_undo_takes_back_the_whole_edit_and_a_crash_is_survived(new_window, workspace, expect, tmp_path):
     run(workspace, "init")
@@ -189,7 +185,7 @@ def test_one_undo_takes_back_the_whole_edit_and_a_crash_is_survived(new_window, 
         assert holds(main, "mod pricing")
 
 
-def test_two_root_folders_are_only_looked_at_and_restored_tabs_stay(new_window, workspace, expect, tmp_path):
+def test_looking_around_two_root_folders_creates_no_files(new_window, workspace, expect, tmp_path):
     other = warehouse(tmp_path / "depot")
     (other / "Warehouse.csproj").rename(other / "Depot$(bug).csproj")
     (other / "Barcode.cs").rename(other / "Scanner.cs")
@@ -197,7 +193,7 @@ def test_two_root_folders_are_only_looked_at_and_restored_tabs_stay(new_window, 
     both.write_text(json.dumps({"folders": [{"path": workspace.name}, {"path": other.name}]}))
     before = contents(tmp_path)
 
-    with new_window(both, INSTALLED_SERVER) as window:
+    with new_window(both, INSTALLED_SERVER | {"chat.disableAIFeatures": False}) as window:
         window.open_file("Scanner.cs")
         expect(window.progress).to_contain_text(re.compile(r"Depot\$.?\(bug\): 0/"))
         window.go_to(10, 9)
@@ -210,6 +206,12 @@ def test_two_root_folders_are_only_looked_at_and_restored_tabs_stay(new_window, 
         window.reload()
         expect(window.progress).to_contain_text("0/")
         expect(window.tabs.filter(has_text="Scanner.cs")).to_have_count(1)
+
+        window.run("AutoClaude: Get Started")
+        expect(window.page.locator(".gettingStartedContainer")).to_contain_text("Fill a gap, and save")
+        window.screenshot("walkthrough")
+        window.run("MCP: List Servers")
+        expect(window.picks.filter(has_text="AutoClaude Memory (depot)")).to_be_visible()
 
     assert contents(tmp_path) == before
 

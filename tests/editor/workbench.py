@@ -16,7 +16,7 @@ from filelock import FileLock
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 SCREENSHOTS = CHECKOUT / "build" / "screenshots"
-PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = 240
 INSTALLED_SERVER = {"autoclaude.server.command": [sys.executable, "-m", "autoclaude", "serve"]}
 """Spares a window the extension's own installation."""
 CHROMIUM_FLAGS = [
