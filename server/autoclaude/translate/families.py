@@ -205,7 +205,9 @@ def _for_pointers(cx: Scope, symbol: TypeSymbol) -> list[Part]:
         # C# does not let such an interface be a type argument itself.
         return [_forward_all(cx, symbol, trait, pointer, _behind_pointer)] if shape.shared else []
     parts = [_forward_all(cx, symbol, f"{trait} + ?Sized", pointer, _behind_pointer)]
-    if "constraint on null" in needed[symbol]:
+    # No crate can give `Option` the `Display` that such a trait demands.
+    is_shown = any("Display" in needed[each] for each in [symbol, *cx.hierarchy.ancestors[symbol]])
+    if "constraint on null" in needed[symbol] and not is_shown:
         parts.append(_forward_all(cx, symbol, f"{trait} + Clone", "Option<P>", partial(_inside_option, cx)))
     return parts
 
