@@ -1,6 +1,7 @@
 """Every command, option and server method has help and a place in the manual."""
 
 import json
+import re
 from contextlib import closing
 from pathlib import Path
 
@@ -53,3 +54,25 @@ def test_the_extensions_commands_and_settings_are_documented():
     names = [*(command["title"] for command in contributed["commands"]), *(f"`{name}`" for name in settings)]
     assert [name for name in names if name not in manual] == []
     assert all(setting["markdownDescription"] for setting in settings.values())
+
+
+def test_every_key_of_memory_json_is_documented():
+    defaults = json.loads((DOCS.parent / ".autoclaude" / "memory.json").read_text(encoding="utf-8"))["memory"]
+    manual = "".join(page.read_text(encoding="utf-8") for page in DOCS.glob("*.md"))
+    assert [key for key in defaults if not re.search(rf"`(memory\.)?{key}`", manual)] == []
+
+
+@pytest.mark.parametrize("page", [DOCS.parent / "README.md", *DOCS.glob("*.md")], ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], name
+
+
+def test_the_readme_lists_every_page():
+    readme = (DOCS.parent / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in DOCS.glob("*.md") if f"(docs/{page.name})" not in readme] == []
