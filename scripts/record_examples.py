@@ -18,9 +18,9 @@ RECORDED = Path(__file__).resolve().parent.parent / "tests" / "catalogue" / "rec
 NAMESPACES = (
     "System System.Buffers System.Buffers.Binary System.Collections System.Collections.Concurrent "
     "System.Collections.Frozen System.Collections.Generic System.Collections.Immutable System.Collections.ObjectModel "
-    "System.Diagnostics System.Globalization System.IO System.Linq System.Numerics System.Runtime.InteropServices "
-    "System.Security.Cryptography System.Text System.Text.RegularExpressions System.Threading "
-    "System.Threading.Channels System.Threading.Tasks"
+    "System.Diagnostics System.Globalization System.IO System.Linq System.Net System.Numerics "
+    "System.Runtime.InteropServices System.Security.Cryptography System.Text System.Text.RegularExpressions "
+    "System.Threading System.Threading.Channels System.Threading.Tasks"
 )
 # These areas need assemblies from outside the SDK.
 FRAMEWORKS = {"asserts_mstest": "Microsoft.VisualStudio.TestTools.UnitTesting", "asserts_xunit": "Xunit"}

@@ -461,3 +461,9 @@ impl std::ops::Sub for DateTimeOffset {
         self.utc - earlier.utc
     }
 }
+
+/// The ISO 8601 year and week, which are those of the week's Thursday.
+pub fn iso_week(date: DateOnly) -> (i32, i32) {
+    let thursday = date.add_days(3 - (date.day_of_week() as i32 + 6) % 7);
+    (thursday.year(), (thursday.day_of_year() + 6) / 7)
+}

@@ -441,3 +441,15 @@ pub fn try_range(start: i32, count: i32) -> Result<std::ops::Range<i32>, Excepti
     end.map(|end| start..end)
         .ok_or_else(|| Exception::new(&ARGUMENT_OUT_OF_RANGE_EXCEPTION, message))
 }
+
+/// `Enumerable.Sequence`, whose step may be negative.
+pub fn stepped(start: i32, last: i32, step: i32) -> impl Iterator<Item = i32> + Clone {
+    let leads_there = start == last || last.cmp(&start) == step.cmp(&0);
+    assert!(leads_there, "the step does not lead to the end");
+    let within = start.min(last)..=start.max(last);
+    std::iter::successors(Some(start), move |&value| {
+        value
+            .checked_add(step)
+            .filter(|next| value != last && within.contains(next))
+    })
+}

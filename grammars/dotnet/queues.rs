@@ -74,7 +74,7 @@ impl<T, P: PartialOrd> PriorityQueue<T, P> {
     pub fn pop(&mut self) -> Option<(T, P)> {
         self.nodes.first()?;
         let root = self.nodes.swap_remove(0);
-        self.sink_root();
+        self.sink(0);
         Some(root)
     }
 
@@ -87,8 +87,30 @@ impl<T, P: PartialOrd> PriorityQueue<T, P> {
             return element;
         }
         let root = std::mem::replace(&mut self.nodes[0], (element, priority));
-        self.sink_root();
+        self.sink(0);
         root.0
+    }
+
+    /// Removes the least element, and then adds one.
+    pub fn pop_push(&mut self, element: T, priority: P) -> T {
+        let root = self.nodes.first_mut().expect("the queue is empty");
+        let (least, _) = std::mem::replace(root, (element, priority));
+        self.sink(0);
+        least
+    }
+
+    /// An empty queue is filled first and put in order afterwards, which shows in the order of ties.
+    pub fn push_all(&mut self, nodes: impl IntoIterator<Item = (T, P)>) {
+        if self.nodes.is_empty() {
+            self.nodes.extend(nodes);
+            (0..self.nodes.len())
+                .rev()
+                .for_each(|index| self.sink(index));
+        } else {
+            for (element, priority) in nodes {
+                self.push(element, priority);
+            }
+        }
     }
 
     fn rank(&self, a: &P, b: &P) -> std::cmp::Ordering {
@@ -97,8 +119,7 @@ impl<T, P: PartialOrd> PriorityQueue<T, P> {
             .map_or_else(|| order(a, b), |compare| compare(a, b))
     }
 
-    fn sink_root(&mut self) {
-        let mut index = 0;
+    fn sink(&mut self, mut index: usize) {
         loop {
             let rank = |a: &usize, b: &usize| self.rank(&self.nodes[*a].1, &self.nodes[*b].1);
             let children = (index * Self::ARITY + 1..self.nodes.len()).take(Self::ARITY);
@@ -221,6 +242,14 @@ impl<T> LinkedList<T> {
         T: PartialEq<Q>,
     {
         std::iter::successors(self.front(), LinkedListNode::next)
+            .find(|node| node.0.borrow().value == *value)
+    }
+
+    pub fn find_last<Q: ?Sized>(&self, value: &Q) -> Option<LinkedListNode<T>>
+    where
+        T: PartialEq<Q>,
+    {
+        std::iter::successors(self.back(), LinkedListNode::previous)
             .find(|node| node.0.borrow().value == *value)
     }
 

@@ -103,6 +103,11 @@ impl Random {
         buffer.fill_with(|| self.next_i32() as u8);
     }
 
+    pub fn choose_items<T: Clone>(&mut self, choices: &[T], count: usize) -> Vec<T> {
+        let choose = |_| choices[self.next_below(choices.len() as i32) as usize].clone();
+        (0..count).map(choose).collect()
+    }
+
     pub fn shuffle<T>(&mut self, values: &mut [T]) {
         for i in 0..values.len().saturating_sub(1) {
             let other = self.next_between(i as i32, values.len() as i32);

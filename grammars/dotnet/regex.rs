@@ -6,7 +6,7 @@ use std::sync::Arc;
 #[derive(Debug)]
 struct CompiledPattern {
     source: String,
-    engine: regex::Regex,
+    engine: fancy_regex::Regex,
     /// In .NET's order: each group's name, and the engine's groups that fill it.
     groups: Vec<(String, Vec<usize>)>,
     final_breaks: Vec<usize>,
@@ -37,11 +37,12 @@ impl Regex {
 
     fn compile(source: &str, options: RegexOptions) -> Self {
         let (pattern, roles) = PatternRewriter::rewrite(source, options);
-        let engine = regex::RegexBuilder::new(&pattern)
+        let engine = fancy_regex::RegexBuilder::new(&pattern)
             .case_insensitive(options.includes(RegexOptions::IGNORE_CASE))
             .multi_line(options.includes(RegexOptions::MULTILINE))
             .dot_matches_new_line(options.includes(RegexOptions::SINGLELINE))
-            .size_limit(1 << 28)
+            .delegate_size_limit(1 << 28)
+            .backtrack_limit(usize::MAX)
             .build()
             .unwrap_or_else(|error| panic!("cannot use the pattern {source:?}: {error}"));
         let slots = |wanted: &CaptureRole| {
@@ -76,7 +77,10 @@ impl Regex {
     }
 
     pub fn is_match(&self, input: &str) -> bool {
-        self.0.engine.is_match(input)
+        self.0
+            .engine
+            .is_match(input)
+            .expect("the search went too deep")
     }
 
     /// The first match, or one whose `success` is false.
@@ -148,7 +152,8 @@ impl Regex {
 
     /// Searches from the byte `start`, which is `position` in UTF-16 code units.
     fn search(&self, input: &Arc<str>, start: usize, position: usize) -> Match {
-        let Some(captures) = self.0.engine.captures_at(input, start) else {
+        let found = self.0.engine.captures_from_pos(&**input, start);
+        let Some(captures) = found.expect("the search went too deep") else {
             return Match::default();
         };
         let final_break = self

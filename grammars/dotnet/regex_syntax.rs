@@ -1,4 +1,4 @@
-//! Rewrites .NET's regular expressions for the `regex` crate.
+//! Rewrites .NET's regular expressions for the `fancy-regex` crate.
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RegexOptions(u8);
@@ -43,7 +43,7 @@ struct PatternRewriter<'a> {
 }
 
 impl<'a> PatternRewriter<'a> {
-    /// The `regex` crate's pattern, and the role of each of its groups.
+    /// The `fancy-regex` crate's pattern, and the role of each of its groups.
     fn rewrite(source: &'a str, options: RegexOptions) -> (String, Vec<CaptureRole>) {
         let mut this = Self {
             rest: source,
@@ -58,6 +58,16 @@ impl<'a> PatternRewriter<'a> {
                 .includes(RegexOptions::IGNORE_PATTERN_WHITESPACE);
             match c {
                 '\\' if this.eat("Z") => this.end_anchor(),
+                '\\' if this.eat("k<") => {
+                    let name = this.take_until('>');
+                    this.backreference(name);
+                }
+                '\\' if this.rest.starts_with(|c| matches!(c, '1'..='9')) => {
+                    let digits = this.rest.bytes().take_while(u8::is_ascii_digit).count();
+                    let (number, rest) = this.rest.split_at(digits);
+                    this.rest = rest;
+                    this.backreference(number);
+                }
                 '\\' => this.escape_sequence(),
                 '$' if !this.options.includes(RegexOptions::MULTILINE) => this.end_anchor(),
                 '[' => this.character_class(),
@@ -106,6 +116,21 @@ impl<'a> PatternRewriter<'a> {
         self.roles.push(CaptureRole::FinalBreak);
     }
 
+    /// Refers to an earlier group by its slot. Named groups are numbered after all the others.
+    fn backreference(&mut self, name: &str) {
+        let mut slots = Vec::from_iter(self.roles.iter().zip(1..));
+        slots.retain(|(role, _)| **role != CaptureRole::FinalBreak);
+        slots.sort_by_key(|(role, _)| **role != CaptureRole::Numbered);
+        let named = CaptureRole::Named(name.to_string());
+        let found = match name.parse::<usize>() {
+            Ok(number) => slots.get(number.wrapping_sub(1)),
+            Err(_) => slots.iter().rfind(|(role, _)| **role == named),
+        };
+        let (_, slot) =
+            found.unwrap_or_else(|| panic!("the group {name} must come before its use"));
+        self.pattern += &format!(r"(?:\{slot})");
+    }
+
     fn escape_sequence(&mut self) {
         let rewritten = match self.next_char() {
             Some('e') => r"\x1B".to_string(),
@@ -114,7 +139,7 @@ impl<'a> PatternRewriter<'a> {
             }
             Some(c @ ('p' | 'P')) => format!(r"\{c}{}}}", self.take_until('}')),
             Some(c) if c.is_ascii_alphanumeric() => format!(r"\{c}"),
-            Some(c) => regex::escape(&c.to_string()),
+            Some(c) => pattern_literal(c),
             None => r"\".to_string(),
         };
         self.pattern.push_str(&rewritten);
@@ -150,7 +175,7 @@ impl<'a> PatternRewriter<'a> {
                     let code: String = (0..digits).filter_map(|_| self.next_char()).collect();
                     self.pattern.push_str(&code);
                 }
-                _ => self.pattern.push_str(&regex::escape(&c.to_string())),
+                _ => self.pattern.push_str(&pattern_literal(c)),
             }
             (can_start_range, in_range) = (!is_set && !is_range && !in_range, is_range);
         }
@@ -161,10 +186,16 @@ impl<'a> PatternRewriter<'a> {
             self.take_until(')');
             return;
         }
+        assert!(
+            !self.rest.starts_with("?("),
+            "conditionals are not supported"
+        );
         self.outer_options.push(self.options);
         let is_lookbehind = self.rest.starts_with("?<=") || self.rest.starts_with("?<!");
         let role = if !is_lookbehind && self.eat("?<") {
-            CaptureRole::Named(self.take_until('>').to_string())
+            let name = self.take_until('>');
+            assert!(!name.contains('-'), "balancing groups are not supported");
+            CaptureRole::Named(name.to_string())
         } else if self.eat("?'") {
             CaptureRole::Named(self.take_until('\'').to_string())
         } else if self.eat("?") {
@@ -201,6 +232,15 @@ impl<'a> PatternRewriter<'a> {
         } else {
             self.pattern.push_str(&format!("(?{shared}"));
         }
+    }
+}
+
+/// Stands for the character, inside a class or out of one.
+fn pattern_literal(c: char) -> String {
+    if c.is_ascii_punctuation() {
+        format!(r"\x{:02X}", u32::from(c))
+    } else {
+        c.to_string()
     }
 }
 

@@ -177,3 +177,11 @@ pub fn replace_items<T: PartialEq + Clone>(items: &mut [T], old: T, new: T) {
         *item = new.clone();
     }
 }
+
+/// The difference of the first items that differ, or else of the lengths.
+pub fn compare_units<T: Copy + PartialEq + Into<u32>>(a: &[T], b: &[T]) -> i32 {
+    match a.iter().zip(b).find(|(x, y)| x != y) {
+        Some((&x, &y)) => i32::from(x.into() as u16) - i32::from(y.into() as u16),
+        None => a.len() as i32 - b.len() as i32,
+    }
+}
