@@ -132,9 +132,9 @@ pub fn pack_bits(bits: &[bool], bytes: &mut [u8]) {
     }
 }
 
-/// The difference of the first bytes that differ, or else of the lengths.
-pub fn compare_bytes(first: &[u8], second: &[u8]) -> i32 {
-    let differing = first.iter().zip(second).find(|(a, b)| a != b);
-    let by_length = first.len() as i32 - second.len() as i32;
-    differing.map_or(by_length, |(&a, &b)| i32::from(a) - i32::from(b))
+pub fn combine_bits(bits: &mut [bool], others: &[bool], combine: fn(bool, bool) -> bool) {
+    assert_eq!(bits.len(), others.len(), "the lengths differ");
+    for (bit, &other) in bits.iter_mut().zip(others) {
+        *bit = combine(*bit, other);
+    }
 }

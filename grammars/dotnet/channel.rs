@@ -112,12 +112,29 @@ impl<T: Clone + 'static> Channel<T> {
         watcher
     }
 
+    pub fn wait_unless_canceled(&self, token: &CancellationToken) -> Task<bool> {
+        if token.is_canceled() {
+            let canceled = Task::unfinished();
+            canceled.try_set_canceled();
+            return canceled;
+        }
+        self.wait_to_receive().unless_canceled(token.clone())
+    }
+
     pub fn receive_all(&self) -> AsyncSeq<T> {
+        self.receive_while(Self::wait_to_receive)
+    }
+
+    pub fn receive_until(&self, token: CancellationToken) -> AsyncSeq<T> {
+        self.receive_while(move |channel| channel.wait_unless_canceled(&token))
+    }
+
+    fn receive_while(&self, wait: impl Fn(&Self) -> Task<bool> + Clone + 'static) -> AsyncSeq<T> {
         let channel = self.clone();
         AsyncSeq::generate(move |out| {
-            let channel = channel.clone();
+            let (channel, wait) = (channel.clone(), wait.clone());
             async move {
-                while channel.wait_to_receive().await? {
+                while wait(&channel).await? {
                     while let Some(item) = channel.try_receive() {
                         out.give(item).await;
                     }

@@ -69,6 +69,10 @@ impl<P> Handlers<P> {
 }
 
 impl<P: Clone> Handlers<P> {
+    pub fn invocation_list(&self) -> Vec<Self> {
+        self.0.iter().map(|each| Self(vec![each.clone()])).collect()
+    }
+
     pub fn plus(&self, other: Self) -> Self {
         let mut sum = self.clone();
         sum.add(other);

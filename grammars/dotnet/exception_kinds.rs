@@ -269,3 +269,9 @@ pub const PATH_TOO_LONG_EXCEPTION: Kind = Kind {
     full_name: "System.IO.PathTooLongException",
     base: Some(&IO_EXCEPTION),
 };
+
+pub const CHANNEL_CLOSED_EXCEPTION: Kind = Kind {
+    name: "ChannelClosedException",
+    full_name: "System.Threading.Channels.ChannelClosedException",
+    base: Some(&INVALID_OPERATION_EXCEPTION),
+};

@@ -185,3 +185,12 @@ pub fn compare_units<T: Copy + PartialEq + Into<u32>>(a: &[T], b: &[T]) -> i32 {
         None => a.len() as i32 - b.len() as i32,
     }
 }
+
+/// Copies to the start of `destination` if there is room, and gives the count.
+pub fn write_into<T>(items: impl IntoIterator<Item = T>, destination: &mut [T]) -> Option<usize> {
+    let mut items = Vec::from_iter(items);
+    destination
+        .get_mut(..items.len())?
+        .swap_with_slice(&mut items);
+    Some(items.len())
+}

@@ -40,3 +40,17 @@ pub fn escape_html(text: &str) -> String {
 pub fn sha256(bytes: &[u8]) -> Vec<u8> {
     <sha2::Sha256 as sha2::Digest>::digest(bytes).to_vec()
 }
+
+pub fn sha512(bytes: &[u8]) -> Vec<u8> {
+    <sha2::Sha512 as sha2::Digest>::digest(bytes).to_vec()
+}
+
+/// `WebUtility.UrlEncode`.
+pub fn escape_form_data(text: &str) -> String {
+    String::from_iter(text.chars().map(|each| match each {
+        ' ' => "+".to_string(),
+        '~' => "%7E".to_string(),
+        '!' | '*' | '(' | ')' => each.to_string(),
+        _ => escape_uri_data(&each.to_string()),
+    }))
+}

@@ -22,6 +22,7 @@ _CLASSES: Mapping[str, tuple[str | None, str]] = {
     "InvalidCastException": (_SYSTEM, "Specified cast is not valid."),
     "InvalidDataException": (_SYSTEM, "Found invalid data while decoding."),
     "InvalidOperationException": (_SYSTEM, "Operation is not valid due to the current state of the object."),
+    "ChannelClosedException": ("InvalidOperationException", "The channel has been closed."),
     "ObjectDisposedException": ("InvalidOperationException", "Cannot access a disposed object."),
     "SwitchExpressionException": (
         "InvalidOperationException",

@@ -202,6 +202,8 @@ def _of_any(cx: Context, receiver: Expr, name: str, values: list[Expr]) -> Expr 
             return calls.call_member(
                 cx, _TYPE, "Named", [at(receiver, Intrinsic("type_name", [receiver], type=STRING))]
             )
+        case "GetInvocationList", [] if type_.kind == "delegate":
+            return calls.call_member(cx, Type("library", "RuntimeDelegate"), "InvocationList", [receiver])
         case "GetHashCode", []:
             return Intrinsic("hash_code", [receiver], type=INT)
         case "Dispose", []:
