@@ -47,7 +47,8 @@ def test_every_template_suits_the_slotted_types(tmp_path, monkeypatch):
     for area in load().areas:
         recorded = json.loads((RECORDED / f"{area.name}.json").read_text(encoding="utf-8"))
         for entry in area.entries:
-            if {entry.owner.name, entry.result.name} & {"Dictionary", "HashSet"}:
+            # An immutable collection has no slots, and is always an IndexMap or IndexSet.
+            if {entry.owner.name, entry.result.name} & {"Dictionary", "HashSet"} and "Immutable" not in entry.example:
                 entries.append(entry)
                 expected[entry.id] = recorded[entry.id]["output"]
     area = Area("slotted", (), tuple(entries))
