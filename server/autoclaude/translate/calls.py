@@ -27,6 +27,7 @@ from autoclaude.translate.build import method as method_call
 from autoclaude.translate.ordering import Operand
 from autoclaude.translate.ported import failures, invocations
 from autoclaude.translate.report import Unsupported
+from autoclaude.translate.rust_types import is_multicast
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, behind, made
 
@@ -235,7 +236,8 @@ def by_reference(cx: Scope, node: b.ByRef, target: Shape, after: list[rs.Node]) 
         value = expressions.lower(cx, place, mutable=True)
         if value.optional == target.optional and not value.integer and value.form == "place":
             return build.ref(value.code, mutable=True)
-    if isinstance(place, b.FieldRef) and _may_see_its_field(cx, node, place.field):
+    is_own = isinstance(place, b.FieldRef) and isinstance(place.receiver, b.This | None)
+    if is_own and isinstance(place, b.FieldRef) and _may_see_its_field(cx, node, place.field):
         raise Unsupported("ref to a shared field, which the callee may also reach")
     start = (
         defaults.required(cx, target)
@@ -266,7 +268,8 @@ def _may_see_its_field(cx: Scope, argument: b.ByRef, field: Field) -> bool:
     first = min((n.end for n in stores if cx.outline.variable(n.target) is parameter), default=None)
     pending, seen = [n for n in nodes if first is not None and n.start >= first], {call.method}
     for node in pending:
-        if isinstance(node, b.Invoke) or (isinstance(node, b.FieldRef) and node.field is field):
+        raises_event = isinstance(node, b.Invoke) and is_multicast(cx.shape(node.target))
+        if raises_event or (isinstance(node, b.FieldRef) and node.field is field):
             return True
         for peer in cx.hierarchy.peers(node.method) if isinstance(node, b.Call) else ():
             if peer not in seen:

@@ -37,6 +37,8 @@ class Claim : Form
 interface ICounter { void Add(); }
 struct Tally : ICounter { public int Total; public void Add() { Total++; } }
 
+enum Size { Small, Large }
+
 class Program
 {
     static int next;
@@ -67,6 +69,7 @@ class Program
         string role;
         if (!roles.TryGetValue(2, out role)) role = "party " + roles.Count;
         Console.WriteLine(role);
+        for (Size size = Size.Small; size <= Size.Large; size++) Console.WriteLine(size);
         var loose = new ArrayList { 1, "two" };
         Console.WriteLine(loose[1] + " " + loose.Count);
 

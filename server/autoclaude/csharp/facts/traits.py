@@ -241,6 +241,9 @@ class Traits(Requirements):
             case b.Binary(left, "<" | "<=" | ">" | ">=") | b.Compare("<" | "<=" | ">" | ">=", left):
                 if (symbol := left.type.unwrapped.symbol) is not None:
                     self.needed[symbol].add("PartialOrd")
+            case b.Loop(_, b.Binary(counter, "<=" | ">="), _, [_, *_]) if counter.type.is_enum and counter.type.symbol:
+                # It steps one past the last case before it stops.
+                self.open_enums.add(counter.type.symbol)
             case b.LibraryCall(holes, entry):
                 if entry.result.name == "?" or any(isinstance(hole, b.ByRef) for hole in holes.values()):
                     self._default_enums(self.flow.sites[node].values())
