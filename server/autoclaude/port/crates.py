@@ -115,12 +115,12 @@ class CrateEditor:
         for crate, texts in self._written.items():
             lower = self._layout.below(crate)
             for other in (each for each in self._layout.by_folder.values() if each.is_theirs or each in lower):
-                if any(re.search(rf"(?<![\w:]){other.name}::", text) for text in texts):
+                if _has_path(texts, other.name):
                     self._depend(crate, other)
 
     def _add_alloc(self) -> None:
         for crate, texts in self._written.items():
-            if any(re.search(r"(?<![\w:])alloc::", text) for text in texts):
+            if _has_path(texts, "alloc"):
                 imports.add_extern_crate(self._source(crate.root), "alloc")
 
     def _add_support(self) -> None:
@@ -162,6 +162,11 @@ class CrateEditor:
     def _add_dependencies(self, crate: Crate, names: Iterable[str]) -> None:
         for name in sorted(set(names) - {other.name for other in self._layout.by_folder.values()}):
             self.manifests.require(crate, name)
+
+
+def _has_path(texts: Iterable[str], root: str) -> bool:
+    start = f"{root}::"
+    return any(start in text and re.search(rf"(?<![\w:]){start}", text) for text in texts)
 
 
 def _add_missing(file: RustFile, wanted: RustFile) -> None:
