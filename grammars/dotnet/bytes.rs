@@ -138,3 +138,9 @@ pub fn combine_bits(bits: &mut [bool], others: &[bool], combine: fn(bool, bool) 
         *bit = combine(*bit, other);
     }
 }
+
+/// Half of a surrogate pair becomes U+FFFD.
+pub fn utf8(text: &str) -> Vec<u8> {
+    let is_half = |c| ('\u{10D800}'..='\u{10DFFF}').contains(&c);
+    text.replace(is_half, "\u{FFFD}").into_bytes()
+}

@@ -97,8 +97,12 @@ impl Exception {
         self.0.inner.clone()
     }
 
+    /// The library's own exceptions name it only in their message.
     pub fn parameter(&self) -> Option<String> {
-        self.0.parameter.clone()
+        self.0.parameter.clone().or_else(|| {
+            let (_, rest) = self.0.message.split_once(" (Parameter '")?;
+            Some(rest.split_once('\'')?.0.to_string())
+        })
     }
 
     pub fn type_name(&self) -> &'static str {

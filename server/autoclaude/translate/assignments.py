@@ -179,7 +179,7 @@ def _in_place(cx: Scope, node: b.Assign) -> rs.Expr | None:
                 return build.UNIT
             filled = cx.nested(lambda: store(cx, target, lambda _: expressions.owned(cx, fallback, shape), fallback))
             return rs.If(method(current.code, "is_none"), rs.Block((filled,)))
-        case b.Binary(b.Current(), "+" | "-" | "*" as operator, b.Literal() as amount) if settable:
+        case b.Binary(b.Current(), "+" | "-" | "*" as operator, b.Literal() | b.Local() as amount) if settable:
             assert isinstance(target, b.LibraryCall)
             plain = node.type.kind == "primitive" and not node.value.checked and not cx.facts.integers.wraps(node.value)
             if plain and cx.facts.traits.entries[target].rust_mut and target not in cx.facts.throwing.failing:

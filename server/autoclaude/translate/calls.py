@@ -232,6 +232,10 @@ def by_reference(cx: Scope, node: b.ByRef, target: Shape, after: list[rs.Node]) 
         return rs.Unary("&mut", defaults.required(cx, target))
     if isinstance(place, b.Local) and place.declares:
         locals_.declare_early(cx, place.variable)
+    if target.category == "view" and isinstance(place, b.Local) and not place.declares:
+        if place.type.written != "ReadOnlySpan":
+            raise Unsupported("ref to a span that can be written")
+        return build.ref(build.ref(expressions.lower(cx, place).code), mutable=True)
     if places.cell_of(cx, place) is None and node not in cx.facts.usage.unborrowable:
         value = expressions.lower(cx, place, mutable=True)
         if value.optional == target.optional and not value.integer and value.form == "place":

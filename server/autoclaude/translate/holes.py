@@ -84,6 +84,10 @@ class Filling:
         match code:
             case rs.Call(rs.Name("dotnet::push_char"), (text, unit)) if not cx.facts.has_surrogates:
                 return method(build.deref(text), "push", unit)
+            case rs.Call(rs.Name("dotnet::utf8"), (text,)) if not (
+                cx.facts.has_surrogates and cx.facts.is_whole_program
+            ):
+                return method(method(build.deref(text), "as_bytes"), "to_vec")
         return code
 
     def _is_evaluated(self, hole: Hole) -> bool:

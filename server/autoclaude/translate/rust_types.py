@@ -130,6 +130,8 @@ class Types(Reach):
                 return f"dyn {self.callable(shape)}{self.sendable}"
         if type_.symbol is not None:
             return self._declared(shape, type_.symbol)
+        if shape.category == "mutable" and any(map(_holds_view, shape.arguments)):
+            self.report.unknown_type(f"{type_.name} of Memory")
         if is_lazy(shape):
             return f"dotnet::Seq<{self.owned(shape.arguments[0])}>"
         if library is not None and library.compared and shape.has_comparer:
@@ -303,6 +305,10 @@ def unfit_key(bounds: Mapping[str, Sequence[str]], site: Mapping[str, Shape]) ->
             return "floating-point" if key.type.is_float else "collection"
         keys += key.arguments if key.type.kind == "tuple" else ()
     return ""
+
+
+def _holds_view(shape: Shape) -> bool:
+    return shape.category == "view" or (shape.type.kind == "tuple" and any(map(_holds_view, shape.arguments)))
 
 
 def is_lazy(shape: Shape) -> bool:

@@ -118,6 +118,9 @@ def bind_parameter(cx: Scope, parameter: Variable) -> str:
         return f"mut {name}" if passed.how == "closure" and cx.outline.uses[parameter] else name
     if passed.how == "own":
         return cx.declare(parameter)
+    if passed.exact and shape.category == "view":
+        cx.bindings[parameter] = Binding(behind(rs.Unary("*", rs.Name(name)), shape, unsized=True))
+        return name
     mutable = passed.how == "mut"
     unsized = (not passed.exact and cx.types.is_unsized(shape, mutable)) or (passed.bare and cx.types.is_dynamic(shape))
     if shape.optional and not passed.exact:

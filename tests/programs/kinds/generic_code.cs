@@ -22,6 +22,12 @@ record Words(string Text) : IMonoid<Words>
     public static Words operator +(Words a, Words b) => new(a.Text + b.Text);
 }
 
+record struct Tally(int N) : IMonoid<Tally>
+{
+    public static Tally Empty => default;
+    public static Tally operator +(Tally a, Tally b) => new(a.N + b.N);
+}
+
 record Cash(decimal Amount) : IAdditionOperators<Cash, Cash, Cash>
 {
     public static Cash operator +(Cash a, Cash b) => new(a.Amount + b.Amount);

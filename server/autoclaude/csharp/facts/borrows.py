@@ -75,7 +75,7 @@ class Borrows:
         if method.kind == "lambda" or parameter in self.closures.lent or self.traits.is_copy(shape):
             return "own"
         compares = method.role in ("equals", "compare_to") or compared_type(method)
-        if method.kind in ("operator", "conversion") or compares:
+        if (method.kind in ("operator", "conversion") and len(twins) == 1) or compares:
             return "own" if self.outline.assigned[parameter] or parameter in self.closures.boxed else "ref"
         generic = len(twins) > 1 and any(twin.type.kind == "parameter" for twin in twins)
         replaced = any(self.outline.assigned[twin] or twin in self.closures.boxed for twin in twins)

@@ -70,7 +70,7 @@ class CallFlow:
                 self.flow.expected[value] = wanted
                 target = self.flow.shape(value)
                 self.nulls.flow(wanted, target)
-                places.match(wanted, target)
+                (places.match if value.out else places.unify)(wanted, target)
                 if value.out and target.type.kind == "parameter":
                     self.defaults.leave(target)
                 elif value.out:

@@ -82,6 +82,13 @@ def unset_fields(symbol: TypeSymbol, outline: Outline) -> list[Field]:
     return [field for field in instance_fields(symbol) if field in unset]
 
 
+def stored_in(constructor: Method, position: int) -> list[Field]:
+    """The fields that keep one of its parameters as it is."""
+    stores = (node for node in b.walk(constructor.body or b.Block([])) if isinstance(node, b.Assign))
+    given = (s for s in stores if isinstance(s.value, b.Local) and s.value.variable is constructor.parameters[position])
+    return [store.target.field for store in given if isinstance(store.target, b.FieldRef)]
+
+
 def _set_by(block: b.Block | None) -> set[Field]:
     found: set[Field] = set()
     for statement in code_of(block):

@@ -8,6 +8,7 @@ from autoclaude.csharp.facts.blame import blaming
 from autoclaude.csharp.facts.call_flow import CallFlow
 from autoclaude.csharp.facts.changes import Changes
 from autoclaude.csharp.facts.choices import Choices
+from autoclaude.csharp.facts.construction import stored_in
 from autoclaude.csharp.facts.declarations import Declarations
 from autoclaude.csharp.facts.defaults import Defaults
 from autoclaude.csharp.facts.hierarchy import Hierarchy, compared_type
@@ -254,8 +255,11 @@ class Flow:
         target = self.expected.get(node)
         if target is not None:
             self.defaults.leave(target)
-            if isinstance(self.outline.parents.get(node), b.Conditional | b.Arm | b.Return | b.New):
+            if isinstance(self.outline.parents.get(node), b.Conditional | b.Arm | b.Return):
                 self.defaults.give_out(shape)
+            elif isinstance(made := self.outline.parents.get(node), b.New):
+                for field in stored_in(made.constructor, made.arguments.index(node)):
+                    self.defaults.leave_in(self.places.of(field), made.constructor)
 
     def _items(self, items: list[b.Expr], shape: Shape) -> None:
         element = self.element(shape)

@@ -21,6 +21,8 @@ class Hierarchy:
             for ancestor in self.ancestors[symbol]:
                 self.descendants[ancestor].append(symbol)
         self.variant_of: dict[TypeSymbol, TypeSymbol] = {}
+        generics: list[TypeSymbol | Method] = [*self.types, *(m for symbol in self.types for m in symbol.methods)]
+        self._bounds = {bound.symbol for each in generics for p in each.type_parameters for bound in p.constraints}
         self.styles = {symbol: self._style(symbol, created, choices) for symbol in self.types}
         self.families = {symbol: Group(symbol.name) for symbol in self.types}
         for symbol in self.types:
@@ -101,6 +103,8 @@ class Hierarchy:
         )
         if wanted is not None:
             return possible and wanted == "enum"
+        if symbol in self._bounds and not any(m.type_parameters for m in methods):
+            return False  # Only a trait can bound a type parameter.
         return possible and (not methods or any(m.type_parameters for m in methods) or all(v.record for v in variants))
 
 

@@ -69,6 +69,9 @@ class _Liveness:
                 return self.before(value, live - {variable})
             case b.Assign(target, value, False) if all(isinstance(t, b.Local) for t in targets(target)):
                 return self.before(value, live - {t.variable for t in targets(target) if isinstance(t, b.Local)})
+            case b.Assign(b.LibraryCall() as target, value, True):
+                # The key is read again for the old value, after the store has taken it.
+                return self.before(value, self.before(target, self.before(target, live)))
             case b.Assign(target, value):
                 return self.before(value, self.before(target, live))
             case b.If(condition, then, otherwise) | b.Conditional(condition, then, otherwise):

@@ -148,6 +148,8 @@ class Throwing:
     def _find_runs(self, node: b.Node) -> list[Method]:
         """The functions that evaluating the node itself may run. A query runs where its result is asked for."""
         shapes = self.flow.shapes
+        if isinstance(node, b.LibraryCall) and node.entry.id == "IEnumerator<T>.MoveNext()":
+            return self._late
         if isinstance(node, b.LibraryCall) and shapes[node].category != "sequence":
             return self._query_code(node)
         if isinstance(node, b.ForEach):
@@ -211,6 +213,11 @@ class Throwing:
             if catches := self._catches_around(node):
                 for method in methods:
                     self.caught[method] |= catches
+        # What a task throws is caught wherever one is waited for.
+        calls = [node for node in self.outline.everything() if isinstance(node, b.Await) or _is_of_task(node)]
+        waiting = set[str]().union(*map(self._catches_around, calls))
+        for method in (method for node in calls if _is_of_task(node) and waiting for method in self._runs(node)):
+            self.caught[method] |= waiting
         pending = [method for method in runs if self.caught[method]]
         for caller in pending:
             for method in runs[caller]:
@@ -320,8 +327,12 @@ class Throwing:
         return True
 
 
+def _is_of_task(node: b.Node) -> bool:
+    return isinstance(node, b.LibraryCall) and node.entry.owner.name in ("Task", "TaskAwaiter")
+
+
 def _looks_at_class(node: b.Node) -> bool:
-    if isinstance(node, b.Intrinsic) and node.name == "type_name":
+    if isinstance(node, b.Intrinsic) and node.name in ("type_name", "full_type_name"):
         return node.arguments[0].type.name == "Exception"
     return isinstance(node, b.OfType) and node.variable.type.name == "NullReferenceException"
 
