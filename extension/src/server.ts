@@ -137,6 +137,7 @@ export class Server {
   private enter(phase: Phase, progress?: Progress): void {
     this.phase = phase;
     this.progress = progress;
+    void vscode.commands.executeCommand("setContext", "autoclaude.hasModules", Boolean(progress?.modules.length));
     void vscode.commands.executeCommand("setContext", "autoclaude.server", phase);
     this.changes.fire();
   }

@@ -126,6 +126,7 @@ def test_suggestions_and_lessons_have_their_views(new_window, workspace, expect)
         expect(window.editor("shipping.rs")).to_contain_text("lookup(grams)")
 
         window.focus_group(1)
+        expect(window.lens("Shipping.cs", "ported → postage")).to_be_visible()
         window.go_to(5, 25)
         window.run("Show or Focus Hover")
         expect(window.hover).to_contain_text("Translated, and not edited since")
