@@ -15,7 +15,9 @@ export type Given = TreeNode | Members | vscode.Uri | undefined;
 
 export function register(handlers: Record<string, (...args: never[]) => unknown>): vscode.Disposable {
   return vscode.Disposable.from(
-    ...Object.entries(handlers).map(([name, handler]) => vscode.commands.registerCommand(`autoclaude.${name}`, handler)),
+    ...Object.entries(handlers).map(([name, handler]) =>
+      vscode.commands.registerCommand(`autoclaude.${name}`, handler),
+    ),
   );
 }
 
@@ -38,7 +40,8 @@ export function membersMeant(given: Given): Members | undefined {
 }
 
 export function registerCommands(server: Server, cursors: Cursors, extensionId: string): vscode.Disposable {
-  const onMembers = (command: string, more: (meant: Members) => object | Promise<object | undefined>) =>
+  const onMembers =
+    (command: string, more: (meant: Members) => object | Promise<object | undefined>) =>
     async (given: Given): Promise<void> => {
       const meant = membersMeant(given);
       const rest = meant && (await more(meant));
@@ -58,7 +61,10 @@ export function registerCommands(server: Server, cursors: Cursors, extensionId: 
     markUpToDate: onMembers("autoclaude.mark", () => ({ state: "ported" })),
     markPending: onMembers("autoclaude.mark", () => ({ state: "pending" })),
     markSkipped: onMembers("autoclaude.mark", async () => {
-      const reason = await vscode.window.showInputBox({ title: "Skip", prompt: "Why is it not to be ported? Optional." });
+      const reason = await vscode.window.showInputBox({
+        title: "Skip",
+        prompt: "Why is it not to be ported? Optional.",
+      });
       return reason === undefined ? undefined : { state: "skipped", reason };
     }),
     rememberPair: onPair("autoclaude.teach", "Select some C# in one editor, and the Rust that ports it in another."),

@@ -44,6 +44,9 @@ export class Cursors implements vscode.Disposable {
 export function locationOf({ document, selection: { start, end } }: vscode.TextEditor): Location {
   return {
     uri: document.uri.toString(),
-    range: { start: { line: start.line, character: start.character }, end: { line: end.line, character: end.character } },
+    range: {
+      start: { line: start.line, character: start.character },
+      end: { line: end.line, character: end.character },
+    },
   };
 }

@@ -42,7 +42,10 @@ export class Installer {
     }
     const wheel = path.join(this.wheels, name);
     const python = vscode.workspace.getConfiguration().get<string>("autoclaude.python", "");
-    const digest = createHash("sha256").update(await fs.readFile(wheel)).update(python).digest("hex");
+    const digest = createHash("sha256")
+      .update(await fs.readFile(wheel))
+      .update(python)
+      .digest("hex");
     const prefix = path.join(this.storage, `${PREFIX}${digest.slice(0, 8)}-`);
     await fs.mkdir(this.storage, { recursive: true });
     const folders = (await fs.readdir(this.storage))
@@ -62,7 +65,11 @@ export class Installer {
   }
 
   private async install(wheel: string, prefix: string): Promise<string> {
-    const options = { location: vscode.ProgressLocation.Notification, title: "Setting up AutoClaude", cancellable: true };
+    const options = {
+      location: vscode.ProgressLocation.Notification,
+      title: "Setting up AutoClaude",
+      cancellable: true,
+    };
     return vscode.window.withProgress(options, async (progress, token) => {
       const abort = new AbortController();
       token.onCancellationRequested(() => abort.abort());

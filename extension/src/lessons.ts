@@ -127,6 +127,8 @@ function page(lesson: LessonDetails): string {
       ({ at, kind, text }) => `- ${at.slice(0, 16)}: ${kind.replace("_", " ")}${text && `, ${oneLine(text)}`}`,
     ),
   };
-  const rest = Object.entries(sections).flatMap(([title, parts]) => (parts.length > 0 ? ["", `## ${title}`, "", ...parts] : []));
+  const rest = Object.entries(sections).flatMap(([title, parts]) =>
+    parts.length > 0 ? ["", `## ${title}`, "", ...parts] : [],
+  );
   return [`# Lesson ${lesson.id}`, "", ...pair(lesson), "", ...facts(lesson), ...rest, ""].join("\n");
 }

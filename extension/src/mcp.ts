@@ -11,7 +11,9 @@ export function registerMcp(server: Server): vscode.Disposable {
     changed,
     server.onDidStart(() => changed.fire()),
     vscode.workspace.onDidChangeWorkspaceFolders(() => changed.fire()),
-    vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration("autoclaude.mcp") && changed.fire()),
+    vscode.workspace.onDidChangeConfiguration(
+      (event) => event.affectsConfiguration("autoclaude.mcp") && changed.fire(),
+    ),
     vscode.lm.registerMcpServerDefinitionProvider("autoclaude", {
       onDidChangeMcpServerDefinitions: changed.event,
       provideMcpServerDefinitions: () => definitions(server),

@@ -77,7 +77,8 @@ export class Preview implements vscode.CodeLensProvider, vscode.Disposable {
       ] as const;
       const { line } = section;
       return actions.map(
-        ([title, command]) => new vscode.CodeLens(new vscode.Range(line, 0, line, 0), { title, command, arguments: [line] }),
+        ([title, command]) =>
+          new vscode.CodeLens(new vscode.Range(line, 0, line, 0), { title, command, arguments: [line] }),
       );
     });
   }
@@ -107,7 +108,10 @@ export class Preview implements vscode.CodeLensProvider, vscode.Disposable {
     for (const editor of vscode.window.visibleTextEditors.filter(({ document }) => document.uri.scheme === SCHEME)) {
       for (const [name, tint] of Object.entries(this.tints)) {
         const lines = this.shown?.sheet.tints.filter((each) => each.name === name) ?? [];
-        editor.setDecorations(tint, lines.map(({ line }) => new vscode.Range(line, 0, line, 0)));
+        editor.setDecorations(
+          tint,
+          lines.map(({ line }) => new vscode.Range(line, 0, line, 0)),
+        );
       }
     }
   }

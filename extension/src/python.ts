@@ -37,5 +37,8 @@ export async function findPython(running: Running): Promise<Command> {
     throw new SetUpError(`${which} lacks venv. Install that (on Debian and Ubuntu, python3-venv), ${remedy}`, SETTING);
   }
   const fault = verdicts.has("old") ? `${which} is too old` : named ? `${which} does not run` : "None was found";
-  throw new SetUpError(`AutoClaude needs Python 3.11 or newer. ${fault}. Install it from python.org, ${remedy}`, SETTING);
+  throw new SetUpError(
+    `AutoClaude needs Python 3.11 or newer. ${fault}. Install it from python.org, ${remedy}`,
+    SETTING,
+  );
 }

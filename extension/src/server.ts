@@ -239,5 +239,7 @@ function namedCommand(): Command | undefined {
     const [program, ...args] = value;
     return program === undefined ? undefined : [program, ...args];
   }
-  throw new SetUpError(`The setting ${COMMAND_SETTING} must list a program and its arguments: ["autoclaude", "serve"].`);
+  throw new SetUpError(
+    `The setting ${COMMAND_SETTING} must list a program and its arguments: ["autoclaude", "serve"].`,
+  );
 }

@@ -76,6 +76,9 @@ export class PortView implements vscode.TreeDataProvider<TreeNode>, vscode.Dispo
 async function open({ uri, line }: TreeNode): Promise<void> {
   if (uri !== null && line !== null) {
     const file = vscode.Uri.parse(uri);
-    await vscode.window.showTextDocument(file, { viewColumn: columnFor(file), selection: new vscode.Range(line, 0, line, 0) });
+    await vscode.window.showTextDocument(file, {
+      viewColumn: columnFor(file),
+      selection: new vscode.Range(line, 0, line, 0),
+    });
   }
 }
