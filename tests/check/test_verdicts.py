@@ -55,7 +55,8 @@ def test_a_test_that_hangs_or_overflows_fails_alone(workspace, tmp_path):
 
     checked = workspace.checking.check(tests=True, seconds=3)
 
-    assert [(test.member, test.outcome) for test in checked.tests] == [
+    tests = sorted(checked.tests, key=lambda test: test.member)
+    assert [(test.member, test.outcome) for test in tests] == [
         ("Sums.Adds()", "passed"),
         ("Sums.Errs()", "failed"),
         ("Sums.Hangs()", "failed"),
@@ -63,7 +64,7 @@ def test_a_test_that_hangs_or_overflows_fails_alone(workspace, tmp_path):
         ("Sums.Stays(int)", "passed"),
         ("Sums.Stays(int)", "passed"),
     ]
-    assert ["left: 3" in checked.tests[1].message, "overflow" in checked.tests[3].message] == [True, True]
+    assert ["left: 3" in tests[1].message, "overflow" in tests[3].message] == [True, True]
     assert [(each.tests_passing, each.tests_total) for each in workspace.porting.status().modules] == [(2, 5)]
     edit(tmp_path / "rust/src/sums.rs", "value.abs()", "value")
     assert workspace.porting.status().modules[0].tests_passing == 0

@@ -123,6 +123,14 @@ def _pin_operands(cx: Scope, node: b.Assign, twice: bool = False) -> None:
             )
         elif twice and isinstance(part, b.Local):
             cx.pinned[part] = expressions.lower(cx, part).but(movable=False)
+    holder = node.target.receiver if isinstance(node.target, b.FieldRef) and node.compound else None
+    if isinstance(holder, b.Local) and _is_optional_handle(cx, holder):
+        cx.pinned[holder] = expressions.lower(cx, holder).but(movable=False)
+
+
+def _is_optional_handle(cx: Scope, part: b.Expr) -> bool:
+    """Unwrapping it at its last use would move it, and a cell names it once to read and once to write."""
+    return cx.shape(part).optional and cx.types.is_handle(cx.shape(part))
 
 
 def snapshot(cx: Scope, part: b.Expr) -> Value:

@@ -12,6 +12,7 @@ class Feed : IEnumerable<int>
 class Meter
 {
     int reads;
+    public int Uses;
     public int Read() => Interlocked.Increment(ref reads);
     public bool Reset(string text) => int.TryParse(text, out reads);
 }
@@ -54,6 +55,10 @@ class Program
 
         Meter meter = new Meter(), same = meter;
         Console.WriteLine($"{meter.Read()} {same.Read()} {same.Reset("7")} {meter.Read()}");
+
+        Meter? found = new List<Meter> { meter }.Find(each => each.Uses == 0);
+        found.Uses++;
+        Console.WriteLine(meter.Uses);
 
         foreach (Tree tree in new Tree[] { new Leaf(), new Pair() }) Console.WriteLine(tree.Accept(new Namer()));
         Form form = new Claim();

@@ -215,8 +215,8 @@ def _static(cx: Context, owner: Type, name: str, types: tuple[Type, ...], called
         found = typenames.nested(cx.scope, owner, name, types)
         found = found or intrinsics.static_property(cx, owner.written or owner.name, owner.arguments, name)
         for each in [] if found else relations.supertypes(cx, owner) if owner.kind == "parameter" else [owner]:
-            for candidate in candidates.of_library(cx, each, name, "property", static=True):
-                return candidate.apply(None, [])
+            if offered := candidates.of_library(cx, each, name, "property", static=True):
+                return min(offered, key=lambda candidate: candidate.generality).apply(None, [])
         found = found or _extension_property(cx, owner, None, name)
     return found or Group(name, types, owners=(owner,))
 

@@ -31,8 +31,7 @@ class Traits(Requirements):
         """Those whose values need not be cases."""
         removals = (n for n in flow.outline.everything() if isinstance(n, b.Binary) and n.operator == "-")
         self._unsubscribes = any(node.type.kind == "delegate" for node in removals)
-        calls = (n.entry.name for n in flow.outline.everything() if isinstance(n, b.LibraryCall))
-        self.minds_nan = not {"NaN", "IsNaN", "IsFinite"}.isdisjoint(calls)
+        self.minds_nan = any(map(_expects_nan, flow.outline.everything()))
         """It expects NaN, which `Equals` finds equal to itself and Rust does not."""
         self._objects: dict[str, Shape] = {}
         self.entries: dict[b.LibraryCall, Entry] = {}
@@ -297,6 +296,15 @@ class Traits(Requirements):
                 part.type.kind in ("primitive", "string", "tuple") or part.type.is_enum for part in shape.parts()
             )
         return self.has(shape, trait)
+
+
+def _expects_nan(node: b.Node) -> bool:
+    if isinstance(node, b.Intrinsic):
+        return node.name == "equals" and node.arguments[0].type.is_float
+    if not isinstance(node, b.LibraryCall):
+        return False
+    compares = node.entry.name == "Equals" and node.entry.owner.name in ("float", "double")
+    return compares or node.entry.name in ("NaN", "IsNaN", "IsFinite")
 
 
 def _values(enum: TypeSymbol) -> set[object]:
