@@ -53,7 +53,7 @@ def test_people_get_tables(tmp_path):
     assert "Bank/Account.cs:9" in converted
     table = run(tmp_path, "status", "--members").stdout
     assert "3/4 (75%)" in table
-    assert "rust/src/account.rs Account::total" in table
+    assert "rust/src/account.rs:9 Account::total" in table
     assert run(tmp_path, "suggest", "Bank/Account.cs:5").stdout.startswith("// translation, score 0.90")
 
 

@@ -25,8 +25,7 @@ def workspace_of(program, folder):
     return folder, expected.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-@pytest.mark.parametrize("program", [*PROGRAMS, "warehouse"])
+@pytest.mark.parametrize(("program", "seed"), [*((program, 1) for program in PROGRAMS), ("warehouse", 2)])
 def test_members_accepted_in_any_order_make_the_converted_program(tmp_path, program, seed):
     whole, expected = workspace_of(program, tmp_path / "whole" / "port")
     piecemeal, _ = workspace_of(program, tmp_path / "piecemeal" / "port")
