@@ -30,7 +30,7 @@ server.feature("empty")(lambda params: None)
 server.start_io()
 """
 _ROUND_TRIP = "empty round trip"
-_SECONDS_OF_EDITS = 120
+_SECONDS_OF_EDITS = 60
 _PATIENCE = 3600
 _EDITS_TO_GROW = 10_000
 _Request = Callable[[Client, Path, Member], None]
@@ -137,9 +137,8 @@ def edit(folder: Path) -> Iterator[Row]:
     def row(work: str, measured: float, target: float | None = None) -> Row:
         return Row(work, measured, empty, _ROUND_TRIP, target)
 
-    quick = sum(each < cold / 4 for each in any_kind)
     yield row("A member's Rust, first request", cold)
-    yield row(f"After an edit of any kind, p95 of {len(any_kind)} ({quick} kept the analysis)", p95(any_kind), 100)
+    yield row(f"After an edit of any kind, p95 of {len(any_kind)}", p95(any_kind), 100)
     yield row(f"After a new comment or a renamed local, p95 of {len(small)}", p95(small), 100)
     yield row("The same, median", median(small))
     yield row(f"The same with its edit of an empty crate, median of {len(placed)}", median(placed))
