@@ -38,6 +38,7 @@ USER_SETTINGS = {
     "extensions.ignoreRecommendations": True,
     "security.workspace.trust.startupPrompt": "always",
 }
+TOPS = "elements => elements.map(element => element.getBoundingClientRect().top)"
 SHIPPING = """\
 namespace Warehouse;
 
@@ -176,8 +177,16 @@ class Workbench:
 
     def click_lens(self, name, title, index, of):
         """One of several with a title, counted from the top. The page holds them in any order."""
-        lenses = eventually(lambda: len(found := self.lens(name, title).all()) == of and found)
-        sorted(lenses, key=lambda lens: lens.bounding_box()["y"])[index].click()
+        lenses = self.lens(name, title)
+
+        def settled_tops():
+            """VS Code draws lenses again whenever the server has news."""
+            tops = lenses.evaluate_all(TOPS)
+            time.sleep(0.5)
+            return len(set(tops) - {0}) == len(tops) == of and tops == lenses.evaluate_all(TOPS) and tops
+
+        tops = eventually(settled_tops)
+        lenses.nth(tops.index(sorted(tops)[index])).click()
 
     def row(self, text):
         """Of a view in the side bar."""

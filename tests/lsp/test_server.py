@@ -10,7 +10,10 @@ PROGRESS = "autoclaude/progress"
 
 
 def wait_until_ported(client, count):
-    return client.wait_for(PROGRESS, lambda progress: progress["modules"][0]["members_ported"] == count)
+    """The news may come before or after the other messages that an edit causes."""
+    client.until(lambda: PROGRESS in client.latest)
+    client.until(lambda: client.latest[PROGRESS]["modules"][0]["members_ported"] == count)
+    return client.latest[PROGRESS]
 
 
 def suggest(client, path, text):

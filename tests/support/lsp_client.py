@@ -31,6 +31,7 @@ class Client:
         self._questions = {}
         self._replies = {}
         self.diagnostics = {}
+        self.latest = {}
         self.before_edit = lambda: None
         command = [sys.executable, "-m", "autoclaude", "serve"]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
@@ -192,6 +193,7 @@ class Client:
             self._replies[message["id"]] = message
             return
         self.received.append(message)
+        self.latest[method] = params
         if method == "textDocument/publishDiagnostics":
             self.diagnostics[Path(to_fs_path(params["uri"]))] = params["diagnostics"]
         elif method == "window/showMessageRequest":

@@ -27,7 +27,6 @@ from autoclaude.translate.build import method as method_call
 from autoclaude.translate.ordering import Operand
 from autoclaude.translate.ported import failures, invocations
 from autoclaude.translate.report import Unsupported
-from autoclaude.translate.rust_types import is_multicast
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, behind, made
 
@@ -242,7 +241,10 @@ def by_reference(cx: Scope, node: b.ByRef, target: Shape, after: list[rs.Node]) 
             return build.ref(value.code, mutable=True)
     is_own = isinstance(place, b.FieldRef) and isinstance(place.receiver, b.This | None)
     if is_own and isinstance(place, b.FieldRef) and _may_see_its_field(cx, node, place.field):
-        raise Unsupported("ref to a shared field, which the callee may also reach")
+        cx.report.note(
+            f"{place.field.name} is stored after the call, so code that the callee runs may read its old value.",
+            node.start,
+        )
     start = (
         defaults.required(cx, target)
         if node.out
@@ -272,10 +274,11 @@ def _may_see_its_field(cx: Scope, argument: b.ByRef, field: Field) -> bool:
     first = min((n.end for n in stores if cx.outline.variable(n.target) is parameter), default=None)
     pending, seen = [n for n in nodes if first is not None and n.start >= first], {call.method}
     for node in pending:
-        raises_event = isinstance(node, b.Invoke) and is_multicast(cx.shape(node.target))
-        if raises_event or (isinstance(node, b.FieldRef) and node.field is field):
+        if isinstance(node, b.FieldRef) and node.field is field:
             return True
-        for peer in cx.hierarchy.peers(node.method) if isinstance(node, b.Call) else ():
+        is_delegate = isinstance(node, b.Invoke) and node.target.type.kind == "delegate"
+        handlers = cx.shape(node.target).group.lambdas if isinstance(node, b.Invoke) and is_delegate else []
+        for peer in cx.hierarchy.peers(node.method) if isinstance(node, b.Call) else handlers:
             if peer not in seen:
                 seen.add(peer)
                 pending += cx.outline.nodes.get(peer, [])
