@@ -46,7 +46,7 @@ class Connection(LanguageServer):
         self.protocol.set_writer(StdoutWriter(outgoing))
         try:
             with suppress(BrokenPipeError, KeyboardInterrupt):
-                asyncio.run(self._listen(incoming))
+                sys.exit(asyncio.run(self._listen(incoming)))
         finally:
             if self._features:
                 self._features.close()
@@ -56,13 +56,19 @@ class Connection(LanguageServer):
         if not isinstance(error, JsonRpcException) or error.code == types.ErrorCodes.InternalError:
             logger.error("%s", error)
 
-    async def _listen(self, incoming: BinaryIO) -> None:
+    async def _listen(self, incoming: BinaryIO) -> str | int | None:
+        """Gives the exit status."""
         loop, ended = asyncio.get_running_loop(), asyncio.Event()
+        status: str | int | None = 0
 
         def take(body: bytes) -> None:
+            nonlocal status
             try:
                 if not ended.is_set() and not self._take(body):
                     ended.set()
+            except SystemExit as exit_:
+                status = exit_.code
+                ended.set()
             except Exception:
                 logger.exception("Could not handle a message")
 
@@ -75,6 +81,8 @@ class Connection(LanguageServer):
 
         threading.Thread(target=read, daemon=True).start()
         await ended.wait()
+        await _end_other_tasks()
+        return status
 
     def _take(self, body: bytes) -> bool:
         """Says whether to go on."""
@@ -104,6 +112,14 @@ class Connection(LanguageServer):
                 request_id = data.get("id") if isinstance(data, dict) else None
                 protocol.refuse(request_id, JsonRpcInvalidRequest("The message is no JSON-RPC 2.0 request."))
         return True
+
+
+async def _end_other_tasks() -> None:
+    """`asyncio.run` cancels each only once, and would wait for ever for one that goes on regardless."""
+    while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks, timeout=0.1)
 
 
 def _private_streams() -> tuple[BinaryIO, BinaryIO]:

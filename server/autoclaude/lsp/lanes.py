@@ -120,5 +120,7 @@ async def _show(connection: LanguageServer, title: str, job: Job, ended: asyncio
 
 async def is_set_within(event: asyncio.Event, seconds: float) -> bool:
     with suppress(TimeoutError):
-        await asyncio.wait_for(event.wait(), seconds)
+        # Not `wait_for`, which on Python 3.11 loses a cancellation that comes together with the event.
+        async with asyncio.timeout(seconds):
+            await event.wait()
     return event.is_set()
