@@ -1,4 +1,7 @@
-"""Converts a copy of any folder of C#, and prints how many members with a body have no gap and compile."""
+"""Converts a copy of any folder of C#, and prints how many members with a body have no gap and compile.
+
+A member whose signature or code has a value of a placeholder type counts as having a gap.
+"""
 
 import argparse
 import re
@@ -14,6 +17,10 @@ from pathlib import Path
 
 from autoclaude.check.amending import CONSTRUCT
 from autoclaude.check.verdicts import Tested
+from autoclaude.csharp.binder import bind
+from autoclaude.csharp.facts.shapes import library_type
+from autoclaude.csharp.types import Type
+from autoclaude.patterns.places import types_in
 from autoclaude.port.codebase import Codebase
 from autoclaude.port.files import Files
 from autoclaude.project.layout import Project
@@ -32,6 +39,15 @@ AT_A_GAP = ("not yet implemented", "previously been poisoned")
 class Outcome:
     module: str
     gaps: list[Gap]
+    uses_placeholder: bool
+
+    @property
+    def compiles(self) -> bool:
+        return not self.gaps
+
+    @property
+    def is_complete(self) -> bool:
+        return self.compiles and not self.uses_placeholder
 
     @property
     def was_offered(self) -> bool:
@@ -44,24 +60,38 @@ def has_body(member: Member) -> bool:
     return member.kind == "statements" or (member.kind != "type" and any(bodies))
 
 
+def is_placeholder(type_: Type) -> bool:
+    library = library_type(type_)
+    has_no_rust = type_.kind == "library" and not (library and (library.rust or library.kind == "sequence"))
+    return type_.kind == "unknown" or has_no_rust or any(map(is_placeholder, type_.arguments))
+
+
+def placeholder_users(codebase: Codebase) -> set[tuple[str, str]]:
+    program = bind({source.key: source.parsed for source in codebase.all_sources()})
+    methods = (method for symbol in program.types for method in symbol.methods)
+    return {(m.path, m.member.name) for m in methods if m.member and any(map(is_placeholder, types_in(m)))}
+
+
 def outcomes(copy: Path, gaps: Iterable[Gap]) -> Iterator[Outcome]:
     by_file = defaultdict(list)
     for gap in gaps:
         by_file[gap.file].append(gap)
     codebase = Codebase(Project.find(copy), Files(), {})
+    users = placeholder_users(codebase)
     for module in codebase.modules:
         for source in codebase.readable(module.files):
             for member in filter(has_body, source.members):
-                yield Outcome(
-                    module.name, [g for g in by_file[source.shown] if member.line <= g.line <= member.end_line]
-                )
+                own = [gap for gap in by_file[source.shown] if member.line <= gap.line <= member.end_line]
+                yield Outcome(module.name, own, (source.key, member.name) in users)
 
 
 def print_shares(name: str, found: list[Outcome]) -> None:
-    good, offered = sum(not each.gaps for each in found), sum(each.was_offered for each in found)
+    good, offered = sum(each.is_complete for each in found), sum(each.was_offered for each in found)
+    compiling = sum(each.compiles for each in found)
     print(
         f"{name}: {good} of {len(found)} have no gap and compile ({good / max(len(found), 1):.1%}); "
-        f"{offered - good} of {offered} offered as complete did not compile ({(offered - good) / max(offered, 1):.1%})"
+        f"{compiling - good} more compile, but use a placeholder; {offered - compiling} of {offered} "
+        f"offered as complete did not compile ({(offered - compiling) / max(offered, 1):.1%})"
     )
 
 
@@ -78,7 +108,7 @@ def print_causes(heading: str, found: Iterable[Outcome], shown: int) -> None:
 def print_unchecked(found: list[Outcome], gaps: Iterable[Gap], rust: Path) -> bool:
     """Gives whether every file parses."""
     faults = sum(gap.construct == "internal error" for gap in gaps)
-    print(f"Members with a body: {sum(not each.gaps for each in found)} of {len(found)} have no gap")
+    print(f"Members with a body: {sum(each.is_complete for each in found)} of {len(found)} have no gap")
     files = sorted(rust.rglob("*.rs"))
     broken = [file for file in files if not parses(file.read_text(encoding="utf-8"))]
     print(f"Internal errors: {faults}. Rust files that parse: {len(files) - len(broken)} of {len(files)}")

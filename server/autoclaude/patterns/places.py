@@ -92,7 +92,7 @@ class Places:
     def of_type(self, csharp: str) -> list[Span]:
         """The declarations whose signature or code has a value of that type, whatever its type arguments."""
         name = canonical(csharp.partition("<")[0].rpartition(".")[2].strip("?[], "))
-        found = (each for each in declarations(self.program) if any(_has(type_, name) for type_ in _types(each)))
+        found = (each for each in declarations(self.program) if any(_has(type_, name) for type_ in types_in(each)))
         return sorted({Span(each.path, each.member.start, each.member.end) for each in found if each.member})
 
     def of_name(self, name: str) -> list[Span]:
@@ -115,7 +115,7 @@ def code_of(declaration: Declaration) -> Iterator[b.Node]:
     return (node for root in roots if root is not None for node in b.walk(root))
 
 
-def _types(declaration: Declaration) -> Iterator[Type]:
+def types_in(declaration: Declaration) -> Iterator[Type]:
     if isinstance(declaration, Field):
         yield declaration.type
     elif isinstance(declaration, Method):
