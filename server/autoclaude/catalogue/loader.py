@@ -1,11 +1,12 @@
 """Loads the built-in catalogue from `grammars/catalogue/`."""
 
+import pickle
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -53,23 +54,42 @@ class Area:
 
 
 class Catalogue:
+    """An area's entries stay pickled until one is asked for, since a command needs few of the areas."""
+
     def __init__(self, areas: Iterable[Area]) -> None:
-        self.areas: Sequence[Area] = tuple(areas)
+        areas = list(areas)
         self.types: Mapping[str, LibraryType] = _unique(
             (area, type_key(declared.name, len(declared.parameters)), declared)
-            for area in self.areas
+            for area in areas
             for declared in area.types
         )
-        self.entries: Sequence[Entry] = tuple(
-            _unique((area, entry.id, entry) for area in self.areas for entry in area.entries).values()
-        )
-        self._members: dict[tuple[str, str], list[Entry]] = {}
-        for entry in self.entries:
-            self._members.setdefault((entry.owner.name, entry.name), []).append(entry)
+        entries = _unique((area, entry.id, entry) for area in areas for entry in area.entries).values()
+        self.owners = frozenset((entry.owner.name, len(entry.owner.arguments)) for entry in entries)
+        """The name and arity of each type that has entries."""
+        self.constant_types = frozenset(p.type.name for entry in entries for p in entry.parameters if p.constant)
+        self._packed = [pickle.dumps(area, pickle.HIGHEST_PROTOCOL) for area in areas]
+        self._unpacked: dict[int, Area] = {}
+        self._places: dict[tuple[str, str], list[tuple[int, int]]] = {}
+        for number, area in enumerate(areas):
+            for position, entry in enumerate(area.entries):
+                self._places.setdefault((entry.owner.name, entry.name), []).append((number, position))
+
+    @cached_property
+    def areas(self) -> Sequence[Area]:
+        return tuple(map(self._area, range(len(self._packed))))
+
+    @cached_property
+    def entries(self) -> Sequence[Entry]:
+        return tuple(entry for area in self.areas for entry in area.entries)
 
     def members(self, owner_name: str, member_name: str) -> Sequence[Entry]:
         """The overloads, in the files' order. The owner's name is bare: `List`, `string`, `[]`."""
-        return self._members.get((owner_name, member_name), ())
+        places = self._places.get((owner_name, member_name), ())
+        return tuple(self._area(number).entries[position] for number, position in places)
+
+    def _area(self, number: int) -> Area:
+        # Two threads must end up with the same entries.
+        return self._unpacked.get(number) or self._unpacked.setdefault(number, pickle.loads(self._packed[number]))
 
 
 def type_key(name: str, arity: int) -> str:

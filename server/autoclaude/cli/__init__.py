@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from autoclaude.caches import compiled_once
+from autoclaude.interpreter import heavy
 
 __all__ = ["main"]
 
@@ -26,13 +27,24 @@ def main() -> None:
 
 
 def _run() -> None:
-    # An editor waits for this one, and typer would take a fifth of that time to find that it has no options.
-    if sys.argv[1:] in (["serve"], ["serve", "--stdio"]):
-        serve_in(Path.cwd())
-    else:
-        from autoclaude.cli import app
+    """Editors wait for two of the commands. In their plain forms they skip typer, which is a fifth of that wait."""
+    given = sys.argv[1:]
+    match given if given[:1] == ["-C"] else ["-C", ".", *given]:
+        case [_, ".", "serve", *rest] if rest in ([], ["--stdio"]):
+            serve_in(Path.cwd())
+        case [_, directory, "suggest", "--code", code, *rest] if rest in ([], ["--json"]):
+            _suggest_code(directory, code, as_json=bool(rest))
+        case _:
+            from autoclaude.cli import app
 
-        app.main()
+            app.main()
+
+
+@heavy
+def _suggest_code(directory: str, code: str, *, as_json: bool) -> None:
+    from autoclaude.cli.suggesting import suggest_code
+
+    suggest_code(directory, code, as_json)
 
 
 def serve_in(folder: Path) -> None:

@@ -10,8 +10,8 @@ from rich.syntax import Syntax
 from rich.table import Table
 from rich.text import Text
 
-from autoclaude.cli.context import folder, resolved, workspace
-from autoclaude.cli.output import AsJson, console, counted, plain, print_json, print_table, progress_bar, say, warn
+from autoclaude.cli.context import AsJson, folder, resolved, workspace
+from autoclaude.cli.output import console, counted, plain, print_json, print_table, progress_bar, say, warn
 from autoclaude.learn.adoption.reports import Adoption, OneSided, Review, ReviewedPair, ReviewMark
 
 _ROWS_SHOWN = 10

@@ -9,8 +9,8 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli.context import folder, resolved, workspace
-from autoclaude.cli.output import AsJson, counted, print_json, print_some, print_table, say
+from autoclaude.cli.context import AsJson, folder, resolved, workspace
+from autoclaude.cli.output import counted, print_json, print_some, print_table, say
 from autoclaude.cli.tasks import TaskId
 from autoclaude.project.files import check_output, write_atomically
 

@@ -1,18 +1,15 @@
-"""The `autoclaude` command: its options, `init` and `serve`, and how it ends."""
+"""The `autoclaude` command: its options, `init` and `serve`."""
 
-import io
-import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from autoclaude.cli import serve_in
 from autoclaude.cli.commands import OnDemand
-from autoclaude.cli.context import folder
-from autoclaude.cli.output import AsJson, complain, print_json, say
-from autoclaude.errors import AutoClaudeError
-from autoclaude.resources import version
+from autoclaude.cli.context import AsJson, folder
+from autoclaude.cli.output import print_json, say
+from autoclaude.cli.running import reporting_failures, starting_folder
+from autoclaude.resources import VERSION
 from autoclaude.workspace import Workspace
 
 app = typer.Typer(
@@ -28,7 +25,7 @@ app = typer.Typer(
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        say(f"autoclaude {version()}")
+        say(f"autoclaude {VERSION}")
         raise typer.Exit
 
 
@@ -41,7 +38,7 @@ def _options(
     ] = False,
 ) -> None:
     """A translation memory for porting C# to Rust."""
-    context.obj = Path(directory).expanduser().absolute()
+    context.obj = starting_folder(directory)
 
 
 @app.command()
@@ -78,22 +75,5 @@ def serve(
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # On Windows a pipe has a legacy code page, and Rust is UTF-8.
-            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
-    try:
+    with reporting_failures():
         app(prog_name="autoclaude")
-    except AutoClaudeError as error:
-        _fail(str(error))
-    except UnicodeEncodeError as error:
-        _fail(f"{error.object!a} cannot be spelled in this system's encoding, {error.encoding}. Set PYTHONUTF8=1.")
-    except OSError as error:
-        _fail(f"{error.filename or 'A file'} cannot be used: {error.strerror}. Check the path and its permissions.")
-
-
-def _fail(message: str) -> None:
-    if "--json" in sys.argv[1:]:
-        print_json({"error": message})
-    complain("error", "bold red", message)
-    sys.exit(1)

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli.context import workspace
-from autoclaude.cli.output import AsJson, counted, print_json, say
+from autoclaude.cli.context import AsJson, workspace
+from autoclaude.cli.output import counted, print_json, say
 from autoclaude.port.reports import CompileError
 
 _SHOWN = 10

@@ -1,11 +1,14 @@
-"""What every command shares: the folder that it runs in, and its workspace."""
+"""What every command shares: `--json`, the folder that it runs in, and its workspace."""
 
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from autoclaude.cli.output import warn, warned
+from autoclaude.cli.running import opened
 from autoclaude.workspace import Workspace
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def folder(context: typer.Context) -> Path:
@@ -20,8 +23,4 @@ def resolved(context: typer.Context, path: str) -> Path:
 
 
 def workspace(context: typer.Context, *, trial: bool = False) -> Workspace:
-    opened = Workspace(folder(context), trial=trial)
-    warned.clear()
-    context.call_on_close(opened.close)
-    context.call_on_close(lambda: warn(opened.keeping.parting_warnings()))
-    return opened
+    return context.with_resource(opened(folder(context), trial=trial))

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli.context import resolved, workspace
-from autoclaude.cli.output import AsJson, counted, print_json, progress_bar, say, warn
+from autoclaude.cli.context import AsJson, resolved, workspace
+from autoclaude.cli.output import counted, print_json, progress_bar, say, warn
 
 _EXAMPLE_LENGTH = 100
 

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli.context import workspace
-from autoclaude.cli.output import AsJson, counted, print_json, print_some, say, warn
+from autoclaude.cli.context import AsJson, workspace
+from autoclaude.cli.output import counted, print_json, print_some, say, warn
 from autoclaude.errors import AutoClaudeError
 from autoclaude.learn.refreshing import Impact
 

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli.context import folder, workspace
+from autoclaude.cli.context import AsJson, folder, workspace
 from autoclaude.cli.impact import DryRun, NoRefresh, report
-from autoclaude.cli.output import AsJson, counted, print_json, say
+from autoclaude.cli.output import counted, print_json, say
 from autoclaude.errors import AutoClaudeError
 from autoclaude.learn.keeping import Learned
 from autoclaude.learn.verifying import Replayed

@@ -1,18 +1,16 @@
 """Prints results for people and for programs. Text from the user's code is never read as markup."""
 
 import json
+import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import Annotated
+from typing import TYPE_CHECKING, TextIO
 
-import typer
-from rich import box
-from rich.console import Console, RenderableType
-from rich.text import Text
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
 
 ROWS_SHOWN = 10
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -23,7 +21,15 @@ warned: set[str] = set()
 """What this command has warned of already."""
 
 
-def console(*, stderr: bool = False) -> Console:
+def is_styled(stream: TextIO) -> bool:
+    """Whether rich would colour it. Plain lines do without rich, which is slow to import."""
+    may_be = stream.isatty() or "FORCE_COLOR" in os.environ or "TTY_COMPATIBLE" in os.environ
+    return may_be and console(stderr=stream is sys.stderr).is_terminal
+
+
+def console(*, stderr: bool = False) -> "Console":
+    from rich.console import Console
+
     result = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
     if not result.is_terminal:
         result.width = _PIPE_WIDTH
@@ -36,11 +42,20 @@ def plain(text: str) -> str:
 
 
 def say(text: str = "", style: str = "") -> None:
-    console().print(Text(plain(text), style), soft_wrap=True)
+    _print_line(sys.stdout, plain(text), style)
 
 
 def complain(label: str, style: str, message: str) -> None:
-    console(stderr=True).print(Text.assemble((f"{label}: ", style), plain(message)), soft_wrap=True)
+    _print_line(sys.stderr, f"{label}: ", style, plain(message))
+
+
+def _print_line(stream: TextIO, styled: str, style: str, rest: str = "") -> None:
+    if is_styled(stream):
+        from rich.text import Text
+
+        console(stderr=stream is sys.stderr).print(Text.assemble((styled, style), rest), soft_wrap=True)
+    else:
+        print((styled + rest).expandtabs(), file=stream, flush=True)
 
 
 def warn(warnings: Iterable[str]) -> None:
@@ -58,8 +73,10 @@ def _is_record(value: object) -> bool:
     return hasattr(value, "__dataclass_fields__")
 
 
-def print_table(headers: Sequence[str], rows: Iterable[Sequence[RenderableType | int]]) -> None:
+def print_table(headers: Sequence[str], rows: Iterable[Sequence["RenderableType | int"]]) -> None:
+    from rich import box
     from rich.table import Table
+    from rich.text import Text
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for header in headers:

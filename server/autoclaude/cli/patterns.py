@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from autoclaude.cli import learning
-from autoclaude.cli.context import workspace
+from autoclaude.cli.context import AsJson, workspace
 from autoclaude.cli.impact import DryRun, NoRefresh, report
-from autoclaude.cli.output import AsJson, print_json, print_some, print_table, say
+from autoclaude.cli.output import print_json, print_some, print_table, say
 from autoclaude.learn.browsing import Listed
 from autoclaude.learn.concordance import Hit
 from autoclaude.learn.outcomes import VERDICTS

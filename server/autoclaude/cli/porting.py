@@ -1,4 +1,4 @@
-"""`suggest`, `convert` and `status`."""
+"""`suggest` and `convert`."""
 
 import re
 import sys
@@ -8,13 +8,11 @@ from typing import Annotated
 import typer
 
 from autoclaude.cli.checking import print_errors
-from autoclaude.cli.context import resolved, workspace
+from autoclaude.cli.context import AsJson, resolved, workspace
 from autoclaude.cli.output import (
     ROWS_SHOWN,
-    AsJson,
-    console,
     counted,
-    plain,
+    is_styled,
     print_json,
     print_rest,
     print_some,
@@ -23,7 +21,8 @@ from autoclaude.cli.output import (
     say,
     warn,
 )
-from autoclaude.port.reports import Conflict, Conversion, NewCrate, Suggestion
+from autoclaude.cli.suggesting import print_suggestions, spelled_conflict
+from autoclaude.port.reports import Conflict, Conversion, NewCrate
 from autoclaude.port.selection import Lines
 
 _LOCATION = re.compile(r"(?P<file>.+?)(?::(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?)?", re.DOTALL)
@@ -48,26 +47,12 @@ def suggest(
     else:
         file, lines = _location(location or "")
         result = workspace(context).porting.suggest(resolved(context, file), lines)
-    if as_json:
-        return print_json(result)
-    warn(result.warnings)
-    if not result.suggestions:
-        say("There is no C# to translate there. Choose a member, some statements or an expression.")
-    for number, suggestion in enumerate(result.suggestions):
-        if number:
-            say()
-        _print_suggestion(suggestion)
-    warn(map(_spelled, result.conflicts))
-    return None
-
-
-def _spelled(conflict: Conflict) -> str:
-    return f"{conflict.file}:{conflict.line}: {conflict.member}: {conflict.text}"
+    print_suggestions(result, as_json)
 
 
 def print_conflicts(conflicts: list[Conflict]) -> None:
     heading = "Accepted signatures that no longer suit the C# (convert these members and their callers again):"
-    print_some(heading, [_spelled(conflict) for conflict in conflicts])
+    print_some(heading, [spelled_conflict(conflict) for conflict in conflicts])
 
 
 def _location(text: str) -> tuple[str, Lines | None]:
@@ -80,25 +65,6 @@ def _location(text: str) -> tuple[str, Lines | None]:
     if not 1 <= lines.first <= lines.last:
         raise typer.BadParameter("Lines count from 1, and the first may not come after the last.")
     return match["file"], lines
-
-
-def _print_suggestion(suggestion: Suggestion) -> None:
-    remarks = [
-        f"{suggestion.kind}, score {suggestion.score:.2f}: {suggestion.explanation}",
-        *(f"gap at line {gap.line}: {gap.construct}" for gap in suggestion.gaps),
-        *(f"note at line {note.line}: {note.text}" for note in suggestion.notes),
-        *suggestion.differences,
-    ]
-    for line in "\n".join(remarks).split("\n"):
-        say(f"// {line}", "dim")
-    uses = "".join(f"use {path};\n" for path in suggestion.imports)
-    rust = f"{uses}\n{suggestion.rust}".strip()
-    if console().is_terminal:
-        from rich.syntax import Syntax
-
-        console().print(Syntax(plain(rust), "rust", theme="ansi_dark", word_wrap=True))
-    else:
-        print(rust)
 
 
 def convert(
@@ -154,7 +120,7 @@ def _offer_crates(context: typer.Context, wanted: list[NewCrate]) -> None:
     say("\nThe new Rust needs crates that your manifests do not have:", "bold")
     for each in wanted:
         say(f"  {each.manifest}: {each.name} = {each.value}")
-    if sys.stdin.isatty() and console().is_terminal and typer.confirm("Add them?"):
+    if sys.stdin.isatty() and is_styled(sys.stdout) and typer.confirm("Add them?"):
         workspace(context).porting.add_crates(wanted)
     else:
         say("They were not added. Add them yourself, or convert again with --add-crates.")

@@ -8,9 +8,8 @@ import typer
 from rich.console import RenderableType
 from rich.text import Text
 
-from autoclaude.cli.context import resolved, workspace
+from autoclaude.cli.context import AsJson, resolved, workspace
 from autoclaude.cli.output import (
-    AsJson,
     complain,
     counted,
     print_json,

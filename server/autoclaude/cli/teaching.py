@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli.context import workspace
+from autoclaude.cli.context import AsJson, workspace
 from autoclaude.cli.impact import DryRun, NoRefresh, report
-from autoclaude.cli.output import AsJson, print_json, print_table, say
+from autoclaude.cli.output import print_json, print_table, say
 
 types = typer.Typer(help="Choose the Rust type for a C# type.", no_args_is_help=True)
 conventions = typer.Typer(help="Read and change the port's choices in conventions.toml.", no_args_is_help=True)

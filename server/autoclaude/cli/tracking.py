@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from autoclaude.cli.context import folder, workspace
-from autoclaude.cli.output import AsJson, counted, print_json, print_table, say, warn
+from autoclaude.cli.context import AsJson, folder, workspace
+from autoclaude.cli.output import counted, print_json, print_table, say, warn
 from autoclaude.cli.status import print_members
 from autoclaude.port.ledger.order import Step
 from autoclaude.port.ledger.targets import is_rust

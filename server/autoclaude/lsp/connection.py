@@ -17,7 +17,7 @@ from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 
 from autoclaude.lsp.protocol import Protocol, converter, repair_documents
-from autoclaude.resources import version
+from autoclaude.resources import VERSION
 
 if TYPE_CHECKING:
     from autoclaude.lsp.server import Server
@@ -34,7 +34,7 @@ class Connection(LanguageServer):
 
     def __init__(self, folder: Path) -> None:
         repair_documents()
-        super().__init__("autoclaude", version(), protocol_cls=Protocol, converter_factory=converter)
+        super().__init__("autoclaude", VERSION, protocol_cls=Protocol, converter_factory=converter)
         self._folder = folder
         self._features: Server | None = None
 

@@ -11,7 +11,7 @@ from autoclaude.mcp.notes import NoteTools
 from autoclaude.mcp.porting import PortingTools
 from autoclaude.mcp.session import Session
 from autoclaude.mcp.tasks import TaskTools
-from autoclaude.workspace import version
+from autoclaude.resources import VERSION
 
 _Tools = list[Callable[..., object]]
 _INSTRUCTIONS = """\
@@ -22,7 +22,7 @@ Look in find_notes before deciding a convention, and record what you decide with
 
 
 def create_server(session: Session) -> MCPServer:
-    server = MCPServer("autoclaude", version=version(), instructions=_INSTRUCTIONS, log_level="WARNING")
+    server = MCPServer("autoclaude", version=VERSION, instructions=_INSTRUCTIONS, log_level="WARNING")
     porting, notes, tasks = PortingTools(session), NoteTools(session), TaskTools(session)
     reading: _Tools = [porting.port_status, porting.get_brief, porting.suggest_rust, notes.find_notes]
     reading += [tasks.list_tasks, tasks.agent_profiles]

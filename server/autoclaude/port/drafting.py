@@ -21,7 +21,7 @@ from autoclaude.port.reports import Suggestion
 from autoclaude.port.segments import remember_edits, rust_of, with_recalled
 from autoclaude.port.translators import TranslatorCache
 from autoclaude.project.conventions import load_conventions
-from autoclaude.resources import version
+from autoclaude.resources import VERSION
 from autoclaude.rust.index_tokens import code
 from autoclaude.translate.contract import Gap, Inputs, MemberDraft, Note, Unit
 from autoclaude.translate.translator import Translator
@@ -153,7 +153,7 @@ class Drafting:
 
 
 def _digest(inputs: Inputs) -> str:
-    choices_made = (version(), inputs.lessons, inputs.mappings, inputs.conventions)
+    choices_made = (VERSION, inputs.lessons, inputs.mappings, inputs.conventions)
     digest = hashlib.sha256(repr((choices_made, inputs.names, inputs.ported)).encode(errors="replace"))
     for unit in inputs.units:
         digest.update(f"\0{unit.path}\0".encode(errors="replace") + unit.parsed.digest)

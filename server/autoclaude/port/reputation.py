@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
-from statistics import mean
 
 from autoclaude.memory import values
 from autoclaude.memory.store import Memory
@@ -55,7 +54,8 @@ def _weighed(drafting: Drafting, ranking: Ranking, suggestion: Suggestion) -> Su
         return suggestion
     lessons = drafting.inputs.lessons
     taught = {lesson.id: rivals_of(lesson, lessons) for lesson in lessons if lesson.id in suggestion.patterns}
-    record = mean(min(ranking.record(each, taught.get(each, ())).score, 1) for each in taught or suggestion.patterns)
+    scores = [min(ranking.record(each, taught.get(each, ())).score, 1) for each in taught or suggestion.patterns]
+    record = sum(scores) / len(scores)
     return replace(suggestion, score=round(suggestion.score * (1 + _SWAY * (record - NEUTRAL_SCORE)), 3))
 
 

@@ -11,6 +11,7 @@ from autoclaude.rust.crates import outside_traits, package_name, trait_methods
 from autoclaude.rust.mentions import Mentions, mentions, names_under, tokens
 from autoclaude.rust.support_source import Import, Item, Piece, read_source
 
+_FOLDER = GRAMMARS / "dotnet"
 # Items are chosen by name, so a field or a namesake method may stay unused.
 _HEADER = "//! What .NET does differently from Rust, as far as this crate needs it.\n\n#![allow(dead_code)]"
 
@@ -30,15 +31,23 @@ def support_module(rust_texts: Iterable[str]) -> Support:
 
 def trait_for_method(name: str) -> str | None:
     """The path to import where a template calls this method."""
-    trait = _built_in().trait_by_method.get(name)
+    trait = _trait_by_method().get(name)
     return f"crate::dotnet::{trait}" if trait else outside_traits().get(name)
 
 
 @cache
 def _built_in() -> "SupportLibrary":
-    folder = GRAMMARS / "dotnet"
-    sources = [*sorted(folder.iterdir()), *sorted(GRAMMARS.glob("*.toml")), *code_of("rust")]
-    return cached("dotnet", sources, lambda: SupportLibrary(folder))
+    return cached("dotnet", _sources(), lambda: SupportLibrary(_FOLDER))
+
+
+@cache
+def _trait_by_method() -> Mapping[str, str]:
+    """Kept apart, since a suggestion needs nothing else of the module."""
+    return cached("dotnet-traits", _sources(), lambda: _built_in().trait_by_method)
+
+
+def _sources() -> list[Path]:
+    return [*sorted(_FOLDER.iterdir()), *sorted(GRAMMARS.glob("*.toml")), *code_of("rust")]
 
 
 class SupportLibrary:

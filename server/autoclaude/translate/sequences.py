@@ -121,5 +121,4 @@ def on(template: str, value: Value) -> rs.Expr:
 
 def disposal(shape: Shape) -> str | None:
     """The template of a library type's `Dispose`."""
-    found = (entry for entry in load().entries if entry.name == "Dispose" and entry.owner.name == shape.type.name)
-    return next((entry.rust for entry in found), None)
+    return next((entry.rust for entry in load().members(shape.type.name, "Dispose")), None)

@@ -31,7 +31,6 @@ from autoclaude.translate.ported import limits
 from autoclaude.translate.ported.counterparts import Counterparts
 from autoclaude.translate.report import Part, Report, Unsupported
 from autoclaude.translate.rust_types import Types
-from autoclaude.workers import on_all_cores
 
 _log = logging.getLogger(__name__)
 _BYTES_FOR_WORKERS = 60_000
@@ -123,6 +122,8 @@ class Translator:
 
     def draft_ahead(self, paths: Sequence[str]) -> Iterator[str]:
         """Gives each path in turn. Meanwhile, if there is much to draft, the other cores draft those to come."""
+        from autoclaude.workers import on_all_cores  # multiprocessing is slow to import
+
         waiting = [path for path in paths if path not in self._files]
         is_worth_it = sum(len(self._units[path].parsed.source) for path in waiting) > _BYTES_FOR_WORKERS
         if is_worth_it:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from autoclaude.memory.store import Memory
 from autoclaude.project.layout import Project
 from autoclaude.project.roots import Roots
-from autoclaude.resources import version
 from autoclaude.workspace.trial import TrialWiring
 from autoclaude.workspace.wiring import Wiring
 
@@ -29,7 +28,7 @@ if TYPE_CHECKING:
     from autoclaude.workspace.tracking import Tracking
 
 
-__all__ = ["Workspace", "version"]
+__all__ = ["Workspace"]
 
 
 class Workspace:

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from autoclaude.check.errors import shown
-from autoclaude.check.repair import Repairing
 from autoclaude.errors import AutoClaudeError
-from autoclaude.port import conflicts, conversion, selection, suggestions
+from autoclaude.port import conflicts, selection, suggestions
 from autoclaude.port.codebase import keys_of
 from autoclaude.port.files import undone_on_failure, write
 from autoclaude.port.ledger import Ledger
@@ -16,7 +14,6 @@ from autoclaude.port.progress import OnProgress, survey
 from autoclaude.port.reports import Conflict, Conversion, NewCrate, Progress, Suggestions
 from autoclaude.port.selection import Lines, Selection
 from autoclaude.project.modules import Modules
-from autoclaude.rust.compiling import require_cargo
 from autoclaude.workspace.wiring import Wiring
 
 
@@ -54,6 +51,12 @@ class Porting:
         add_crates: bool = False,
         on_progress: OnProgress | None = None,
     ) -> Conversion:
+        # A suggestion needs none of these.
+        from autoclaude.check.errors import shown
+        from autoclaude.check.repair import Repairing
+        from autoclaude.port import conversion
+        from autoclaude.rust.compiling import require_cargo
+
         if check:
             require_cargo()
         codebase = self._wiring.codebase()

@@ -53,8 +53,6 @@ _VARIABLE = re.compile(r"[A-Z]\d?|T[A-Z][a-z]\w*")
 class LibraryIndex:
     def __init__(self, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        self._owners = {(entry.owner.name, len(entry.owner.arguments)) for entry in catalogue.entries}
-        self.constant_types = {p.type.name for entry in catalogue.entries for p in entry.parameters if p.constant}
         self._types: dict[TypeName, Type] = {}
         self._overloads: dict[tuple[str, str], list[tuple[Entry, ...]]] = {}
 
@@ -72,7 +70,7 @@ class LibraryIndex:
         if declared and declared.same_as:
             stand_in = self.type(declared.same_as).substitute(dict(zip(declared.parameters, arguments, strict=True)))
             return replace(stand_in, written=name)
-        if declared or (name, len(arguments)) in _BUILT_IN or (name, len(arguments)) in self._owners:
+        if declared or (name, len(arguments)) in _BUILT_IN or (name, len(arguments)) in self.catalogue.owners:
             return Type("library", name, arguments)
         return None
 

@@ -163,7 +163,7 @@ def _suits(cx: Context, argument: Argument, slot: Slot, wanted: Type) -> bool:
 def _is_option(cx: Context, value: Expr) -> bool:
     """Whether it is one of the constants that select an overload, and so no number or text of unknown type."""
     names = constant_names(value) if isinstance(value, Unknown) else None
-    return any(name.partition(".")[0] in cx.library.constant_types for name in names or ())
+    return any(name.partition(".")[0] in cx.library.catalogue.constant_types for name in names or ())
 
 
 def constant_names(value: Expr) -> frozenset[str] | None:
