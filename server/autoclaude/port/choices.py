@@ -11,18 +11,19 @@ from autoclaude.project.conventions import flatten
 
 ADVICE = ("style", "preferences")
 """Tables with keys of the user's choosing, which agents' briefs quote and the translator does not read."""
+_SPELLING = ("out_parameters", "whole_floats", "changed_parameters", "reassignments", "aliases")
 _TOP = ("errors", "overflow", "properties", "getters", "field_prefixes", "error_type", "crates", "types", "members")
-_GENERAL = (*_TOP, *ADVICE)
+_GENERAL = (*_TOP, *_SPELLING, *ADVICE)
 _PACKAGE = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
 _SECTIONS = {
-    "types": ("ownership", "polymorphism", "errors", "properties", "getters", "fields"),
-    "members": ("errors", "parameters", "result"),
+    "types": ("ownership", "polymorphism", "errors", "properties", "getters", "fields", "out_parameters"),
+    "members": ("errors", "parameters", "result", "out_parameters"),
 }
 
 
 def check(conventions: Mapping[str, Any]) -> None:
     """Refuses a wrong value."""
-    Choices(conventions)
+    aliases = Choices(conventions).aliases
     for name in ADVICE:
         if not isinstance(conventions.get(name, {}), Mapping):
             raise AutoClaudeError(f"conventions.toml: {name} must be a table. Set a key in it, such as {name}.NAME.")
@@ -33,6 +34,8 @@ def check(conventions: Mapping[str, Any]) -> None:
         raise AutoClaudeError(
             'conventions.toml: crates must give a package name for each module, as in crates."My.Module" = "my-crate".'
         )
+    if not all(isinstance(rust, str) and is_rust_type(rust) for rust in aliases.values()):
+        raise AutoClaudeError('conventions.toml: aliases must give Rust types, as in aliases.Real = "crate::Float".')
     for prefix, table, known in _tables(conventions):
         typed = {key: table[key] for key in ("error_type", "result", "fields", "parameters") if key in table}
         for key, rust in flatten({key: value for key, value in typed.items() if key in known}, prefix):

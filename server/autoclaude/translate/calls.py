@@ -21,6 +21,7 @@ from autoclaude.translate import (
     operator_traits,
     ordering,
     places,
+    returned_parameters,
     signatures,
 )
 from autoclaude.translate.build import method as method_call
@@ -38,7 +39,8 @@ def call(cx: Scope, node: b.Call, mutable: bool = False) -> Value:
     if (operated := operator_traits.applied(cx, node)) is not None:
         return operated
     after: list[rs.Node] = []
-    operands = arguments(cx, method, node.arguments, after)
+    returned = returned_parameters.of(cx, method)
+    operands = returned_parameters.operands(cx, node) if returned else arguments(cx, method, node.arguments, after)
     if node.receiver is None or method.static or method.kind == "local":
         extra = functions.captured_arguments(cx, method) if method.kind == "local" else []
         for operand in operands if extra else ():
@@ -49,6 +51,8 @@ def call(cx: Scope, node: b.Call, mutable: bool = False) -> Value:
     if method.is_async and method not in cx.facts.closures.started and not method.is_iterator:
         return Value(code, shape)
     code = completed(cx, method, code, node, after)
+    if returned:
+        return returned_parameters.stored(cx, node, code)
     if cx.facts.borrows.is_fluent(method):
         return behind(code, shape)
     return made(code, shape).but(integer=cx.facts.integers.types.get(method, ""))
@@ -239,12 +243,7 @@ def by_reference(cx: Scope, node: b.ByRef, target: Shape, after: list[rs.Node]) 
         value = expressions.lower(cx, place, mutable=True)
         if value.optional == target.optional and not value.integer and value.form == "place":
             return build.ref(value.code, mutable=True)
-    is_own = isinstance(place, b.FieldRef) and isinstance(place.receiver, b.This | None)
-    if is_own and isinstance(place, b.FieldRef) and _may_see_its_field(cx, node, place.field):
-        cx.report.note(
-            f"{place.field.name} is stored after the call, so code that the callee runs may read its old value.",
-            node.start,
-        )
+    note_late_store(cx, node)
     start = (
         defaults.required(cx, target)
         if node.out
@@ -261,6 +260,16 @@ def by_reference(cx: Scope, node: b.ByRef, target: Shape, after: list[rs.Node]) 
         )
     after.extend(prelude)
     return rs.Unary("&mut", name)
+
+
+def note_late_store(cx: Scope, node: b.ByRef) -> None:
+    place = node.target
+    is_own = isinstance(place, b.FieldRef) and isinstance(place.receiver, b.This | None)
+    if is_own and isinstance(place, b.FieldRef) and _may_see_its_field(cx, node, place.field):
+        cx.report.note(
+            f"{place.field.name} is stored after the call, so code that the callee runs may read its old value.",
+            node.start,
+        )
 
 
 def _may_see_its_field(cx: Scope, argument: b.ByRef, field: Field) -> bool:

@@ -5,6 +5,7 @@ from typing import Any
 from autoclaude.csharp.facts.choices import pin_key
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Declaration, Field, Method, TypeSymbol
+from autoclaude.translate import returned_parameters
 from autoclaude.translate.ported import limits
 from autoclaude.translate.scope import Scope
 
@@ -93,7 +94,7 @@ def pin(cx: Scope, declaration: Declaration, into: dict[str, Any]) -> None:
             "integers": {p.name: integers[p] for p in declaration.parameters if p in integers},
             "literal": any(part.is_literal for part in shapes[-1].parts()),
             "fallible": declaration in cx.facts.throwing.fallible,
-        }
+        } | ({"returns_parameters": True} if returned_parameters.of(cx, declaration) else {})
     shared = {
         p.type.symbol.full_name for shape in shapes for p in shape.parts() if p.type.symbol is not None and p.shared
     }

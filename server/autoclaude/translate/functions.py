@@ -5,7 +5,17 @@ from dataclasses import replace
 from autoclaude.csharp.facts.outline import never_completes
 from autoclaude.csharp.symbols import Field, Method, TypeParameter, Variable
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, coercion, dispatch, lambdas, locals_, signatures, statements, statics
+from autoclaude.translate import (
+    build,
+    coercion,
+    dispatch,
+    lambdas,
+    locals_,
+    returned_parameters,
+    signatures,
+    statements,
+    statics,
+)
 from autoclaude.translate.build import call
 from autoclaude.translate.ported import failures, headers
 from autoclaude.translate.report import Unsupported
@@ -23,8 +33,7 @@ def function(cx: Scope, method: Method, name: str, prefix: str = "", extra: list
 
 def signature(cx: Scope, method: Method, name: str, extra: list[str] | None = None) -> str:
     receiver = signatures.bind_receiver(cx, method) if method.parent is None else []
-    parameters = [f"{signatures.bind_parameter(cx, p)}: {signatures.parameter_type(cx, p)}" for p in method.parameters]
-    parameters, result = headers.parameters(cx, method, parameters), headers.result_type(cx, method)
+    parameters, result = _header(cx, method)
     arrow = failures.arrow(cx, method, result) if result else signatures.arrow(cx, method)
     awaited = method.is_async and method not in cx.facts.closures.started and not method.is_iterator
     generics = cx.types.generics(type_parameters(cx, method), method)
@@ -36,6 +45,17 @@ def signature(cx: Scope, method: Method, name: str, extra: list[str] | None = No
     )
     spelled = ", ".join([*receiver, *parameters, *(extra or ())])
     return f"{'async ' * awaited}fn {name}{generics}({spelled}){arrow}{sized}"
+
+
+def _header(cx: Scope, method: Method) -> tuple[list[str], str | None]:
+    """Its parameters, and its result where that is not the usual one."""
+    if returned_parameters.of(cx, method):
+        return returned_parameters.header(cx, method)
+    parameters = [
+        f"{signatures.bind_parameter(cx, p)}: {signatures.aliased(cx, p, signatures.parameter_type(cx, p))}"
+        for p in method.parameters
+    ]
+    return headers.parameters(cx, method, parameters), headers.result_type(cx, method)
 
 
 def type_parameters(cx: Scope, method: Method) -> list[TypeParameter]:
@@ -57,6 +77,7 @@ def whole_body(cx: Scope, method: Method) -> rs.Block:
     fallible = method in cx.facts.throwing.fallible
     exit_ = Exit(cx.places.of(method), fallible, integer=cx.facts.integers.types.get(method, ""))
     exit_.converts_errors = failures.error_of(cx, method) is not None
+    exit_.returned = returned_parameters.of(cx, method)
     exit_.style = "fluent" if cx.facts.borrows.is_fluent(method) else ""
     with cx.leaving_by(exit_):
         try:
@@ -72,7 +93,11 @@ def whole_body(cx: Scope, method: Method) -> rs.Block:
 def body(cx: Scope, method: Method, inner: list[rs.Node]) -> rs.Block:
     assert method.body is not None
     opening = [*statics.initialization(cx, method), *inner, *boxed_parameters(cx, method)]
+    opening += returned_parameters.opening(cx, method)
     steps = statements.lower_all(cx, method.body.statements)
+    if cx.exit.returned and method.result.kind == "void" and not never_completes(method.body):
+        steps.append(statements.leave(cx, None))
+        return rs.Block((*opening, *steps))
     ends = cx.exit.fallible and cx.exit.shape.type.kind == "void" and not never_completes(method.body)
     return rs.Block((*opening, *steps), call("Ok", build.UNIT) if ends else None)
 

@@ -21,6 +21,7 @@ from autoclaude.translate import (
     std_traits,
     structs,
 )
+from autoclaude.translate.ported import manners
 from autoclaude.translate.report import Part
 from autoclaude.translate.rust_types import Types
 from autoclaude.translate.scope import Scope
@@ -48,6 +49,8 @@ def lower_declaration(cx: Scope, declaration: Declaration) -> list[Part]:
         if isinstance(first, rs.Function | rs.Constant):
             parts[0] = replace(parts[0], node=replace(first, header=heading + first.header))
     parts = [replace(part, node=_tidied(cx.finished(part.node))) for part in parts]
+    if isinstance(declaration, Method):
+        parts = [replace(part, node=manners.respelled(cx, declaration, part.node)) for part in parts]
     is_older = cx.types.crate_style.edition < 2024
     return [replace(part, node=without_let_chains(part.node)) for part in parts] if is_older else parts
 

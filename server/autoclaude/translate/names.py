@@ -184,6 +184,8 @@ class Names:
     def _spellings(self, method: Method) -> Iterator[str]:
         """From the plainest name to those that tell overloads apart."""
         stem = self._stem(method)
+        if suffix := self.ported.habits.naming.suffix(method):
+            yield f"{stem}_{suffix}"
         yield stem
         siblings = [each for each in self._overloads[method.owner, method.name, method.kind] if each is not method]
         fewest = min(siblings, key=lambda each: len(each.parameters), default=method)
@@ -203,6 +205,8 @@ class Names:
         match method.kind:
             case "constructor":
                 return "create" if self.hierarchy.styles[method.owner] == "exception" else "new"
+            case "method":
+                name = self.ported.habits.naming.stem(method, name)
             case "static_constructor":
                 return "initialize"
             case "operator":

@@ -60,6 +60,8 @@ class Exit:
     """The formatter, the object being made, or what an iterator yields to."""
     converts_errors: bool = False
     """Its error type is the user's own."""
+    returned: list[Variable] = field(default_factory=list)
+    """The `out` and `ref` parameters that it gives back."""
     frames: list[Breakable | Attempt | Cleanup] = field(default_factory=list)
 
 

@@ -109,6 +109,19 @@ def parameter_type(cx: Scope, parameter: Variable, shape: Shape | None = None) -
     return f"Option<{inner}>" if shape.optional else inner
 
 
+def aliased(cx: Scope, parameter: Variable, rust: str) -> str:
+    """The parameter's type, with the port's name for a number that the C# names by an alias."""
+    aliases, member = cx.facts.choices.aliases, cx.outline.owners[parameter].member
+    if not aliases or member is None or parameter.type.kind != "primitive":
+        return rust
+    listed = member.node.child_by_field_name("parameters")
+    for node in listed.named_children if listed and cx.outline.owners[parameter].parent is None else ():
+        name, written = node.child_by_field_name("name"), node.child_by_field_name("type")
+        if name and written and member.parsed.text(name) == parameter.name and member.parsed.text(written) in aliases:
+            return rust.replace(cx.types.bare(cx.places.of(parameter)), aliases[member.parsed.text(written)])
+    return rust
+
+
 def bind_parameter(cx: Scope, parameter: Variable) -> str:
     """Gives its pattern."""
     shape, name, passed = cx.places.of(parameter), cx.name(parameter), passing(cx, parameter)

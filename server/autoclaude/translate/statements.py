@@ -23,6 +23,7 @@ from autoclaude.translate import (
     locals_,
     loops,
     matching,
+    returned_parameters,
     switches,
 )
 from autoclaude.translate.build import call, method
@@ -220,7 +221,7 @@ def leave(cx: Scope, code: rs.Expr | None) -> rs.Expr:
     exit_ = cx.exit
     if exit_.style == "main" and code is not None:
         return rs.Jump("return") if build.integer_of(code) == 0 else call("std::process::exit", code)
-    code = code and headers.returned(cx, code)
+    code = returned_parameters.with_result(cx, code and headers.returned(cx, code))
     if exit_.style == "constructor":
         code = rs.Name(exit_.variable)
     if exit_.fallible:

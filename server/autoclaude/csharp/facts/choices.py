@@ -11,11 +11,16 @@ from autoclaude.errors import AutoClaudeError
 _ERRORS = ("result", "panic")
 _PROPERTIES = ("fields", "methods")
 _GETTERS = ("plain", "get")
+_OUTS = ("references", "results")
 _GENERAL: Mapping[str, tuple[str, ...]] = {
     "errors": _ERRORS,
     "overflow": ("plain", "wrap"),
     "properties": _PROPERTIES,
     "getters": _GETTERS,
+    "out_parameters": _OUTS,
+    "whole_floats": ("1.0", "1."),
+    "changed_parameters": ("mut", "let"),
+    "reassignments": ("mut", "let"),
 }
 _PER_TYPE: Mapping[str, tuple[str, ...]] = {
     "ownership": ("value", "shared"),
@@ -23,6 +28,7 @@ _PER_TYPE: Mapping[str, tuple[str, ...]] = {
     "errors": _ERRORS,
     "properties": _PROPERTIES,
     "getters": _GETTERS,
+    "out_parameters": _OUTS,
 }
 
 
@@ -39,7 +45,7 @@ class Choices:
         prefixes = self.conventions.get("field_prefixes", [])
         if not isinstance(prefixes, list) or not all(isinstance(prefix, str) and prefix for prefix in prefixes):
             raise AutoClaudeError('conventions.toml: field_prefixes must be a list of strings, such as ["m_"].')
-        for section, allowed in (("types", _PER_TYPE), ("members", {"errors": _ERRORS})):
+        for section, allowed in (("types", _PER_TYPE), ("members", {"errors": _ERRORS, "out_parameters": _OUTS})):
             for name, table in _table(section, self.conventions.get(section, {})).items():
                 _check(f'{section}."{name}".', _table(f'{section}."{name}"', table), allowed)
 
@@ -51,6 +57,11 @@ class Choices:
     @property
     def field_prefixes(self) -> list[str]:
         return list(self.conventions.get("field_prefixes", ()))
+
+    @property
+    def aliases(self) -> Mapping[str, Any]:
+        """The Rust type for each `using` alias of a number."""
+        return _table("aliases", self.conventions.get("aliases", {}))
 
     def for_type(self, symbol: TypeSymbol, key: str) -> Any:
         types = self.conventions.get("types", {})

@@ -11,12 +11,14 @@ from autoclaude.learn.adoption.evidence import Evidence, Scales, content, is_cir
 from autoclaude.learn.adoption.origins import CitedFiles
 from autoclaude.learn.adoption.pairs import DOUBTFUL, FLOOR, Pair, probability
 from autoclaude.learn.adoption.places import Places
+from autoclaude.learn.adoption.profiles import key_of
 from autoclaude.learn.adoption.rust_side import Ported, RustTree
 
 _PRIOR = -5.0
 _ROUNDS = 3
 _SUBSTANCE = 2.5
 """What a trait's method must share with a member, besides its name, to show that their types are one."""
+_SHARE_OF_A_PORT = 1 / 3
 _CLEAR_LEAD = 0.4
 """In log-odds. A pair with a rival that is nearer than this could as well be the other way round."""
 
@@ -65,6 +67,7 @@ def align(
     free = [item for item in items if item not in taken and item not in choice.member_of]
     companions.add_items(list(pairs.values()), free, search.scales)
     _doubt_close_calls(choice, pairs)
+    _doubt_wrappers(originals, pairs, settled)
     alone = [original for original in originals if original not in pairs and original not in settled]
     given = [Pair(original, list(own), 1, ()) for original, own in settled.items() if own]
     found = list(pairs.values())
@@ -178,6 +181,23 @@ def _doubt_close_calls(choice: _Choice, pairs: Mapping[Original, Pair]) -> None:
             if contender and contender in pairs and pairs[contender].score >= DOUBTFUL:
                 pairs[contender].score = DOUBTFUL - 0.1
                 pairs[contender].reasons += ("a rival is as likely",)
+
+
+def _doubt_wrappers(
+    originals: Sequence[Original], pairs: Mapping[Original, Pair], settled: Collection[Original]
+) -> None:
+    """A type of another name that has a few of an unported class's methods may only wrap or resemble its port."""
+    for members in companions.grouped(originals, lambda original: original.member.type_name).values():
+        found = [pairs[each] for each in members if each in pairs and pairs[each].is_sure]
+        if any(each in settled for each in members) or any(pair.original.role == "type" for pair in found):
+            continue
+        functions = [each for each in members if each.role != "type" and "static" not in each.modifiers]
+        held = (pair for pair in found if pair.original in functions and pair.items[0].has_self)
+        for owner, own in companions.grouped(held, lambda pair: pair.items[0].owner).items():
+            if key_of(owner) != key_of(members[0].owner) and len(own) < _SHARE_OF_A_PORT * len(functions):
+                for pair in own:
+                    pair.score = DOUBTFUL - 0.1
+                    pair.reasons += ("its type has no Rust",)
 
 
 def _pair(original: Original, item: Ported, evidence: Evidence) -> Pair:

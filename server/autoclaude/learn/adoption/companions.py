@@ -122,7 +122,7 @@ def for_members(alone: Sequence[Original], pairs: Sequence[Pair], items: Sequenc
             ):
                 home = Counter(pair.file for pair in siblings).most_common(1)[0][0]
                 yield Pair(original, [], max(pair.score for pair in siblings), ("its members",), home=home)
-        elif overloads and original.role == "function" and _forwards(original):
+        elif overloads and original.role == "function" and _forwards(original, overloads):
             fullest = max(overloads, key=lambda pair: len(pair.original.parameters))
             # Without a way to leave an argument out, the short form is simply not there yet.
             is_collapsed = any("Option<" in each.type or "impl " in each.type for each in fullest.items[0].parameters)
@@ -131,7 +131,9 @@ def for_members(alone: Sequence[Original], pairs: Sequence[Pair], items: Sequenc
             yield Pair(original, [holder], _UNSURE, (f"derives {_DERIVED[original.name]}",))
 
 
-def _forwards(original: Original) -> bool:
+def _forwards(original: Original, overloads: Sequence[Pair]) -> bool:
+    if all(len(pair.original.parameters) < len(original.parameters) for pair in overloads):
+        return False
     return original.key in original.body.calls and len(original.body.calls) <= 2 and not original.body.throws
 
 

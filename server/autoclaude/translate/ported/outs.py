@@ -27,12 +27,18 @@ def _pattern(rust: RustType, patterns: list[str]) -> str:
 
 def direct_targets(cx: Scope, outs: list[b.ByRef], types: list[RustType]) -> list[rs.Expr]:
     """The variables themselves, if all of them can take what the function gives back just as it is."""
-    for out, rust in zip(outs, types, strict=True):
+    fits = all(values.holds(cx, cx.shape(out.target), rust) for out, rust in zip(outs, types, strict=True))
+    return plain_targets(cx, outs) if fits else []
+
+
+def plain_targets(cx: Scope, outs: list[b.ByRef]) -> list[rs.Expr]:
+    """The variables themselves, if all of them are declared already and hold their values as they are."""
+    for out in outs:
         target = out.target
         if not isinstance(target, b.Local) or target.declares or places.cell_of(cx, target) is not None:
             return []
         value = cx.bindings[target.variable].value
-        if value.optional or value.integer or not values.holds(cx, value.shape, rust):
+        if value.optional or value.integer:
             return []
     return [expressions.lower(cx, out.target, mutable=True).code for out in outs]
 

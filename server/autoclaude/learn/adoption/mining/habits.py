@@ -8,7 +8,7 @@ from typing import Any
 from autoclaude.learn.adoption import csharp_side
 from autoclaude.learn.adoption.comparison import Compared
 from autoclaude.learn.adoption.mining.paths import Paths
-from autoclaude.learn.adoption.mining.votes import agreed
+from autoclaude.learn.adoption.mining.votes import SEVERAL, agreed
 from autoclaude.learn.adoption.reports import Finding
 from autoclaude.port.ledger import Ledger
 from autoclaude.rust.declarations import parse_type
@@ -25,7 +25,7 @@ def conventions(pairs: Sequence[Compared], paths: Paths, ledger: Ledger) -> dict
         if habit := agreed(votes):
             found[key] = habit[0]
     # Where a part of the port has results, taking them from all new Rust would do more harm than a needless one.
-    if found.get("errors") == "panic" and not agreed(_errors(pairs), share=0.9):
+    if found.get("errors") == "panic" and (not agreed(_errors(pairs), share=0.9) or _has_own_results(pairs)):
         del found["errors"]
     # A path that starts with `crate` means nothing in another crate.
     packages = {
@@ -51,6 +51,12 @@ def _errors(pairs: Sequence[Compared]) -> _Votes:
             yield "result", pair.name
         elif pair.items[0].body.throws:
             yield "panic", pair.name
+
+
+def _has_own_results(pairs: Sequence[Compared]) -> bool:
+    """Several functions return results, if only for what their callees throw."""
+    built = (pair for pair in pairs if pair.items and not pair.original.is_scaffolding and not pair.original.is_test)
+    return sum(bool(re.search(r"(?<!fmt::)Result<", pair.items[0].result)) for pair in built) >= SEVERAL
 
 
 def _error_types(pairs: Sequence[Compared], paths: Paths) -> _Votes:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from autoclaude.learn.adoption.comparison import Compared, compare
-from autoclaude.learn.adoption.mining import habits
+from autoclaude.learn.adoption.mining import habits, manners
 from autoclaude.learn.adoption.mining.idioms import HOLES
 from autoclaude.learn.adoption.mining.paths import Paths
 from autoclaude.learn.adoption.mining.patterns import MinedPattern, small_patterns
@@ -36,7 +36,7 @@ def mine(memory: Memory, ledger: Ledger, folder: Path, *, write_conventions: boo
     pairs = [pair for pair in compare(ledger, keys) if not (pair.marked and pair.marked.mark == "different")]
     paths = Paths(ledger, {pair.main.file for pair in pairs})
     patterns = small_patterns([pair for pair in pairs if pair.original.has_body], paths, ledger)
-    found = habits.conventions(pairs, paths, ledger)
+    found = habits.conventions(pairs, paths, ledger) | manners.conventions(pairs, paths)
     types, names = type_mappings(pairs, paths, ledger), habits.names(pairs, ledger)
     with memory.transaction():
         patterns = [each for each in patterns if _store_pattern(memory, ledger, each)]
