@@ -10,7 +10,7 @@ from autoclaude.csharp.facts.outline import targets
 from autoclaude.csharp.facts.paths import Objects, Path
 from autoclaude.csharp.facts.shapes import is_value_type
 from autoclaude.csharp.facts.traits import Traits
-from autoclaude.csharp.facts.usage import Held, Mode, Usage
+from autoclaude.csharp.facts.usage import Held, Mode, Reliance, Usage
 from autoclaude.csharp.symbols import Method, Variable
 from autoclaude.interpreter import Memo
 
@@ -34,7 +34,7 @@ class Borrows:
         self.paths: dict[b.Node, Path] = {}
         self.late_changes = 0
         """The far changes that iterators and tasks make, whenever they get to run."""
-        self.grew = False
+        self.reliance = Reliance()
 
     def forget(self, functions: list[Method], variables: list[Variable]) -> None:
         """All that following one member found, which rests on what is shared and on which locals borrow."""
@@ -55,6 +55,11 @@ class Borrows:
         fixed = self._fixed_mode[parameter]
         if fixed is not None:
             return fixed
+        mode = self._free_mode(parameter)
+        self.reliance.on_mode(parameter, mode)
+        return mode
+
+    def _free_mode(self, parameter: Variable) -> Mode:
         twins = self._twins[parameter]
         written = not self.usage.written.isdisjoint(twins)
         if parameter is self.outline.this[self.outline.owners[parameter]]:
@@ -205,6 +210,7 @@ class Borrows:
     def is_fresh(self, value: b.Expr | None, seen: frozenset[Variable] = frozenset()) -> bool:
         """Nothing else refers to the object."""
         if isinstance(value, b.Local):
+            self.reliance.copies.add(value.variable)
             alone = value in self.last_reads and value.variable not in self.copied
             return value.variable in seen or (alone and self.holds_fresh(value.variable, seen))
         if isinstance(value, b.Sequence):

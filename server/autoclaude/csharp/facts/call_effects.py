@@ -59,7 +59,7 @@ class CallEffects:
         if source is not None and part:
             return places[source].then(Step(self.record.identity(node.holes[source])))
         root = places[source].path.root if source is not None else None
-        held |= self.record.held.get(root, NOTHING) if isinstance(root, Variable) else NOTHING
+        held |= self.record.held_by(root) if isinstance(root, Variable) else NOTHING
         return self.record.made(
             node, held | kept, fresh=entry.result.name not in node.types and entry.result.name != "?"
         )

@@ -40,7 +40,7 @@ class Effects:
             self.statement(node)
         self.record.summary.returns |= self.results[method]
         if method.kind == "constructor":
-            self.record.summary.returns |= self.record.held.get(self.outline.this[method], NOTHING)
+            self.record.summary.returns |= self.record.held_by(self.outline.this[method])
         return self.record.trace
 
     def statement(self, node: b.Node) -> None:

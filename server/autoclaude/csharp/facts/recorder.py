@@ -32,7 +32,6 @@ class Recorder:
         self.summary = self.usage.summaries[method]
         self.trace = Trace()
         self.aliases: dict[Variable, Place] = {}
-        self.held: dict[Variable, Held] = borrows.held
         self.first_copy: dict[Variable, b.Node] = {}
         self.temporaries: list[tuple[Held, int]] = []
 
@@ -58,7 +57,7 @@ class Recorder:
         if use != "own" or self.borrows.traits.is_copy(shape):
             self.access(place, writes=use == "write")
             return place.held
-        inherited = place.held | self.held.get(root, NOTHING) if root else place.held
+        inherited = place.held | self.held_by(root) if root else place.held
         if root is not None and not path.steps and not place.via and self.borrows.moves(node):
             self.trace.accesses.append(Access(path, writes=True))
             return inherited
@@ -95,10 +94,14 @@ class Recorder:
         if isinstance(node, b.This):
             self.usage.handed_out.add(self.outline.this[self.scope])
 
+    def held_by(self, variable: Variable) -> Held:
+        self.borrows.reliance.holdings.add(variable)
+        return self.borrows.held.get(variable, NOTHING)
+
     def hold(self, variable: Variable, held: Held) -> None:
-        if not held <= self.held.get(variable, NOTHING):
-            self.held[variable] = self.held.get(variable, NOTHING) | held
-            self.borrows.grew = True
+        if not held <= (known := self.borrows.held.get(variable, NOTHING)):
+            self.borrows.held[variable] = known | held
+            self.borrows.reliance.is_outdated |= variable in self.borrows.reliance.holdings
 
     def hold_all(self, pattern: b.Node, held: Held | None) -> None:
         """Without `held`, each variable is a copy of the part that it matched."""
@@ -128,7 +131,7 @@ class Recorder:
             self.trace.overlaps.add(variable)
         if variable is self.outline.this[self.scope]:
             self.usage.handed_out.add(variable)
-        self.keep_for_good(self.copy_of(variable) | self.held.get(variable, NOTHING))
+        self.keep_for_good(self.copy_of(variable) | self.held_by(variable))
         self._note_copy(variable, self.outline.uses[variable][0])
 
     def follow(self, method: Method, given: dict[Variable, tuple[b.Expr, Place, Held]]) -> Held:
@@ -153,8 +156,8 @@ class Recorder:
             start = place.path.root
             if parameter in summary.copies and isinstance(start, Variable) and not place.path.steps:
                 self._note_copy(start, argument)
-            if isinstance(start, Variable) and start in self.held and self.borrows.mode(parameter) != "own":
-                held |= self.held[start]
+            if isinstance(start, Variable) and self.borrows.mode(parameter) != "own":
+                held |= self.held_by(start)
             if parameter in summary.stores:
                 self.keep_for_good(held, summary.stores[parameter])
             if parameter in summary.returns or parameter is self.outline.this[method]:

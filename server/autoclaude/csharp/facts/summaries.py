@@ -12,7 +12,7 @@ from autoclaude.csharp.facts.graphs import cycles_in_order
 from autoclaude.csharp.facts.outline import callee, top_of
 from autoclaude.csharp.facts.shapes import Group
 from autoclaude.csharp.facts.tracing import Tracing
-from autoclaude.csharp.facts.usage import Trace
+from autoclaude.csharp.facts.usage import Reliance, Trace
 from autoclaude.csharp.symbols import Method, Variable
 
 _Source = Method | None
@@ -40,6 +40,7 @@ class Summaries:
         self._late = [method for method in self.usage.traces if self.closures.outlives_call(method)]
         self._late_tops = dict.fromkeys(map(top_of, self._late))
         self._readers: dict[_Source, list[Method]] = defaultdict(list)
+        self._recursive: set[Method] = set()
         self._looked_at: dict[Method, set[Group]] = {}
         self._cycles = self._find_cycles()
         self.update(self._bodies)
@@ -96,7 +97,8 @@ class Summaries:
             if self._follow(top):
                 pending[top] = None
             if self._size(top) != size:
-                pending.update((reader, None) for reader in self._readers[self._source(top)] if reader in inside)
+                readers = (reader for reader in self._readers[self._source(top)] if reader in inside)
+                pending.update((reader, None) for reader in readers if reader is not top or top in self._recursive)
             if not pending:
                 self._gather_late(tops)
                 if any(map(self._is_behind, tops)):
@@ -107,13 +109,16 @@ class Summaries:
 
     def _follow(self, top: Method) -> bool:
         """Whether it found out something that an earlier part of it may rest on."""
-        borrows, size = self.borrows, self.usage.size()
-        borrows.grew, borrows.objects.looked_at = False, self._looked_at[top]
+        borrows, size, reliance = self.borrows, self.usage.size(), Reliance()
+        borrows.reliance, borrows.objects.looked_at = reliance, self._looked_at[top]
         for method in self._bodies[top]:
             with blaming(method):
                 self.tracing.follow(method)
-        borrows.objects.looked_at = set()
-        return borrows.grew or self.usage.size() != size
+        borrows.reliance, borrows.objects.looked_at = Reliance(), set()
+        if self.usage.size() == size:
+            return reliance.is_outdated
+        has_new_mode = any(borrows.mode(parameter) != mode for parameter, mode in reliance.modes.items())
+        return reliance.is_outdated or has_new_mode or len(self._bodies[top]) > 1
 
     def _is_behind(self, top: Method) -> bool:
         traces, now = self.usage.traces, self.borrows.far_changes
@@ -165,7 +170,9 @@ class Summaries:
         rests_on[None] = dict.fromkeys(map(self._source, self._late))
         for top in self._bodies:
             nodes = (node for method in self.functions[top] for node in self.outline.nodes[method])
-            sources = dict.fromkeys([self._source(top), *(s for node in nodes for s in self._sources_of(node))])
+            called = dict.fromkeys(source for node in nodes for source in self._sources_of(node))
+            self._recursive.update([top] if self._source(top) in called else [])
+            sources = dict.fromkeys([self._source(top), *called])
             for source in sources:
                 self._readers[source].append(top)
                 rests_on.setdefault(source, {})

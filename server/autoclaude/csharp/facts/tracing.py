@@ -22,7 +22,8 @@ class Tracing:
         record = Recorder(self.borrows, method)
         trace = self.borrows.usage.traces[method] = Effects(record).run()
         summary = record.summary
-        self.borrows.grew |= not self.borrows.copied.issuperset(record.first_copy)
+        reliance = self.borrows.reliance
+        reliance.is_outdated |= not reliance.copies.isdisjoint(v for v in record.first_copy if v not in self.borrows.copied)
         self.borrows.copied.update(record.first_copy)
         far = self.borrows.usage.far
         summary.far |= trace.far
@@ -40,7 +41,7 @@ class Tracing:
             stretch = self._stretch(variable, trace)
             if variable in record.aliases and variable in self.borrows.usage.borrowing:
                 self._check_borrow(variable, record.aliases[variable].path, stretch, trace)
-            elif held := self.borrows.held.get(variable):
+            elif held := record.held_by(variable):
                 trace.copies.append(Copy(held, method, stretch))
                 if held != {variable}:
                     self.borrows.usage.holders.add(variable)

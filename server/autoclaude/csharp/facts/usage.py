@@ -87,6 +87,20 @@ class Trace:
 
 
 @dataclass
+class Reliance:
+    """What following one member has looked up. If it then finds out more of that, it must be followed again."""
+
+    holdings: set[Variable] = field(default_factory=set)
+    copies: set[Variable] = field(default_factory=set)
+    modes: dict[Variable, Mode] = field(default_factory=dict)
+    is_outdated: bool = False
+
+    def on_mode(self, parameter: Variable, mode: Mode) -> None:
+        if self.modes.setdefault(parameter, mode) != mode:
+            self.is_outdated = True
+
+
+@dataclass
 class Usage:
     summaries: dict[Method, Summary] = field(default_factory=lambda: defaultdict(Summary))
     far: FarChanges = field(default_factory=FarChanges)
