@@ -38,12 +38,8 @@ class Binding:
 
     def __init__(self, files: Mapping[str, Parsed], mapped: Collection[str], taught: TaughtResult | None) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * _FRAMES_PER_LEVEL))
-        registry = self._registry = Registry(library_index(), mapped, taught)
-        self.program = _bind(registry, files)
-        if registry.has_collection_mismatch and (classes := held_collections.agreed_classes(registry)):
-            registry = self._registry = Registry(library_index(), mapped, taught)
-            registry.collection_classes = classes
-            self.program = _bind(registry, files)
+        self._registry = Registry(library_index(), mapped, taught)
+        self.program = _bind(self._registry, files)
 
     def bind_again(self, method: Method, parsed: Parsed, taught: TaughtResult | None) -> Block | None:
         """The body in a new version of the file, at the method's place. The method keeps the body that it has.
@@ -81,5 +77,7 @@ def _bind(registry: Registry, files: Mapping[str, Parsed]) -> Program:
     for symbol in list(registry.details):
         checkpoint()
         bodies.bind_type(registry, symbol)
+    for symbol in held_collections.settle(registry):
+        bodies.bind_type_again(registry, symbol)
     remarks.gather_strays(registry)
     return Program(list(registry.details))

@@ -51,6 +51,22 @@ _HINTS = frozenset({"AttributeUsage", "DebuggerBrowsable", "EditorBrowsable", "M
 
 
 def bind_type(registry: Registry, symbol: TypeSymbol) -> None:
+    _bind_code(registry, symbol)
+    for declaration in (symbol, *symbol.fields, *symbol.methods):
+        with contained():
+            _bind_attributes(registry, symbol, declaration)
+
+
+def bind_type_again(registry: Registry, symbol: TypeSymbol) -> None:
+    for stored in symbol.fields:
+        stored.initializer = stored.initializer if stored.constant else None
+    for method in symbol.methods:
+        if method.body and not method.synthesized and (source := registry.declared_at.get(method)):
+            remarks.release(source.scope, *_comment_spans(method, source))
+    _bind_code(registry, symbol)
+
+
+def _bind_code(registry: Registry, symbol: TypeSymbol) -> None:
     for stored in list(symbol.fields):
         evaluate_constant(registry, stored)
         if stored.static and stored.initializer is None and stored in registry.initializers:
@@ -61,9 +77,6 @@ def bind_type(registry: Registry, symbol: TypeSymbol) -> None:
     primary = registry.details[symbol].primary
     for method in sorted(symbol.methods, key=lambda each: each is primary):
         bind_method(registry, method, registry.declared_at.get(method))
-    for declaration in (symbol, *symbol.fields, *symbol.methods):
-        with contained():
-            _bind_attributes(registry, symbol, declaration)
 
 
 def _initial_value(registry: Registry, stored: Field, cx: Context) -> Expr:

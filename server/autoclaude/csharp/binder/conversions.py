@@ -58,7 +58,7 @@ def convert(cx: Context, expr: Expr, target: Type, explicit: bool = False) -> Ex
     """Always of the target's type: a conversion that is not known is a gap."""
     if target == UNKNOWN and not isinstance(expr, Pending):
         return expr
-    held_collections.note_flow(cx.registry, expr.type, target)
+    held_collections.note_flow(cx.registry, cx.owner, expr.type, target)
     step = _plan(cx, expr, target, explicit)
     if step is None and isinstance(expr, Pending):
         inside = settled(expr)

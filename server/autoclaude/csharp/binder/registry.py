@@ -148,6 +148,7 @@ class Registry:
         """The constructor of the class that makes one instance of a variant interface into another."""
         self.collection_flows: dict[Origin, set[Origin | str]] = {}
         """What is converted to each collection's interface: other such interfaces, and classes by name."""
+        self.collection_users: dict[Origin, set[TypeSymbol]] = {}
         self.collection_classes: dict[Origin, str] = {}
         self.method_parameters: set[Origin] = set()
         """Those of the interfaces that are the types of methods' parameters."""

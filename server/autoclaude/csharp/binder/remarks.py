@@ -32,6 +32,11 @@ def _claim(scope: Scope, start: int, end: int) -> list[tuple[int, int]]:
     return spans
 
 
+def release(scope: Scope, start: int, end: int) -> None:
+    """For code that is about to be bound again."""
+    scope.registry.claimed.get(scope.path, set()).difference_update(_between(scope.parsed, start, end))
+
+
 def around(scope: Scope, node: Node) -> list[str]:
     """The comments before a declaration, and after it on its last line."""
     parsed = scope.parsed

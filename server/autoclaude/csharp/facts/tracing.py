@@ -23,7 +23,9 @@ class Tracing:
         trace = self.borrows.usage.traces[method] = Effects(record).run()
         summary = record.summary
         reliance = self.borrows.reliance
-        reliance.is_outdated |= not reliance.copies.isdisjoint(v for v in record.first_copy if v not in self.borrows.copied)
+        reliance.is_outdated |= not reliance.copies.isdisjoint(
+            v for v in record.first_copy if v not in self.borrows.copied
+        )
         self.borrows.copied.update(record.first_copy)
         far = self.borrows.usage.far
         summary.far |= trace.far
