@@ -7,7 +7,11 @@ T = TypeVar("T", bound=Hashable)
 
 
 def cycles_in_order(rests_on: Mapping[T, Iterable[T]]) -> list[list[T]]:
-    """The strongly connected components, each after those that it rests on. It is Tarjan's way, without recursion."""
+    """The strongly connected components, each after those that it rests on. It is Tarjan's way, without recursion.
+
+    Within a component too, a node comes after those that it rests on wherever the search could arrange that.
+    """
+    finished: dict[T, int] = {}
     found: list[list[T]] = []
     lowest: dict[T, int] = {}
     open_nodes: list[T] = []
@@ -29,8 +33,9 @@ def cycles_in_order(rests_on: Mapping[T, Iterable[T]]) -> list[list[T]]:
                 lowest[node] = min(lowest[node], lowest[other])
             else:
                 trail.pop()
+                finished[node] = len(finished)
                 if lowest[node] == position:
-                    found.append(open_nodes[position:])
+                    found.append(sorted(open_nodes[position:], key=finished.__getitem__))
                     lowest.update(dict.fromkeys(found[-1], closed))
                     del open_nodes[position:]
                 else:

@@ -1,6 +1,6 @@
 """Brings the functions' summaries to a fixed point, callees first, and again only where something has changed."""
 
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import reduce
 from operator import or_
@@ -39,8 +39,7 @@ class Summaries:
         self.usage.traces.update((method, Trace()) for methods in self._bodies.values() for method in methods)
         self._late = [method for method in self.usage.traces if self.closures.outlives_call(method)]
         self._late_tops = dict.fromkeys(map(top_of, self._late))
-        self._readers: dict[_Source, list[Method]] = defaultdict(list)
-        self._recursive: set[Method] = set()
+        self._callers: dict[_Source, list[Method]] = defaultdict(list)
         self._looked_at: dict[Method, set[Group]] = {}
         self._cycles = self._find_cycles()
         self.update(self._bodies)
@@ -64,8 +63,8 @@ class Summaries:
                 before = {top: before.get(top) or self._seen_by_callers(top) for top in cycle}
                 self._solve(cycle)
             changed = {self._source(top) for top, seen in before.items() if self._seen_by_callers(top) != seen}
-            stale.update(*(self._readers[source] for source in changed))
-            stale.update(self._readers[None] if self.borrows.late_changes != late else ())
+            stale.update(*(self._callers[source] for source in changed), *map(self.hierarchy.peers, changed))
+            stale.update(self._callers[None] if self.borrows.late_changes != late else ())
 
     def forget_code(self, top: Method) -> object:
         """Before its body is edited. Gives what `follow_edited` should find again."""
@@ -90,22 +89,29 @@ class Summaries:
             self.borrows.forget(self.functions[top], self.variables[top])
             self._looked_at[top] = set()
         self._gather_late(tops)
-        inside, pending = set(tops), OrderedDict.fromkeys(tops)
+        inside, pending = set(tops), set(tops)
         while pending:
-            top, _ = pending.popitem(last=False)
-            size = self._size(top)
-            if self._follow(top):
-                pending[top] = None
-            if self._size(top) != size:
-                readers = (reader for reader in self._readers[self._source(top)] if reader in inside)
-                pending.update((reader, None) for reader in readers if reader is not top or top in self._recursive)
+            for top in tops:
+                while top in pending:
+                    pending.remove(top)
+                    pending.update(inside.intersection(self._outdated_by_following(top)))
             if not pending:
                 self._gather_late(tops)
                 if any(map(self._is_behind, tops)):
                     self._spread_far(tops)
-                    pending = OrderedDict.fromkeys(filter(self._is_behind, tops))
+                    pending = set(filter(self._is_behind, tops))
         for top in tops:
             self._looked_at[top].update(self._groups_in(top))
+
+    def _outdated_by_following(self, top: Method) -> Iterator[Method]:
+        signature, sizes = self._signature(top), self._sizes(top)
+        if self._follow(top):
+            yield top
+        if self._signature(top) != signature:
+            yield from (peer for peer in self.hierarchy.peers(top) if peer is not top)
+        elif self._sizes(top) == sizes:
+            return
+        yield from self._callers[self._source(top)]
 
     def _follow(self, top: Method) -> bool:
         """Whether it found out something that an earlier part of it may rest on."""
@@ -147,8 +153,12 @@ class Summaries:
         usage, given = self.usage, [self.outline.this[top], *top.parameters]
         return [(v in usage.owned, v in usage.written, v in usage.handed_out) for v in given]
 
-    def _size(self, top: Method) -> list[object]:
-        return [*self._modes(top), *(self.usage.summaries[method].size() for method in self.functions[top])]
+    def _signature(self, top: Method) -> list[object]:
+        """What it has in common with its peers."""
+        return [self.borrows.takes_handle(top), *map(self.borrows.mode, [self.outline.this[top], *top.parameters])]
+
+    def _sizes(self, top: Method) -> list[int]:
+        return [self.usage.summaries[method].size() for method in self.functions[top]]
 
     def _seen_by_callers(self, top: Method) -> list[object]:
         return [*self._modes(top), *(self.usage.summaries[method] for method in self.functions[top])]
@@ -171,18 +181,15 @@ class Summaries:
         for top in self._bodies:
             nodes = (node for method in self.functions[top] for node in self.outline.nodes[method])
             called = dict.fromkeys(source for node in nodes for source in self._sources_of(node))
-            self._recursive.update([top] if self._source(top) in called else [])
-            sources = dict.fromkeys([self._source(top), *called])
-            for source in sources:
-                self._readers[source].append(top)
+            for source in called:
+                self._callers[source].append(top)
                 rests_on.setdefault(source, {})
-            rests_on[self._source(top)].update(sources)
-        cycles = cycles_in_order(rests_on)
-        members: list[list[Method]] = [[] for _ in cycles]
-        numbers = {source: number for number, cycle in enumerate(cycles) for source in cycle}
+            rests_on[self._source(top)].update(called)
+        members: dict[_Source, list[Method]] = defaultdict(list)
         for top in self._bodies:
-            members[numbers[self._source(top)]].append(top)
-        return list(filter(None, members))
+            members[self._source(top)].append(top)
+        cycles = ([top for source in cycle for top in members[source]] for cycle in cycles_in_order(rests_on))
+        return list(filter(None, cycles))
 
     def _sources_of(self, node: b.Node) -> list[_Source]:
         shapes, called = self.borrows.flow.shapes, list[Method | None]()
