@@ -31,13 +31,14 @@ impl<K, V> ComparedMap<K, V, true> {
 
 impl<K: PartialEq, V> Default for ComparedMap<K, V, false> {
     fn default() -> Self {
-        Self::equated_by(|a, b| a == b)
+        Self::equated_by(|a, b| a == b || (a.ne(a) && b.ne(b)))
     }
 }
 
-impl<K: Ord, V> Default for ComparedMap<K, V, true> {
+impl<K: PartialOrd, V> Default for ComparedMap<K, V, true> {
     fn default() -> Self {
-        Self::ordered_by(|a, b| a.cmp(b))
+        // NaN comes first.
+        Self::ordered_by(|a, b| a.partial_cmp(b).unwrap_or_else(|| a.eq(a).cmp(&b.eq(b))))
     }
 }
 

@@ -2,6 +2,8 @@
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum DayOfWeek {
+    /// This and `AfterSaturday` are where a loop over the days stops.
+    BeforeSunday = -1,
     #[default]
     Sunday,
     Monday,
@@ -10,12 +12,14 @@ pub enum DayOfWeek {
     Thursday,
     Friday,
     Saturday,
+    AfterSaturday,
 }
 
 impl DayOfWeek {
     /// Sunday is 0.
     pub fn from_number(number: i32) -> Self {
         [
+            Self::BeforeSunday,
             Self::Sunday,
             Self::Monday,
             Self::Tuesday,
@@ -23,13 +27,17 @@ impl DayOfWeek {
             Self::Thursday,
             Self::Friday,
             Self::Saturday,
-        ][number as usize]
+            Self::AfterSaturday,
+        ][(number + 1) as usize]
     }
 }
 
 impl Text for DayOfWeek {
     fn text(&self) -> String {
-        format!("{self:?}")
+        match self {
+            Self::BeforeSunday | Self::AfterSaturday => (*self as i32).to_string(),
+            _ => format!("{self:?}"),
+        }
     }
 }
 

@@ -115,6 +115,27 @@ impl<T: 'static> Enumerator<T> {
         let body = Box::pin(body(Yielder(Rc::clone(&handover))));
         Self::new(Generator { body, handover })
     }
+
+    /// An enumerator of the program's own. It is disposed of at its end, if not before.
+    pub fn stepping(
+        mut move_next: impl FnMut() -> bool + 'static,
+        mut current: impl FnMut() -> T + 'static,
+        dispose: impl FnMut() + 'static,
+    ) -> Self {
+        let disposal = Disposal(dispose);
+        Self::new(std::iter::from_fn(move || {
+            let _ = &disposal;
+            move_next().then(&mut current)
+        }))
+    }
+}
+
+struct Disposal<F: FnMut()>(F);
+
+impl<F: FnMut()> Drop for Disposal<F> {
+    fn drop(&mut self) {
+        (self.0)();
+    }
 }
 
 impl<T> Enumerator<T> {

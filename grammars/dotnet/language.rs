@@ -47,6 +47,15 @@ pub fn flags_text(value: i128, cases: &[(&str, i128)]) -> String {
     names.join(", ")
 }
 
+/// What generic code knows of an enum.
+pub trait Cases: Copy + std::fmt::Display + 'static {
+    const CASES: &'static [Self];
+
+    fn case_number(self) -> i64;
+
+    fn from_case_number(number: i64) -> Self;
+}
+
 /// The number that `Enum.Parse` reads: of a name, of names joined by commas, or of digits.
 pub fn parse_enum<T: Copy + std::fmt::Display>(
     text: &str,
@@ -67,4 +76,10 @@ pub fn parse_enum<T: Copy + std::fmt::Display>(
         let case = found.ok_or_else(|| Exception::new(&ARGUMENT_EXCEPTION, message()))?;
         Ok(bits | number(*case))
     })
+}
+
+/// The value, if the type parameter `T` stands for its type `A`.
+pub fn if_same_type<A: 'static, T: 'static>(mut value: Option<A>) -> Option<T> {
+    let any: &mut dyn std::any::Any = &mut value;
+    any.downcast_mut::<Option<T>>()?.take()
 }

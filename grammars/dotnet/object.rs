@@ -15,6 +15,8 @@ struct Boxed {
     by_value: bool,
     text: BoxedText,
     equals: BoxedEquals,
+    /// An enum's value as its underlying type.
+    number: Option<Object>,
 }
 
 type BoxedText = Box<dyn Fn(&dyn Any) -> String>;
@@ -47,6 +49,16 @@ impl Object {
         Self::boxed(value, name, false, text, equals)
     }
 
+    /// Holds a value of a type parameter.
+    pub fn of_any<T: Any>(value: T, text: fn(&T) -> String, equals: fn(&T, &T) -> bool) -> Self {
+        let any: &dyn Any = &value;
+        if let Some(object) = any.downcast_ref::<Self>() {
+            return object.clone();
+        }
+        let name = short_type_name(std::any::type_name::<T>());
+        Self::with(value, name, text, equals)
+    }
+
     /// Something at the same address for every copy of this handle.
     pub fn identity(&self) -> &impl Sized {
         &*self.0
@@ -73,7 +85,21 @@ impl Object {
                 let both = a.downcast_ref().zip(b.downcast_ref());
                 both.is_some_and(|(a, b)| equals(a, b))
             }),
+            number: None,
         }))
+    }
+
+    /// Tells a new box of an enum how to find its number.
+    pub fn numbered<T: Any, N: Any + Text + PartialEq>(mut self, number: fn(&T) -> N) -> Self {
+        if let Some(boxed) = Rc::get_mut(&mut self.0) {
+            boxed.number = boxed.value.downcast_ref().map(number).map(Self::new);
+        }
+        self
+    }
+
+    /// An enum's number, and anything else as it is.
+    pub fn underlying(&self) -> Self {
+        self.0.number.as_ref().unwrap_or(self).clone()
     }
 
     /// A clone of the contents, if they are a `T`.

@@ -39,6 +39,10 @@ impl Stream {
         ))
     }
 
+    pub fn of_console() -> Self {
+        Self(Rc::new(StreamStore::StandardOutput.into()))
+    }
+
     pub fn open(path: &str, mode: FileMode, access: FileAccess) -> std::io::Result<Self> {
         let mut file = std::fs::File::options()
             .read(access != FileAccess::Write)
@@ -209,7 +213,7 @@ pub struct TextWriter {
 
 impl TextWriter {
     pub fn new(stream: Stream, encoding: Encoding) -> Self {
-        if stream.position() == 0 {
+        if !encoding.preamble().is_empty() && stream.position() == 0 {
             stream.write_bytes(encoding.preamble());
         }
         Self { stream, encoding }
@@ -221,7 +225,7 @@ impl TextWriter {
 
     pub fn standard_output() -> Self {
         Self {
-            stream: Stream(Rc::new(StreamStore::StandardOutput.into())),
+            stream: Stream::of_console(),
             encoding: Encoding::Utf8Unmarked,
         }
     }

@@ -20,7 +20,7 @@ fn boxed_digits(value: &Object, target: &str) -> Result<String, Exception> {
 }
 
 pub fn object_to_whole<T: Whole + Parse>(value: Option<Object>) -> Result<T, Exception> {
-    let Some(value) = value else {
+    let Some(value) = value.as_ref().map(Object::underlying) else {
         return narrow(0_i128);
     };
     if let Some(text) = value.downcast::<String>() {
@@ -48,7 +48,7 @@ pub fn object_to_real<T: Parse>(
     value: Option<Object>,
     from_float: impl Fn(f64) -> Result<T, Exception>,
 ) -> Result<T, Exception> {
-    let Some(value) = value else {
+    let Some(value) = value.as_ref().map(Object::underlying) else {
         return parse("0");
     };
     if let Some(text) = value.downcast::<String>() {
@@ -66,7 +66,9 @@ pub fn object_to_real<T: Parse>(
 }
 
 pub fn object_to_bool(value: Option<Object>) -> Result<bool, Exception> {
-    let Some(value) = value else { return Ok(false) };
+    let Some(value) = value.as_ref().map(Object::underlying) else {
+        return Ok(false);
+    };
     match (value.downcast::<String>(), boxed_float(&value)) {
         (Some(text), _) => checked_parse_bool(&text),
         (_, Some(float)) => Ok(float != 0.0),

@@ -24,6 +24,7 @@ from autoclaude.cli.output import (
 from autoclaude.cli.suggesting import print_suggestions, spelled_conflict
 from autoclaude.port.reports import Conflict, Conversion, NewCrate
 from autoclaude.port.selection import Lines
+from autoclaude.translate.contract import is_knock_on
 
 _LOCATION = re.compile(r"(?P<file>.+?)(?::(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?)?", re.DOTALL)
 
@@ -140,7 +141,8 @@ def _print_conversion(result: Conversion, skeleton: bool) -> None:
     if result.gaps:
         say(f"\n{counted(len(result.gaps), 'gap')}, each a todo!() that quotes its C#:", "bold")
         first = {gap.construct: f"{gap.file}:{gap.line}" for gap in reversed(result.gaps)}
-        counts = Counter(gap.construct for gap in result.gaps)
+        causes = [gap for gap in result.gaps if not is_knock_on(gap.construct)]
+        counts = Counter(gap.construct for gap in causes or result.gaps)
         rows = [(construct, count, first[construct]) for construct, count in counts.most_common(ROWS_SHOWN)]
         print_table(("Construct", "Count", "First at"), rows)
         print_rest(len(counts))

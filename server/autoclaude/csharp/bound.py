@@ -17,6 +17,9 @@ from autoclaude.catalogue.model import Entry
 from autoclaude.csharp.symbols import Field, Method, Variable
 from autoclaude.csharp.types import Type
 
+ARRAY_COVARIANCE = "array covariance"
+"""The construct of an `Unknown` around the copy of an array that is used as one of its items' base."""
+
 
 @dataclass(eq=False, kw_only=True)
 class Node:

@@ -110,6 +110,7 @@ OBJECT = Type("object", "object")
 VOID = Type("void", "void")
 NULL = Type("null", "null")
 UNKNOWN = Type("unknown", "?")
+ENUM = Type("library", "Enum")
 EXCEPTION = Type("exception", "Exception")
 
 

@@ -71,6 +71,9 @@ def _masked(source: str) -> str:
     for index, token in enumerate(tokens):
         if token.kind == "hole":
             masked[token.start : token.end] = token.text.replace("$", "_")
+        elif token.text == "..=" and text_at(tokens, index - 1) in ("[", "(", ",", "="):
+            # It would read an assignment to `..`.
+            masked[token.end - 1] = " "
         elif token.text == "break":
             # It would read `break -1` as a subtraction.
             masked[token.start : token.end] = "yield"
@@ -231,7 +234,11 @@ class _Reader:
                 dots = next(child for child in node.children if not child.is_named)
                 low = next((part for part in _parts(node) if part.start_byte < dots.start_byte), None)
                 high = next((part for part in _parts(node) if part.start_byte > dots.start_byte), None)
-                return rs.Range(self._optional(low), self._optional(high), dots.type != "..")
+                return rs.Range(
+                    self._optional(low),
+                    self._optional(high),
+                    self._between(dots.start_byte, dots.start_byte + 3) in ("..=", "..."),
+                )
             case "let_condition":
                 return rs.Matches(self._text(_field(node, "pattern")), self._at(node, "value"))
             case "let_chain":

@@ -7,6 +7,7 @@ from autoclaude.csharp.facts.sameness import same_place
 from autoclaude.rust import tree as rs
 from autoclaude.rust.walk import mentions
 from autoclaude.translate import (
+    borrowed_locals,
     build,
     coercion,
     expressions,
@@ -35,9 +36,7 @@ def assign(cx: Scope, node: b.Assign) -> rs.Expr:
     if isinstance(target, b.TupleOf):
         return tuple_assignments.assign(cx, node)
     if isinstance(target, b.Local) and cx.shape(target).category == "view" and target.variable in cx.bindings:
-        mutable = cx.facts.borrows.is_changed_through(target.variable)
-        span = coercion.inside(cx, expressions.lower(cx, node.value, mutable), mutable)
-        return rs.Assign(build.ref(cx.bindings[target.variable].value.code), build.ref(span.code, mutable))
+        return borrowed_locals.repoint(cx, target.variable, node.value)
     _pin_operands(cx, node)
     if node.compound and not fields.is_indirect(cx, target) and (shortcut := _in_place(cx, node)) is not None:
         return shortcut

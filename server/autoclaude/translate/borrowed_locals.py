@@ -1,7 +1,7 @@
 """Locals that need no value of their own on the heap: references, spans, pieces of a text, and fixed arrays."""
 
 from autoclaude.csharp import bound as b
-from autoclaude.csharp.symbols import Variable
+from autoclaude.csharp.symbols import Method, Variable
 from autoclaude.rust import tree as rs
 from autoclaude.rust.walk import rebuild, walk
 from autoclaude.translate import build, coercion, expressions, stated_types
@@ -37,6 +37,41 @@ def declare(cx: Scope, variable: Variable, node: b.Expr) -> list[rs.Node]:
     cx.bindings[variable] = Binding(place)
     empty = is_view and any(part == rs.Array() for part in walk(code))
     return [rs.Let(f"mut {name}" if reassigned else name, code, cx.types.owned(shape) if empty else None)]
+
+
+def repoint(cx: Scope, span: Variable, node: b.Expr) -> rs.Expr:
+    mutable = cx.facts.borrows.is_changed_through(span)
+    code = coercion.inside(cx, expressions.lower(cx, node, mutable), mutable).code
+    if span in cx.span_holders and not mutable and _is_made(cx, node):
+        holder = rs.Name(cx.span_holders[span])
+        cx.prelude.append(rs.Assign(holder, code if isinstance(node, b.Call) else build.method(code, "to_vec")))
+        code = holder
+    return rs.Assign(build.ref(cx.bindings[span].value.code), build.ref(code, mutable))
+
+
+def span_holders(cx: Scope, function: Method) -> list[rs.Node]:
+    """A span that is pointed at a new value needs a variable that keeps the value, and that outlives the span."""
+    lets: list[rs.Node] = []
+    for node in cx.outline.nodes[function]:
+        match node:
+            case b.Assign(b.Local(span) as target, value) if cx.shape(target).category == "view":
+                is_own = cx.outline.owners[span] is function and not cx.facts.borrows.is_changed_through(span)
+                if is_own and span not in cx.span_holders and _is_made(cx, value):
+                    cx.span_holders[span] = cx.fresh(f"{span.name}_items")
+                    lets.append(rs.Let(f"mut {cx.span_holders[span]}", None))
+                    if span.kind == "parameter" and not span.modifier:
+                        lets.append(rs.Let(f"mut {cx.name(span)}", rs.Name(cx.name(span))))
+    return lets
+
+
+def _is_made(cx: Scope, span: b.Expr) -> bool:
+    """Its items are in no variable or field."""
+    match span:
+        case b.Convert(source) | b.Slice(source):
+            return source.type.kind == "string" or _is_made(cx, source)
+        case b.LibraryCall(holes) if "this" in holes and cx.shape(span).category == "view":
+            return holes["this"].type.kind == "string" or _is_made(cx, holes["this"])
+    return isinstance(span, b.Call | b.NewArray | b.Collection)
 
 
 def refuse_copied_span(cx: Scope, *sources: b.Node) -> None:

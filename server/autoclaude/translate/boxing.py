@@ -2,7 +2,7 @@
 
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, coercion, comparisons, formats
+from autoclaude.translate import build, coercion, comparisons, enums, formats
 from autoclaude.translate.build import call
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
@@ -45,11 +45,15 @@ def as_object(cx: Scope, value: Value) -> rs.Expr:
     first, second = (behind(rs.Name(name), shape) for name in "ab")
     comparable = cx.facts.traits.is_comparable_as_object(shape)
     equals = comparisons.equal(cx, first, second) if comparable else comparisons.same(cx, first, second)
-    name = build.text(shape.type.name)
-    return call(
-        "dotnet::Object::with",
+    is_generic = shape.type.kind == "parameter"
+    boxed = call(
+        "dotnet::Object::of_any" if is_generic else "dotnet::Object::with",
         code,
-        name,
+        *([] if is_generic else [build.text(shape.type.name)]),
         build.closure("a", formats.string_of(cx, first)),
         rs.Closure(("a", "b"), equals),
     )
+    if not (shape.type.is_enum or (is_generic and "Cases" in cx.facts.traits.bounds_of(shape, cx.top))):
+        return boxed
+    number = rs.Closure((f"a: &{cx.types.bare(shape)}",), enums.to_number(cx, first).code)
+    return build.method(boxed, "numbered", number)

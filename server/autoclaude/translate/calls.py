@@ -5,22 +5,19 @@ from functools import partial
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.outline import callee
 from autoclaude.csharp.facts.shapes import Shape, is_value_type
-from autoclaude.csharp.symbols import Field, Method, Variable
+from autoclaude.csharp.symbols import Method, Variable
 from autoclaude.rust import tree as rs
 from autoclaude.translate import (
-    assignments,
     build,
     coercion,
-    defaults,
     dispatch,
     errors,
     expressions,
     functions,
     lambdas,
-    locals_,
     operator_traits,
     ordering,
-    places,
+    ref_arguments,
     returned_parameters,
     signatures,
 )
@@ -184,7 +181,7 @@ def arguments(cx: Scope, method: Method, given: list[b.Expr], after: list[rs.Nod
 def argument(cx: Scope, parameter: Variable, node: b.Expr, after: list[rs.Node]) -> Operand:
     passed, target = signatures.passing(cx, parameter), cx.target(node)
     if isinstance(node, b.ByRef):
-        return Operand(node, partial(by_reference, cx, node, target, after), "mut")
+        return Operand(node, partial(ref_arguments.by_reference, cx, node, target, after), "mut")
     if passed.how in ("closure", "dyn"):
         return Operand(
             node, partial(expressions.or_gap, cx, node, partial(lambdas.lent, cx, node, target, passed.how == "dyn"))
@@ -226,72 +223,6 @@ def _copy(cx: Scope, node: b.Expr, target: Shape, mutable: bool, exact: bool) ->
         return rs.Unary("&", cx.spill(items, ordering.hint_of(node)))
     name = cx.spill(expressions.owned(cx, node, target), ordering.hint_of(node), mutable)
     return coercion.lend(cx, Value(name, target, "place", optional=target.optional), target, mutable, exact)
-
-
-def by_reference(cx: Scope, node: b.ByRef, target: Shape, after: list[rs.Node]) -> rs.Expr:
-    """A place that Rust cannot lend is copied out, and `after` takes the statement that copies it back."""
-    place = node.target
-    if isinstance(place, b.Discard):
-        return rs.Unary("&mut", defaults.required(cx, target))
-    if isinstance(place, b.Local) and place.declares:
-        locals_.declare_early(cx, place.variable)
-    if target.category == "view" and isinstance(place, b.Local) and not place.declares:
-        if place.type.written != "ReadOnlySpan":
-            raise Unsupported("ref to a span that can be written")
-        return build.ref(build.ref(expressions.lower(cx, place).code), mutable=True)
-    if places.cell_of(cx, place) is None and node not in cx.facts.usage.unborrowable:
-        value = expressions.lower(cx, place, mutable=True)
-        if value.optional == target.optional and not value.integer and value.form == "place":
-            return build.ref(value.code, mutable=True)
-    note_late_store(cx, node)
-    start = (
-        defaults.required(cx, target)
-        if node.out
-        else coercion.own(cx, expressions.lower(cx, place).but(movable=False), target)
-    )
-    name = cx.spill(start, ordering.hint_of(place), mutable=True)
-    with cx.apart() as prelude:
-        undeclared = b.Local(place.variable, type=place.type) if isinstance(place, b.Local) else place
-        cx.flow.shapes.setdefault(undeclared, cx.shape(place))
-        prelude.append(
-            assignments.store(
-                cx, undeclared, lambda integer: coercion.own(cx, made(name, target), cx.shape(place), integer)
-            )
-        )
-    after.extend(prelude)
-    return rs.Unary("&mut", name)
-
-
-def note_late_store(cx: Scope, node: b.ByRef) -> None:
-    place = node.target
-    is_own = isinstance(place, b.FieldRef) and isinstance(place.receiver, b.This | None)
-    if is_own and isinstance(place, b.FieldRef) and _may_see_its_field(cx, node, place.field):
-        cx.report.note(
-            f"{place.field.name} is stored after the call, so code that the callee runs may read its old value.",
-            node.start,
-        )
-
-
-def _may_see_its_field(cx: Scope, argument: b.ByRef, field: Field) -> bool:
-    """The callee may read the field after storing to its parameter, and before the copy is stored back."""
-    call = cx.outline.parents[argument]
-    if not isinstance(call, b.Call) or not places.is_cell(cx, field):
-        return False
-    parameter = call.method.parameters[call.arguments.index(argument)]
-    nodes = cx.outline.nodes.get(call.method, [])
-    stores = (n for n in nodes if isinstance(n, b.Assign) and isinstance(n.target, b.Local))
-    first = min((n.end for n in stores if cx.outline.variable(n.target) is parameter), default=None)
-    pending, seen = [n for n in nodes if first is not None and n.start >= first], {call.method}
-    for node in pending:
-        if isinstance(node, b.FieldRef) and node.field is field:
-            return True
-        is_delegate = isinstance(node, b.Invoke) and node.target.type.kind == "delegate"
-        handlers = cx.shape(node.target).group.lambdas if isinstance(node, b.Invoke) and is_delegate else []
-        for peer in cx.hierarchy.peers(node.method) if isinstance(node, b.Call) else handlers:
-            if peer not in seen:
-                seen.add(peer)
-                pending += cx.outline.nodes.get(peer, [])
-    return False
 
 
 def awaited(cx: Scope, node: b.Await) -> Value:

@@ -53,6 +53,12 @@ class Gap:
     csharp: str
 
 
+def is_knock_on(construct: str) -> bool:
+    """The gap is there only because another one left a type unknown."""
+    is_on_unknown = construct.startswith(("?.operator", "?[")) or construct.endswith(" ?")
+    return is_on_unknown or construct in ("conversion", "variable of a gap")
+
+
 @dataclass(frozen=True)
 class Note:
     """A deliberate difference in behaviour, or the reason for a decision."""

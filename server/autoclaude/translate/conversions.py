@@ -1,5 +1,7 @@
 """Casts between numbers, and up and down between types."""
 
+from functools import reduce
+
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.constants import fold, limits
 from autoclaude.csharp.facts.shapes import Shape
@@ -147,7 +149,10 @@ def _downcast(cx: Scope, node: b.Convert, value: Value, shape: Shape) -> Value:
             else (method(code, "expect", build.text("invalid cast")), "map")
         )
         return Value(method(option.code, step, build.closure(name, code)) if option else code, shape, optional=True)
-    found = attempt(cx, coercion.present(cx, value), shape)
+    whole = coercion.present(cx, value)
+    if whole.shape.type.kind == "object" and shape.type.is_integer and cx.facts.traits.boxes_enums:
+        whole = Value(method(whole.code, "underlying"), whole.shape)
+    found = attempt(cx, whole, shape)
     if found is None:
         return value
     if node in cx.facts.throwing.failing:
@@ -172,6 +177,8 @@ def attempt(cx: Scope, value: Value, target: Shape) -> Value | None:
         return Value(code, target, optional=True, lent=True)
     if value.shape.type.kind == "object":
         return Value(_out_of_object(cx, value, target), target, optional=True)
+    if source is not None and target.type.kind == "parameter":
+        return _as_argument(cx, value, target)
     if source is None or wanted is None:
         if value.shape.type.kind != "parameter" or "'static" not in cx.facts.traits.bounds_of(value.shape, cx.top):
             raise Unsupported(f"cast from {value.shape.type.name} to {target.type.name}")
@@ -187,6 +194,25 @@ def attempt(cx: Scope, value: Value, target: Shape) -> Value | None:
     if not types.is_dynamic(value.shape):
         return Value(rs.Name(f"None::<{types.present(target)}>"), target, optional=True)
     return _out_of_trait(cx, value, target)
+
+
+def _as_argument(cx: Scope, value: Value, parameter: Shape) -> Value:
+    """Tries the cast to each type that the parameter stands for. Only that to its present argument gets through."""
+    arguments = cx.facts.traits.cast_arguments(parameter, cx.top)
+    if not arguments or not all(each.type.symbol and cx.types.can_name(each) for each in arguments):
+        raise Unsupported(f"cast from {value.shape.type.name} to {parameter.type.name}")
+    listed = ", ".join(dict.fromkeys(each.type.name for each in arguments))
+    cx.report.note(f"The cast to {parameter.type.name} knows only the types that the C# uses for it: {listed}.")
+    value, options = expressions.settled(cx, value, "value"), []
+    for argument in arguments:
+        found = coercion.own(cx, attempt(cx, value, argument.present()) or value, cx.places.optional(argument))
+        found = method(found, "map", rs.Name("Some")) if argument.optional else found
+        options.append(call(f"dotnet::if_same_type::<{cx.types.owned(argument)}, {cx.types.bare(parameter)}>", found))
+    return Value(_first_of(options), parameter, optional=True)
+
+
+def _first_of(options: list[rs.Expr]) -> rs.Expr:
+    return reduce(lambda code, option: method(code, "or_else", build.closure("", option)), options)
 
 
 def variant_pattern(cx: Scope, family: Shape, variant: Shape, inner: str) -> str:
@@ -242,7 +268,4 @@ def _out_of_object(cx: Scope, value: Value, target: Shape) -> rs.Expr:
             options.append(coercion.own(cx, found, cx.places.optional(target)))
         else:
             options.append(method(found.code, "and_then", build.closure(name, coercion.taken(cx, narrowed))))
-    code = options[0]
-    for option in options[1:]:
-        code = method(code, "or_else", build.closure("", option))
-    return code
+    return _first_of(options)

@@ -14,6 +14,7 @@ from autoclaude.translate import (
     constructors,
     errors,
     expressions,
+    families,
     ordering,
     places,
     signatures,
@@ -121,11 +122,13 @@ def _updated(cx: Scope, value: Value, symbol: TypeSymbol, given: dict[Field, rs.
             stored = made(code, cx.places.of(field)).but(integer=cx.facts.integers.types.get(field, ""))
             cx.prelude.append(ported_fields.write_field(cx, owner, field, stored))
             continue
-        place = places.field_of(cx, owner, field, mutable=True)
-        cx.prelude.append(
-            places.write_cell(cx, place, code) if places.is_cell(cx, field) else rs.Assign(place.code, code)
-        )
+        _write(cx, owner, field, code)
     return value.but(code=name)
+
+
+def _write(cx: Scope, owner: Value, field: Field, code: rs.Expr) -> None:
+    place = places.field_of(cx, owner, field, mutable=True)
+    cx.prelude.append(places.write_cell(cx, place, code) if places.is_cell(cx, field) else rs.Assign(place.code, code))
 
 
 def _with(cx: Scope, node: b.With) -> Value:
@@ -146,10 +149,14 @@ def _with(cx: Scope, node: b.With) -> Value:
 
 def _with_in_family(cx: Scope, node: b.With, source: Value, shape: Shape) -> Value:
     symbol = shape.type.symbol
-    if symbol is None or not cx.types.is_dynamic(shape) or cx.types.is_handle(shape):
+    if symbol is None or not cx.types.is_dynamic(shape):
         raise Unsupported(f"with on {shape.type.name}")
-    copy = Value(cx.spill(coercion.own(cx, source, shape), symbol.name, mutable=True), shape, "place")
+    is_shared = cx.types.is_handle(shape)
+    code = families.copy_of(cx, source) if is_shared else coercion.own(cx, source, shape)
+    copy = owner = Value(cx.spill(code, symbol.name, mutable=bool(node.stores)), shape, "place")
+    if is_shared:
+        owner = copy.but(code=method(call(f"{cx.types.handle}::get_mut", build.ref(copy.code, mutable=True)), "unwrap"))
     for store in node.stores:
         assert store.field.owner in class_chain(symbol)
-        cx.prelude.append(rs.Assign(places.field_of(cx, copy, store.field, mutable=True).code, _stored(cx, store)))
+        _write(cx, owner, store.field, _stored(cx, store))
     return copy.but(form="value")

@@ -4,7 +4,7 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.symbols import Field, TypeSymbol
-from autoclaude.csharp.types import INT
+from autoclaude.csharp.types import INT, LONG
 from autoclaude.rust import tree as rs
 from autoclaude.rust.identifiers import screaming
 from autoclaude.rust.literals import string_literal
@@ -43,7 +43,7 @@ def numbers(shape: Shape) -> list[int]:
 
 
 def underlying(cx: Scope, shape: Shape) -> Shape:
-    return cx.places.fresh(_symbol(shape).base or INT)
+    return cx.places.fresh(LONG if shape.type.kind == "parameter" else _symbol(shape).base or INT)
 
 
 def _name(cx: Scope, field: Field) -> str:
@@ -71,13 +71,17 @@ def of_constant(cx: Scope, shape: Shape, value: int) -> rs.Expr:
 
 
 def from_number(cx: Scope, shape: Shape, code: rs.Expr) -> rs.Expr:
+    if shape.type.kind == "parameter":
+        return call(f"{cx.types.bare(shape)}::from_case_number", code)
     limits.check_numbers(cx, shape, "From")
     return call(f"{cx.types.bare(shape)}::{'from_bits_retain' if is_flags(cx, shape) else 'from'}", code)
 
 
 def to_number(cx: Scope, value: Value) -> Value:
-    limits.check_numbers(cx, value.shape)
     shape = underlying(cx, value.shape)
+    if value.shape.type.kind == "parameter":
+        return Value(method(value.code, "case_number"), shape)
+    limits.check_numbers(cx, value.shape)
     return Value(
         method(value.code, "bits") if is_flags(cx, value.shape) else rs.Cast(value.code, cx.types.bare(shape)), shape
     )
@@ -89,11 +93,13 @@ def intrinsic(cx: Scope, node: b.Intrinsic) -> Value:
         value, flag = operators.pair(cx, node.arguments[0], node.arguments[1])
         return Value(method(value.code, "contains", flag.code), shape)
     subject = cx.facts.traits.enum_of(node)
-    if subject is None or subject.type.symbol is None:
+    if subject is None:
         raise Unsupported(node.name)
     cases = rs.Name(f"{cx.types.bare(subject)}::CASES")
     if node.name == "enum_values":
         return Value(method(cases, "to_vec"), shape, bare=True)
+    if node.name == "enum_defined" and subject.type.symbol is None:
+        raise Unsupported("Enum.IsDefined of a type parameter")
     if node.name == "enum_defined":
         return Value(
             method(cases, "contains", build.ref(coercion.own(cx, expressions.operand(cx, node.arguments[0])))), shape
@@ -126,6 +132,8 @@ def declare(cx: Scope, symbol: TypeSymbol) -> list[Part]:
         parts.append(display(f"impl std::fmt::Display for {name}", rs.Block((), method(rs.Name("f"), "pad", shown))))
     if "Text" in needed:
         parts.append(text_by_display(f"impl dotnet::Text for {name}"))
+    if "Cases" in needed:
+        parts += _for_generic_code(cx, shape)
     if "from_number" in needed and not flags:
         arms = [
             rs.Arm(str(number), None, rs.Name(f"Self::{_name(cx, field)}"))
@@ -138,6 +146,17 @@ def declare(cx: Scope, symbol: TypeSymbol) -> list[Part]:
         )
         cx.report.note(f"A number that names no case of {symbol.name} panics when it is cast to it.", symbol.start)
     return parts
+
+
+def _for_generic_code(cx: Scope, shape: Shape) -> list[Part]:
+    container, rust = f"impl dotnet::Cases for {cx.names.types[_symbol(shape)]}", cx.types.bare(underlying(cx, shape))
+    number = rs.Block((), rs.Cast(to_number(cx, Value(rs.Name("self"), shape)).code, "i64"))
+    made = rs.Block((), from_number(cx, shape, rs.Cast(rs.Name("number"), rust)))
+    return [
+        Part("const", "CASES", rs.Constant("const CASES: &'static [Self]", rs.Name("Self::CASES")), container),
+        Part("fn", "case_number", rs.Function("fn case_number(self) -> i64", number), container),
+        Part("fn", "from_case_number", rs.Function("fn from_case_number(number: i64) -> Self", made), container),
+    ]
 
 
 def display(container: str, body: rs.Block) -> Part:

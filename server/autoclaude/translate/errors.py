@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.exceptions import MESSAGES
-from autoclaude.csharp.facts.outline import never_completes
 from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.csharp.reachability import never_completes
 from autoclaude.csharp.types import VOID, Type
 from autoclaude.rust import tree as rs
 from autoclaude.rust.declarations import RustType

@@ -7,6 +7,7 @@ from dataclasses import replace
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.blame import FAULTS
 from autoclaude.csharp.facts.shapes import Shape, is_value_type
+from autoclaude.csharp.types import UNKNOWN
 from autoclaude.rust import tree as rs
 from autoclaude.translate import (
     aggregates,
@@ -30,6 +31,7 @@ from autoclaude.translate import (
     statements,
     switches,
 )
+from autoclaude.translate.contract import is_knock_on
 from autoclaude.translate.ported import limits
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
@@ -57,7 +59,7 @@ def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
         # A generic `T?` is the default of a value type, and no null.
         value = Value(build.method(coercion.taken(cx, value), "unwrap_or_default"), value.shape)
     if value.optional and node in cx.facts.throwing.failing and cx.facts.throwing.is_dereferenced(node):
-        option = coercion.openable(cx, value, mutable)
+        option = coercion.openable(cx, _before_arguments(cx, node, value), mutable)
         found = build.method(option.code, "ok_or_else", rs.Name("dotnet::null_reference"))
         value = coercion.contents(option, errors.propagate(cx, found, node))
     value = value if mutable else coercion.as_place(value)
@@ -68,6 +70,21 @@ def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
     cx.lowered[node] = [value.code]
     if cx.observer:
         cx.observer(node, value)
+    return value
+
+
+def _before_arguments(cx: Scope, receiver: b.Expr, value: Value) -> Value:
+    """C# finds that a receiver is null only once it has evaluated the arguments."""
+    call = cx.outline.parents[receiver]
+    given = [each for each in b.children(call) if isinstance(each, b.Expr) and each is not receiver]
+    plain = [each for each in given if each.type.kind in ("primitive", "string") and not isinstance(each, b.ByRef)]
+    if not isinstance(call, b.Call | b.Invoke | b.LibraryCall) or not any(ordering.has_effects(cx, x) for x in plain):
+        return value
+    if value.form == "value":
+        value = value.but(code=cx.spill(value.code, ordering.hint_of(receiver)))
+    for each in plain:
+        if each not in cx.pinned:
+            cx.pinned[each] = settled(cx, copied(cx, each), ordering.hint_of(each))
     return value
 
 
@@ -133,9 +150,15 @@ def _lower(cx: Scope, node: b.Expr, mutable: bool) -> Value:
         case b.Sequence(steps, result):
             cx.prelude.extend(statements.lower_all(cx, steps))
             return lower(cx, result, mutable)
-        case b.Unknown(construct):
-            raise Unsupported(construct)
+        case b.Unknown():
+            raise Unsupported(_cause(node))
     raise Unsupported(type(node).__name__)
+
+
+def _cause(node: b.Unknown) -> str:
+    """In `Sensor.Read() + 1`, the addition is unknown only because the call is."""
+    inner = (each for each in b.children(node) if isinstance(each, b.Unknown) and each.type == UNKNOWN)
+    return next(map(_cause, inner), node.construct) if is_knock_on(node.construct) else node.construct
 
 
 def or_gap(cx: Scope, node: b.Node, make: Callable[[], rs.Expr]) -> rs.Expr:

@@ -13,7 +13,7 @@ from autoclaude.translate.build import call, method
 from autoclaude.translate.report import Part
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.std_traits import OTHER, SELF
-from autoclaude.translate.values import behind
+from autoclaude.translate.values import Value, behind
 
 
 def trait_header(cx: Scope, symbol: TypeSymbol) -> str:
@@ -74,9 +74,11 @@ def _machinery(cx: Scope, trait: Shape, concrete: TypeSymbol | None) -> Iterator
     """The trait's methods that C# does not spell out: as declared, or as a concrete class implements them."""
     symbol, types = trait.type.symbol, cx.types
     assert symbol is not None
+    needed = cx.facts.traits.needed[symbol]
     if instance_fields(symbol):
         data = types.struct(symbol) + types.arguments(trait.arguments)
-        for mutable in (False, True) if not trait.shared and cx.facts.sharing.is_changed(symbol) else (False,):
+        changes = "stores to a copy" in needed or (not trait.shared and cx.facts.sharing.is_changed(symbol))
+        for mutable in (False, True) if changes else (False,):
             reference = "&mut " if mutable else "&"
             place = build.deref(SELF)
             for _ in range(class_chain(concrete).index(symbol) if concrete else 0):
@@ -86,7 +88,12 @@ def _machinery(cx: Scope, trait: Shape, concrete: TypeSymbol | None) -> Iterator
     for target in cx.facts.traits.casts[symbol]:
         if target is symbol or types.cast_holder(symbol, target) is symbol:
             yield from _casts(cx, trait, target, concrete)
-    needed = cx.facts.traits.needed[symbol]
+    if "memberwise" in needed or ("copy" in needed and trait.shared):
+        copy = call(f"{types.handle if trait.shared else 'Box'}::new", call("Self::clone", SELF))
+        yield (
+            f"fn copy_{cx.names.lower(symbol)}(&self) -> {types.present(trait)}",
+            rs.Block((), copy) if concrete else None,
+        )
     if "type_name" in needed and not any(
         "type_name" in cx.facts.traits.needed[a] for a in cx.hierarchy.ancestors[symbol]
     ):
@@ -131,6 +138,14 @@ def _casts(
                 f"fn {spelled}({receiver}) -> Option<{result}>",
                 rs.Block((), call("Some", SELF) if concrete else build.NONE),
             )
+
+
+def copy_of(cx: Scope, value: Value) -> rs.Expr:
+    """A new object with the same fields, whichever class of the family it has."""
+    symbol = value.shape.type.symbol
+    assert symbol is not None
+    cx.types.bring_trait(symbol)
+    return method(value.code, f"copy_{cx.names.lower(symbol)}")
 
 
 def impl_header(cx: Scope, concrete: TypeSymbol, ancestor: TypeSymbol) -> str:

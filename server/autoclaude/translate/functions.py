@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from autoclaude.csharp.facts.outline import never_completes
+from autoclaude.csharp.reachability import never_completes
 from autoclaude.csharp.symbols import Field, Method, TypeParameter, Variable
 from autoclaude.rust import tree as rs
 from autoclaude.translate import (
+    borrowed_locals,
     build,
     coercion,
     dispatch,
@@ -94,6 +95,7 @@ def body(cx: Scope, method: Method, inner: list[rs.Node]) -> rs.Block:
     assert method.body is not None
     opening = [*statics.initialization(cx, method), *inner, *boxed_parameters(cx, method)]
     opening += returned_parameters.opening(cx, method)
+    opening += borrowed_locals.span_holders(cx, method)
     steps = statements.lower_all(cx, method.body.statements)
     if cx.exit.returned and method.result.kind == "void" and not never_completes(method.body):
         steps.append(statements.leave(cx, None))

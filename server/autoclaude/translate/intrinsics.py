@@ -13,6 +13,7 @@ from autoclaude.translate import (
     enums,
     errors,
     expressions,
+    families,
     formats,
     operators,
     ordering,
@@ -122,7 +123,9 @@ def _of_one(cx: Scope, node: b.Intrinsic, value: Value, shape: Shape) -> Value:
             return Value(
                 method(value.code, "iter") if lazy else call("dotnet::Enumerator::new", items), shape, bare=True
             )
-        case "clone" if symbol is not None and not cx.types.is_dynamic(value.shape):
+        case "clone" if cx.types.is_dynamic(value.shape):
+            return Value(families.copy_of(cx, value), shape)
+        case "clone" if symbol is not None:
             copy = Value(call(f"{cx.types.struct(symbol)}::clone", build.ref(value.code)), value.shape, bare=True)
             return (
                 copy

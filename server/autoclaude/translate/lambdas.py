@@ -10,7 +10,6 @@ from autoclaude.csharp.symbols import Method, Variable
 from autoclaude.rust import tree as rs
 from autoclaude.translate import (
     build,
-    calls,
     coercion,
     comparisons,
     errors,
@@ -19,6 +18,7 @@ from autoclaude.translate import (
     library,
     locals_,
     ordering,
+    ref_arguments,
     sequences,
     statements,
 )
@@ -182,7 +182,7 @@ def invoke(cx: Scope, node: b.Invoke) -> Value:
     def make(argument: b.Expr) -> ordering.Operand:
         if isinstance(argument, b.ByRef):
             return ordering.Operand(
-                argument, lambda: calls.by_reference(cx, argument, cx.target(argument), after), "mut"
+                argument, lambda: ref_arguments.by_reference(cx, argument, cx.target(argument), after), "mut"
             )
         return ordering.Operand(argument, lambda: _released(cx, argument))
 

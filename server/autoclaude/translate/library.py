@@ -55,7 +55,8 @@ def call(cx: Scope, node: b.LibraryCall, mutable: bool = False) -> Value:
 
 
 def _check_keys(cx: Scope, node: b.LibraryCall, entry: Entry) -> None:
-    owner = cx.shape(node.holes["this"]).library if "this" in node.holes else None
+    receiver = cx.shape(node.holes["this"]) if "this" in node.holes else None
+    owner = receiver.library if receiver and not receiver.has_comparer else None
     if key := unfit_key({**(owner.bounds if owner else {}), **entry.bounds}, cx.flow.sites[node]):
         raise Unsupported(f"{entry.name} of {key} values")
 

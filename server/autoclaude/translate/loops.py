@@ -5,7 +5,7 @@ from dataclasses import replace
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.counting import Count
-from autoclaude.csharp.facts.outline import never_completes
+from autoclaude.csharp.reachability import never_completes
 from autoclaude.rust import tree as rs
 from autoclaude.rust.identifiers import escape, snake
 from autoclaude.translate import (

@@ -100,7 +100,8 @@ def _variable(cx: Scope, node: b.Local | b.This, mutable: bool) -> Value:
 
 def _is_receiver(cx: Scope, node: b.This) -> bool:
     parent = cx.outline.parents.get(node)
-    return isinstance(parent, b.Call | b.FieldRef) and parent.receiver is node
+    is_cloned = isinstance(parent, b.Intrinsic) and parent.name == "clone"
+    return is_cloned or (isinstance(parent, b.Call | b.FieldRef) and parent.receiver is node)
 
 
 def _is_held_apart(cx: Scope, node: b.FieldRef) -> bool:
@@ -117,8 +118,17 @@ def _field(cx: Scope, node: b.FieldRef, mutable: bool) -> Value:
     if node.receiver is None or field.static or field.constant is not None:
         return fields.read_static(cx, field, cx.shape(node), mutable) or statics.read(cx, node)
     changes = mutable and not cx.shape(node.receiver).shared
-    owner = coercion.present(cx, expressions.lower(cx, node.receiver, changes), changes)
-    return field_of(cx, owner, field, changes)
+    owner = expressions.lower(cx, node.receiver, changes)
+    if owner.optional and owner.movable and _is_lent_to_local(cx, node.receiver):
+        owner = owner.but(movable=False)
+    return field_of(cx, coercion.present(cx, owner, changes), field, changes)
+
+
+def _is_lent_to_local(cx: Scope, whole: b.Expr) -> bool:
+    """Unwrapping would move all of it, with the field that a local still borrows."""
+    variable = cx.outline.variable(whole)
+    holders = (each for use in cx.outline.uses[variable] for each in cx.outline.enclosing(use)) if variable else ()
+    return any(isinstance(each, b.Declare) and each.variable in cx.facts.usage.borrowing for each in holders)
 
 
 def field_of(cx: Scope, owner: Value, field: Field, mutable: bool = False) -> Value:

@@ -6,7 +6,17 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.constants import fold
 from autoclaude.csharp.symbols import Method, Variable
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, calls, defaults, expressions, locals_, ordering, out_arguments, signatures
+from autoclaude.translate import (
+    build,
+    calls,
+    defaults,
+    expressions,
+    locals_,
+    ordering,
+    out_arguments,
+    ref_arguments,
+    signatures,
+)
 from autoclaude.translate.ordering import Operand
 from autoclaude.translate.ported import outs
 from autoclaude.translate.report import Unsupported
@@ -92,7 +102,7 @@ def operands(cx: Scope, node: b.Call) -> list[Operand]:
             continue
         if not _is_settled(cx, argument.target):
             raise Unsupported(f"{parameter.modifier} argument that is a changing place, to a function that returns it")
-        calls.note_late_store(cx, argument)
+        ref_arguments.note_late_store(cx, argument)
         if argument in cx.facts.usage.unborrowable:
             cx.report.note(f"{parameter.name} is stored after the call, which may read its old value.", node.start)
         if not argument.out:

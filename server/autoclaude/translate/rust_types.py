@@ -12,6 +12,7 @@ from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
 from autoclaude.csharp.facts.idioms import code_of
 from autoclaude.csharp.facts.places import generic_of, site_of
 from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.csharp.facts.slots import has_float_keys
 from autoclaude.csharp.symbols import Declaration, Field, Method, TypeParameter, TypeSymbol
 from autoclaude.csharp.types import CHAR, STRING, VOID, Type
 from autoclaude.rust.declarations import ItemPath
@@ -40,7 +41,7 @@ ARITHMETIC: Mapping[str, tuple[str, str]] = {
 _BOUNDS: Mapping[str, str] = {
     "Default": "Default", "PartialEq": "PartialEq", "Eq": "Eq", "PartialOrd": "PartialOrd", "Ord": "Ord",
     "Hash": "std::hash::Hash", "Debug": "std::fmt::Debug", "Text": "dotnet::Text", "Format": "dotnet::Format",
-    **{name: f"dotnet::{name}" for name in (*ARITHMETIC, "Number", "Extremes")}, "'static": "'static",
+    **{name: f"dotnet::{name}" for name in (*ARITHMETIC, "Number", "Extremes", "Cases")}, "'static": "'static",
 }  # fmt: skip
 _IMPLIED_BY: Mapping[str, tuple[str, ...]] = {"PartialEq": ("Eq", "PartialOrd"), "Eq": ("Ord",), "PartialOrd": ("Ord",)}
 _WORD = re.compile(r"(?<![\w:])[A-Z]\w*\b(?!::)")
@@ -135,6 +136,8 @@ class Types(Reach):
         if is_lazy(shape):
             return f"dotnet::Seq<{self.owned(shape.arguments[0])}>"
         if library is not None and library.compared and shape.has_comparer:
+            if "Keyed" in library.compared and has_float_keys(shape):
+                self.report.note("Rust cannot hash a floating-point key, so it is compared with each one in turn.")
             return self._fill(library.compared, library, shape)
         if library is not None and (key := unfit_key(library.bounds, site_of(shape))):
             self.report.unknown_type(f"{type_.name} with {key} keys")

@@ -84,6 +84,7 @@ class Scope:
         """The cells that the expression keeps borrowed, and whether mutably."""
         self.pinned: dict[b.Expr, Value] = {}
         """The expressions that were evaluated ahead of their turn."""
+        self.span_holders: dict[Variable, str] = {}
         self.current: list[Value] = []
         self.caught: list[str] = []
         self.in_impl = False

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from autoclaude.csharp import bound as b
-from autoclaude.csharp.facts.outline import never_completes
+from autoclaude.csharp.reachability import never_completes
 from autoclaude.rust import tree as rs
 from autoclaude.rust.comments import comment_lines
 from autoclaude.translate import (

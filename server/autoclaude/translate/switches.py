@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from autoclaude.csharp import bound as b
-from autoclaude.csharp.facts.outline import breaks, declared_by, never_completes
+from autoclaude.csharp.facts.outline import declared_by
+from autoclaude.csharp.reachability import breaks, never_completes
 from autoclaude.rust import tree as rs
 from autoclaude.translate import (
     branching,

@@ -9,6 +9,7 @@ from dataclasses import replace
 from autoclaude.csharp.binder import (
     bodies,
     declarations,
+    enumerators,
     held_collections,
     inheritance,
     interfaces,
@@ -74,6 +75,8 @@ def _bind(registry: Registry, files: Mapping[str, Parsed]) -> Program:
     for symbol in ordered:
         signatures.declare_members(registry, symbol)
     inheritance.link(registry, ordered)
+    for symbol in ordered:
+        enumerators.hide_own_types(registry, symbol)
     for symbol in list(registry.details):
         checkpoint()
         bodies.bind_type(registry, symbol)

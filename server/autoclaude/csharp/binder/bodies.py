@@ -9,7 +9,17 @@ from functools import partial
 
 from tree_sitter import Node
 
-from autoclaude.csharp.binder import conversions, creation, expressions, flow, overloads, remarks, signatures, throwing
+from autoclaude.csharp.binder import (
+    collection_bases,
+    conversions,
+    creation,
+    expressions,
+    flow,
+    overloads,
+    remarks,
+    signatures,
+    throwing,
+)
 from autoclaude.csharp.binder.building import assign, at, gap, integer, read, sequence, string
 from autoclaude.csharp.binder.context import Binding, Context
 from autoclaude.csharp.binder.cst import FUNCTIONS, child_of, children_of, operands_of, own_nodes, part
@@ -279,6 +289,8 @@ def _chain(
     cx: Context, method: Method, target: Type | None, arguments: list[Argument], listed: Node | None
 ) -> list[Statement]:
     """Sets the constructor's chain, or gives the gap that stands for it."""
+    if target is None and (items := collection_bases.items_of(cx.registry, cx.this())):
+        return [assign(items, creation.construct(cx, items.type, arguments))]
     if target is None or (target.kind == "unknown" and not arguments):
         return []
     made: Expr | None = None

@@ -13,6 +13,7 @@ from autoclaude.csharp.binder import (
     adapters,
     asserts,
     candidates,
+    collection_bases,
     conversions,
     enums,
     fluent,
@@ -96,6 +97,7 @@ def call_member(cx: Context, receiver: Expr | Type, name: str, values: list[Expr
 
 
 def call_group(cx: Context, group: Group, arguments: list[Argument]) -> Expr:
+    group = _on_held_collection(cx, group, arguments) or group
     if special := intrinsics.before_lookup(cx, group, arguments):
         return special
     arguments = adapters.for_library(cx, group, arguments)
@@ -113,6 +115,16 @@ def call_group(cx: Context, group: Group, arguments: list[Argument]) -> Expr:
     return _fallback(cx, group, arguments) or unknown(
         group, "call", overloads.loose(arguments), _sole_result(cx, group)
     )
+
+
+def _on_held_collection(cx: Context, group: Group, arguments: list[Argument]) -> Group | None:
+    items = group.receiver and collection_bases.items_of(cx.registry, group.receiver)
+    if not (group.receiver and items and candidates.of_library(cx, items.type, group.name, "method")):
+        return None
+    own = (tier for owner in group.owners for tier in _workspace_tiers(cx, group, owner))
+    if any(overloads.applicable(cx, tier, arguments, group.types) for tier in own):
+        return None
+    return Group(group.name, group.types, at(group.receiver, items), (items.type,))
 
 
 def _extension_matches(cx: Context, tier: _Tier, given: list[Argument], types: tuple[Type, ...]) -> Iterator[Match]:

@@ -101,6 +101,8 @@ class LibraryIndex:
                 return replace(OBJECT, written=name)
             case "Nullable", [inner]:
                 return nullable(inner)
+            case "DictionaryEntry", []:
+                return pair_of(OBJECT, OBJECT)
             case "KeyValuePair", [key, value]:
                 return pair_of(key, value)
             case (("ValueTuple" | "Tuple"), [_, *_]):

@@ -6,8 +6,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from autoclaude.csharp.binder import calls, candidates, held_collections, lambdas, relations, variance
-from autoclaude.csharp.binder.building import at, item_of, read, reuse, sequence, temporary
+from autoclaude.csharp.binder import (
+    calls,
+    candidates,
+    collection_bases,
+    enumerators,
+    held_collections,
+    lambdas,
+    lookup,
+    relations,
+    variance,
+)
+from autoclaude.csharp.binder.building import at, gap, item_of, read, reuse, sequence, temporary
 from autoclaude.csharp.binder.catalog import CONTRACTS
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.meanings import Candidate
@@ -26,7 +36,20 @@ from autoclaude.csharp.binder.shapes import (
     same_constructor,
     underlying,
 )
-from autoclaude.csharp.bound import Convert, Default, Expr, IfPresent, Literal, Statement, Throw, TupleOf, Unknown
+from autoclaude.csharp.bound import (
+    ARRAY_COVARIANCE,
+    Collection,
+    Convert,
+    Default,
+    Expr,
+    IfPresent,
+    LibraryCall,
+    Literal,
+    Statement,
+    Throw,
+    TupleOf,
+    Unknown,
+)
 from autoclaude.csharp.constants import fold, limits, overflows
 from autoclaude.csharp.types import BOOL, CHAR, INT, LONG, NULL, STRING, UNKNOWN, VOID, Type, sequence_of
 
@@ -185,9 +208,19 @@ def standard(cx: Context, source: Type, target: Type) -> Step | None:
         return _simple("upcast", target)
     if source.kind == "tuple" and target.kind == "tuple":
         return _itemwise(cx, source, target, explicit=False)
+    if target.kind == "library" and (step := _to_held_collection(cx, source, target)):
+        return step
     if is_sequence(target):
         return _enumerate(cx, source, target)
     return _upcast(cx, source, target) or _stand_in(cx, source, target) or _variance(cx, source, target)
+
+
+def _to_held_collection(cx: Context, source: Type, target: Type) -> Step | None:
+    held = collection_bases.type_of(cx.registry, source)
+    if held is None or (is_sequence(target) and lookup.visible(cx, source, "GetEnumerator")):
+        return None
+    step = standard(cx, held, target)
+    return step and _then(lambda whole: collection_bases.items_of(cx.registry, whole) or whole, step)
 
 
 def _lift(step: Step, source: Type, target: Type) -> Step:
@@ -256,6 +289,10 @@ def _upcast(cx: Context, source: Type, target: Type) -> Step | None:
         cx, source
     ):
         return lambda comparer: lambdas.from_comparer(cx, comparer, COMPARER_METHODS[contract], target)
+    if target.kind == "library" and target.name == "IEnumerator" and target.arguments and source.symbol:
+        item = enumerators.item_of(cx.registry, source)
+        if item and enumerators.can_adapt(cx, source) and standard(cx, item, target.arguments[0]):
+            return lambda own: enumerators.adapted(cx, own, target.arguments[0])
     if source.kind in ("declared", "parameter", "exception"):
         if not any(same(each, target) for each in relations.supertypes(cx, source)):
             return None
@@ -310,7 +347,7 @@ def _variance(cx: Context, source: Type, target: Type) -> Step | None:
         return _unknown(target)
     pairs = list(zip(source.arguments, target.arguments, strict=True))
     if source.kind == "array" and _is_covariant(cx, *pairs[0]):
-        return _unknown(target)
+        return (lambda array: _widened(cx, array, target)) if source.name == "[]" else _unknown(target)
     if (
         source.kind == "delegate"
         and _is_covariant(cx, *pairs[-1])
@@ -322,6 +359,13 @@ def _variance(cx: Context, source: Type, target: Type) -> Step | None:
             (lambda expr: variance.wrapped(cx, expr, target)) if variance.can_wrap(source, target) else _unknown(target)
         )
     return None
+
+
+def _widened(cx: Context, array: Expr, target: Type) -> Expr:
+    """A copy. Of an array that is not new it is a gap, which `plainer` lifts where nothing can tell the two apart."""
+    copy = at(array, calls.call_member(cx, convert(cx, array, sequence_of(target.arguments[0])), "ToArray", []))
+    is_made = isinstance(array, LibraryCall) and array.entry.name in ("ToArray", "Split")
+    return copy if is_made or isinstance(array, Collection) else gap(ARRAY_COVARIANCE, copy, type=target)
 
 
 def _varies(cx: Context, interface: Type, index: int, source: Type, target: Type) -> bool:

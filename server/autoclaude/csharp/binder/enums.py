@@ -13,12 +13,12 @@ from autoclaude.csharp.binder.pending import Pending
 from autoclaude.csharp.binder.shapes import UNTYPED, array_of
 from autoclaude.csharp.bound import ByRef, Conditional, Expr, Intrinsic, Literal, Statement
 from autoclaude.csharp.constants import fold
-from autoclaude.csharp.types import BOOL, STRING, Type
+from autoclaude.csharp.types import BOOL, ENUM, STRING, Type
 
 
 def call(cx: Context, group: Group, listed: Node) -> Expr | None:
     """It binds the arguments itself, since the first may be a `typeof`."""
-    if group.receiver or group.owners != (Type("library", "Enum"),):
+    if group.receiver or group.owners != (ENUM,):
         return None
     first = listed.named_children[0].children[-1] if listed.named_children else None
     arguments = overloads.arguments_in(cx, listed)
@@ -43,6 +43,8 @@ def _call(cx: Context, enum: Type, name: str, values: list[Expr]) -> Expr | None
             return calls.call_member(cx, conversions.select(cx, cases(), formats.text_of), "ToArray", [])
         case "IsDefined", [value] if value.type == STRING:
             return calls.call_member(cx, conversions.select(cx, cases(), formats.text_of), "Contains", [value])
+        case "ToObject", [value] if value.type.is_integer and enum.is_enum:
+            return conversions.convert(cx, value, enum, explicit=True)
         case "IsDefined", [value]:
             return Intrinsic("enum_defined", [conversions.convert(cx, value, enum, explicit=True)], type=BOOL)
         case "GetName", [value]:

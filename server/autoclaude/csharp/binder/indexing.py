@@ -10,6 +10,7 @@ from autoclaude.csharp.binder import (
     arithmetic,
     calls,
     candidates,
+    collection_bases,
     conversions,
     expressions,
     lookup,
@@ -39,6 +40,9 @@ def access(cx: Context, node: Node) -> Expr | Accessor:
 
 def index(cx: Context, source: Expr, listed: Node, through_base: bool = False) -> Expr | Accessor:
     written = [unparenthesized(each.children[-1]) for each in children_of(listed, "argument")]
+    owner = (base_of(source.type) or OBJECT) if through_base else source.type
+    if (items := collection_bases.items_of(cx.registry, source)) and not lookup.visible(cx, owner, "this"):
+        source, through_base = at(source, items), False
     if len(written) == 1 and written[0].type == "range_expression" and not _takes(cx, source, ranges.RANGE):
         return _range(cx, source, written[0])
     if len(written) == 1 and _counts_back(written[0]) and not _takes(cx, source, ranges.INDEX):

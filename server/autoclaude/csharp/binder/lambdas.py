@@ -18,21 +18,17 @@ from autoclaude.csharp.binder.shapes import UNTYPED, awaited, delegate_of, linea
 from autoclaude.csharp.bound import (
     Block,
     Call,
-    Comment,
-    Evaluate,
     Expr,
     FieldRef,
-    If,
     Lambda,
     LibraryCall,
     Local,
-    Loop,
     New,
     Statement,
     This,
-    Throw,
     Unknown,
 )
+from autoclaude.csharp.reachability import never_completes
 from autoclaude.csharp.symbols import Method, Variable
 from autoclaude.csharp.types import STRING, UNKNOWN, VOID, Type
 
@@ -127,7 +123,7 @@ class Closure(Function):
             return self._can_be_void()
         if isinstance(self.body, Node) and self.body.type == "block" and self._can_be_void():
             body = self._trial(types, False).method.body
-            return body is not None and _never_ends(body)
+            return body is not None and never_completes(body)
         return all(conversions.converts(self.cx, each, returned) for each in self._values(types))
 
     def become(self, target: Type) -> Expr:
@@ -145,15 +141,6 @@ class Closure(Function):
         types = tuple(UNKNOWN if each.type == UNTYPED else each.type for each in parameters)
         result = self.result_for(types) or UNKNOWN
         return self.become(delegate_of(types, result, passing=[each.modifier for each in parameters]))
-
-
-def _never_ends(body: Block) -> bool:
-    match next((step for step in reversed(body.statements) if not isinstance(step, Comment)), None):
-        case Evaluate(Throw()) | Loop(condition=None):
-            return True
-        case If(_, then, Block() as otherwise):
-            return _never_ends(then) and _never_ends(otherwise)
-    return False
 
 
 def _method(cx: Context, place: Expr, parameters: list[Variable]) -> Method:

@@ -12,6 +12,7 @@ from autoclaude.csharp.binder import (
     bodies,
     calls,
     candidates,
+    collection_bases,
     conversions,
     expressions,
     indexing,
@@ -105,6 +106,8 @@ def simple(cx: Context, name: str, types: tuple[Type, ...], called: bool) -> Mea
     while owner:
         if found := _declared(cx, owner.type, cx.this() if owner is cx.owner else None, name, types, called):
             return replace(found, implicit=True) if isinstance(found, Group) else found
+        if owner is cx.owner and not called and (inherited := _held_property(cx, cx.this(), name)):
+            return inherited
         if owner is cx.owner and (captured := _captured(cx, name)):
             return FieldRef(cx.this(), captured, type=captured.type)
         if not called and (inner := typenames.nested(cx.scope, owner.type, name, types)):
@@ -205,6 +208,7 @@ def member(
         return replace(found, through_base=through_base)
     if found is None and (not called or name in receiver.type.labels):
         found = _library_property(cx, receiver, name) or intrinsics.property_of(cx, receiver, name)
+        found = found or _held_property(cx, receiver, name)
         found = found or _extension_property(cx, receiver.type, receiver, name)
     return found or Group(name, types, receiver, (owner,), through_base=through_base)
 
@@ -271,6 +275,11 @@ def _library_property(cx: Context, receiver: Expr, name: str) -> Expr | None:
         return None
     chosen = min(found, key=lambda each: each.generality)
     return chosen.apply(conversions.convert(cx, receiver, chosen.types["Self"]), [])
+
+
+def _held_property(cx: Context, receiver: Expr, name: str) -> Expr | None:
+    items = collection_bases.items_of(cx.registry, receiver)
+    return items and _library_property(cx, at(receiver, items), name)
 
 
 def _extension_property(cx: Context, owner: Type, receiver: Expr | None, name: str) -> Accessor | None:

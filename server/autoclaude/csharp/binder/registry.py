@@ -102,6 +102,8 @@ class Details:
     members: dict[str, list[TypeMember]] = field(default_factory=dict)
     """By name; indexers are under `this`, constructors under `new`, and operators under their symbols."""
     explicit: list[tuple[Type, Property | Method]] = field(default_factory=list)
+    collection: Field | None = None
+    """What stands for its base class, if that is a collection of the library."""
     primary: Method | None = None
     positional: list[tuple[Variable, Field]] = field(default_factory=list)
     """The primary constructor's parameters that are stored."""

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from autoclaude.csharp.binder import conversions
+from autoclaude.csharp.binder import collection_bases, conversions, enumerators
 from autoclaude.csharp.binder.building import is_null
 from autoclaude.csharp.binder.catalog import CONTRACTS
 from autoclaude.csharp.binder.context import Context
-from autoclaude.csharp.binder.registry import Property
 from autoclaude.csharp.binder.shapes import UNTYPED, ancestry, arguments_of, is_sequence
 from autoclaude.csharp.bound import Expr
 from autoclaude.csharp.types import EXCEPTION, NULL, UNKNOWN, Type
@@ -45,20 +44,12 @@ def element_of(cx: Context, type_: Type) -> Type | None:
     for each in above:
         for method in each.symbol.methods if each.symbol else ():
             if method.role == "get_enumerator" and (
-                current := _current(cx, method.result.substitute(arguments_of(each)))
+                current := enumerators.item_of(cx.registry, method.result.substitute(arguments_of(each)))
             ):
                 return current
+    if held := collection_bases.type_of(cx.registry, type_):
+        return cx.library.element(held)
     return next((each.arguments[0] for each in above if is_sequence(each)), None)
-
-
-def _current(cx: Context, enumerator: Type) -> Type | None:
-    for each in ancestry(enumerator):
-        if each.name == "IEnumerator" and each.arguments:
-            return each.arguments[0]
-        for member in cx.registry.details[each.symbol].members.get("Current", ()) if each.symbol else ():
-            if isinstance(member, Property):
-                return member.type.substitute(arguments_of(each))
-    return None
 
 
 def has_type(expr: Expr) -> bool:

@@ -13,6 +13,7 @@ from autoclaude.csharp.binder.faults import contained
 from autoclaude.csharp.binder.registry import Details, Extension, Property, Registry, Scope, Source
 from autoclaude.csharp.binder.shapes import UNTYPED, lineage_of, operator_name
 from autoclaude.csharp.symbols import Access, Field, Method, TypeParameter, TypeSymbol, Variable
+from autoclaude.csharp.types import ENUM, OBJECT, Type
 from autoclaude.syntax.outline import Member
 from autoclaude.syntax.trees import descendants
 
@@ -86,7 +87,7 @@ def _parameter(scope: Scope, node: Node) -> Variable:
         written = part(written, "type")
     variable = Variable(
         name=scope.name(name) if name else "_",
-        type=typenames.resolve(scope, written) if written else UNTYPED,
+        type=_as_parameter(typenames.resolve(scope, written)) if written else UNTYPED,
         kind="parameter",
         modifier=next((word for word in _PASSING if word in words and "readonly" not in words), ""),
         start=(name or node).start_byte,
@@ -94,6 +95,11 @@ def _parameter(scope: Scope, node: Node) -> Variable:
     if default := after(node, "="):
         scope.registry.defaults[variable] = Source(default, scope)
     return variable
+
+
+def _as_parameter(type_: Type) -> Type:
+    """Any enum is passed in a box."""
+    return replace(OBJECT, annotated=type_.annotated) if type_ == ENUM else type_
 
 
 def body_of(node: Node) -> Node | None:

@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from tree_sitter import Node
 
-from autoclaude.csharp.binder import declarations, held_collections, signatures
+from autoclaude.csharp.binder import collection_bases, declarations, held_collections, signatures
 from autoclaude.csharp.binder.catalog import KEYWORDS
 from autoclaude.csharp.binder.cst import child_of, children_of, part
 from autoclaude.csharp.binder.faults import contained
@@ -242,7 +242,7 @@ def resolve_header(registry: Registry, symbol: TypeSymbol) -> None:
             for index, each in enumerate(listed.named_children if listed else ()):
                 if each.type != "argument_list":
                     written = part(each, "type") if each.type == "primary_constructor_base_type" else each
-                    _add_base(symbol, _base_type(scope, written), first=index == 0)
+                    _add_base(registry, symbol, _base_type(scope, written), first=index == 0)
             resolve_constraints(scope, node)
 
 
@@ -252,7 +252,7 @@ def _base_type(scope: Scope, node: Node) -> Type:
     return OBJECT if found.written in ("IEnumerable", "IEnumerator") else found
 
 
-def _add_base(symbol: TypeSymbol, base: Type, first: bool) -> None:
+def _add_base(registry: Registry, symbol: TypeSymbol, base: Type, first: bool) -> None:
     if base == OBJECT or any(each.symbol is symbol for each in ancestry(base)):
         return
     if base.symbol:
@@ -261,6 +261,9 @@ def _add_base(symbol: TypeSymbol, base: Type, first: bool) -> None:
         is_interface = re.match(r"I[A-Z][a-z]", (base.written or base.name).rpartition(".")[2]) is not None
     if symbol.kind == "enum":
         symbol.base = base if base.is_integer else INT
+    elif symbol.kind == "class" and collection_bases.can_be_held(base):
+        if registry.details[symbol].collection is None:
+            collection_bases.hold(registry, symbol, base)
     elif symbol.kind == "class" and first and not is_interface:
         known = base.kind in ("declared", "exception")
         symbol.base = base if known else Type("unknown", base.written or base.name, base.arguments)

@@ -14,6 +14,7 @@ from autoclaude.csharp.facts.hierarchy import Hierarchy, created_types
 from autoclaude.csharp.facts.idioms import plainer, rewrite, rewrite_idioms
 from autoclaude.csharp.facts.integers import Integers
 from autoclaude.csharp.facts.outline import Outline
+from autoclaude.csharp.facts.ref_fields import pass_setters
 from autoclaude.csharp.facts.sharing import Sharing
 from autoclaude.csharp.facts.texts import is_whole_program, mark_literal_strings, may_make_surrogate
 from autoclaude.csharp.facts.throwing import Throwing
@@ -27,6 +28,7 @@ def simplify(program: Program) -> None:
         dispatch_generic_methods(program)
         rewrite_idioms(program)
         pass_exception_classes(program)
+        pass_setters(program)
         program.finishers = split_base_constructors(program)
         finish_new_objects(program, program.finishers)
 

@@ -64,10 +64,14 @@ class Closures:
             return True
         symbol = variable.type.symbol
         changeable = variable.type.kind == "tuple" or (symbol is not None and symbol.kind == "struct")
-        stores = (self.outline.enclosing(use) for use in self.outline.uses[variable])
-        return changeable and any(
-            isinstance(parent, b.Assign) and root_of(parent.target) is variable for path in stores for parent in path
-        )
+        around = (parent for use in self.outline.uses[variable] for parent in self.outline.enclosing(use))
+        return changeable and any(self._stores_in(node, variable) for node in around)
+
+    def _stores_in(self, node: b.Node, struct: Variable) -> bool:
+        if isinstance(node, b.Call) and node.receiver and node.method.owner.kind == "struct":
+            changes = any(self._changes.function_changes(node.method, field) for field in node.method.owner.fields)
+            return changes and root_of(node.receiver) is struct and struct.name != "this"
+        return isinstance(node, b.Assign | b.ByRef) and root_of(node.target) is struct
 
     def _is_started(self, method: Method) -> bool:
         calls = self.outline.calls[method]

@@ -3,7 +3,8 @@
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
 from autoclaude.csharp.facts.idioms import code_of
-from autoclaude.csharp.facts.outline import Outline, never_completes, targets
+from autoclaude.csharp.facts.outline import Outline, targets
+from autoclaude.csharp.reachability import never_completes
 from autoclaude.csharp.symbols import Field, Method, TypeSymbol
 
 

@@ -10,6 +10,7 @@ from autoclaude.csharp.facts.changes import changed_places, root_of
 from autoclaude.csharp.facts.hierarchy import class_chain, compared_type
 from autoclaude.csharp.facts.map_entries import with_entries
 from autoclaude.csharp.facts.modified_loops import check_loops_in
+from autoclaude.csharp.facts.outline import targets
 from autoclaude.csharp.facts.sameness import same_place
 from autoclaude.csharp.facts.shapes import is_value_type
 from autoclaude.csharp.facts.static_order import order_static_initializers
@@ -117,6 +118,8 @@ def plainer(node: b.Node) -> b.Node:
     if isinstance(node, b.LibraryCall) and node.entry.name == "AsReadOnly" and len(node.holes) == 1:
         # It is a view of the collection, and no copy.
         return b.Convert(next(iter(node.holes.values())), "stand_in", type=node.type, start=node.start, end=node.end)
+    if isinstance(node, b.Call):
+        _copy_covariant_arrays(node)
     if isinstance(node, b.Call) and compared_type(node.method):
         if (tested := _with_type_test(node)) is not None:
             return tested
@@ -133,6 +136,28 @@ def plainer(node: b.Node) -> b.Node:
         node.statements = with_entries([each for step in node.statements for each in _single_stores(step)])
         _without_saved_copies(node)
     return node
+
+
+def _copy_covariant_arrays(call: b.Call) -> None:
+    for index, given in enumerate(call.arguments):
+        match given:
+            case b.Unknown(b.ARRAY_COVARIANCE) if _only_reads_items(call.method, call.method.parameters[index]):
+                (call.arguments[index],) = given.arguments
+
+
+def _only_reads_items(method: Method, array: Variable) -> bool:
+    if method.body is None or method.virtual or method.is_iterator or method.is_async:
+        return False
+    nodes = list(b.walk(method.body))
+    written = {place for n in nodes if isinstance(n, b.Assign | b.ByRef) for place in targets(n.target)}
+    return all(
+        (isinstance(node, b.Element) and node not in written)
+        or (isinstance(node, b.Convert) and node.kind == "enumerate")
+        or (isinstance(node, b.LibraryCall) and node.entry.name in ("Length", "Join"))
+        or isinstance(node, b.Is)
+        for node in nodes
+        if any(_slot(child) is array for child in b.children(node))
+    )
 
 
 def _new_arrays(choice: b.Conditional) -> tuple[b.Expr, b.Expr] | None:

@@ -72,6 +72,11 @@ class _Liveness:
             case b.Assign(b.LibraryCall() as target, value, True):
                 # The key is read again for the old value, after the store has taken it.
                 return self.before(value, self.before(target, self.before(target, live)))
+            case b.Assign(b.LibraryCall(_, entry) as target, value) if entry.set:
+                # The key may be taken before the value is worked out, or after.
+                later = self.before(target, live)
+                self.before(target, live.union(n.variable for n in b.walk(value) if isinstance(n, b.Local)))
+                return self.before(value, later)
             case b.Assign(target, value):
                 return self.before(value, self.before(target, live))
             case b.If(condition, then, otherwise) | b.Conditional(condition, then, otherwise):

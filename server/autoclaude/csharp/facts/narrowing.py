@@ -4,7 +4,8 @@ from collections.abc import Container, Hashable, Iterable
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.changes import Changes
-from autoclaude.csharp.facts.outline import Outline, never_completes, targets
+from autoclaude.csharp.facts.outline import Outline, targets
+from autoclaude.csharp.reachability import never_completes
 from autoclaude.csharp.symbols import Field, Variable
 
 Key = tuple[Hashable, ...]

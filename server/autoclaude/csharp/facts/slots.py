@@ -12,6 +12,8 @@ def mark_slotted(shapes: Mapping[b.Node, Shape], outline: Outline) -> None:
     growing: set[Group] = set()
     shrinking: set[Group] = set()
     for node, shape in shapes.items():
+        if shape.flow is not None and shape.arguments and has_float_keys(shape):
+            shape.group.compared = True
         if not isinstance(node, b.LibraryCall):
             continue
         if node.entry.ignores_case:
@@ -27,6 +29,16 @@ def mark_slotted(shapes: Mapping[b.Node, Shape], outline: Outline) -> None:
                 other.group.ordered = True
     for group in growing & shrinking:
         group.slotted |= group.ordered
+
+
+def has_float_keys(shape: Shape) -> bool:
+    """Rust's own maps and sets cannot have those."""
+    keys = [shape.arguments[0]]
+    for key in keys:
+        if key.type.is_float:
+            return shape.library is not None and shape.library.compared is not None
+        keys += key.arguments if key.type.kind == "tuple" else ()
+    return False
 
 
 def _adds(node: b.LibraryCall, outline: Outline) -> bool:

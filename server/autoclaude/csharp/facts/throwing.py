@@ -42,7 +42,6 @@ class Throwing:
         """A `catch (Exception)` may be meant for a null too."""
         self.caught: dict[Method, Thrown] = defaultdict(set)
         """What some caller would catch."""
-        self._watch_tasks()
         self._spread_catches()
         self.failing: set[b.Node] = set()
         """The library calls and operators whose failure is an error value."""
@@ -148,8 +147,6 @@ class Throwing:
     def _find_runs(self, node: b.Node) -> list[Method]:
         """The functions that evaluating the node itself may run. A query runs where its result is asked for."""
         shapes = self.flow.shapes
-        if isinstance(node, b.LibraryCall) and node.entry.id == "IEnumerator<T>.MoveNext()":
-            return self._late
         if isinstance(node, b.LibraryCall) and shapes[node].category != "sequence":
             return self._query_code(node)
         if isinstance(node, b.ForEach):
@@ -195,29 +192,18 @@ class Throwing:
             return names[0] in catches or ("Exception" in catches and self._expects_null)
         return any(self.is_a(name, catch) or self.is_a(catch, name) for name in names for catch in catches)
 
-    def _watch_tasks(self) -> None:
-        """What the work of a task throws comes out wherever the task is waited for, which may be anywhere."""
-        made = ((method, self.outline.parents.get(node)) for method, node in self.outline.lambdas.items())
-        works = [m for m, call in made if isinstance(call, b.LibraryCall) and call.entry.result.name == "Task"]
-        nodes = self.outline.everything() if works else ()
-        catches = {node.variable.type.name for node in nodes if isinstance(node, b.Catch)}
-        for method in works:
-            self.caught[method] |= {"Exception"} if "AggregateException" in catches else catches
-
     def _spread_catches(self) -> None:
-        if not any(isinstance(node, b.Catch) for node in self.outline.everything()):
+        everywhere = {node.variable.type.name for node in self.outline.everything() if isinstance(node, b.Catch)}
+        if not everywhere:
             return
+        # What the work of a task throws comes out wherever the task is waited for, which may be anywhere.
+        waiting = {"Exception"} if "AggregateException" in everywhere else everywhere
         runs: dict[Method, dict[Method, None]] = defaultdict(dict)
         for node, methods in self._running.items():
             runs[self.outline.homes[node]].update(dict.fromkeys(methods))
-            if catches := self._catches_around(node):
+            if catches := self._catches_around(node) | (waiting if _is_of_task(node) else set()):
                 for method in methods:
                     self.caught[method] |= catches
-        # What a task throws is caught wherever one is waited for.
-        calls = [node for node in self.outline.everything() if isinstance(node, b.Await) or _is_of_task(node)]
-        waiting = set[str]().union(*map(self._catches_around, calls))
-        for method in (method for node in calls if _is_of_task(node) and waiting for method in self._runs(node)):
-            self.caught[method] |= waiting
         pending = [method for method in runs if self.caught[method]]
         for caller in pending:
             for method in runs[caller]:
@@ -328,7 +314,9 @@ class Throwing:
 
 
 def _is_of_task(node: b.Node) -> bool:
-    return isinstance(node, b.LibraryCall) and node.entry.owner.name in ("Task", "TaskAwaiter")
+    return isinstance(node, b.LibraryCall) and not {"Task", "TaskAwaiter"}.isdisjoint(
+        (node.entry.owner.name, node.entry.result.name)
+    )
 
 
 def _looks_at_class(node: b.Node) -> bool:

@@ -78,9 +78,19 @@ class Traits(Requirements):
         related = {wanted, *self.hierarchy.ancestors[wanted], *self.hierarchy.descendants[wanted]}
         return [shape for shape in self._objects.values() if shape.type.symbol in related]
 
+    @property
+    def boxes_enums(self) -> bool:
+        return any(shape.type.is_enum for shape in self._objects.values())
+
+    def cast_arguments(self, parameter: Shape, scope: Scope) -> list[Shape]:
+        """The types that a cast to a type parameter may be a cast to."""
+        given = self.places.arguments_of(parameter.type.name, scope)
+        return list({(each.type, each.optional): each for each in given if each.type.kind != "parameter"}.values())
+
     def enum_of(self, node: b.Intrinsic) -> Shape | None:
         shapes = [self.flow.shapes[part] for part in (node, *node.arguments)]
-        return next((part for shape in shapes for part in shape.parts() if part.type.is_enum), None)
+        parts = (part for shape in shapes for part in shape.parts())
+        return next((part for part in parts if part.type.is_enum or part.type.kind == "parameter"), None)
 
     def _declaration(self, symbol: TypeSymbol) -> None:
         self._constraints(symbol)
@@ -149,7 +159,7 @@ class Traits(Requirements):
         shapes = self.flow.shapes
         match node:
             case b.Placeholder(value):
-                is_formatted = node.format is not None and self._is_number(shapes[value], scope)
+                is_formatted = node.format is not None and self._is_constrained(shapes[value], scope, "INumber")
                 self.require(shapes[value], "Format" if is_formatted else "Display", scope)
             case b.Binary(left, "==" | "!=", right) if left.type.kind not in ("primitive", "string", "delegate"):
                 symbol = left.type.symbol
@@ -165,6 +175,10 @@ class Traits(Requirements):
                     self.require(shapes[first], "'static", scope)
             case b.With(source) | b.Intrinsic("clone", [source]):
                 self.require(shapes[source], "Clone", scope)
+                if (symbol := source.type.symbol) is not None:
+                    self.needed[symbol].add("copy" if isinstance(node, b.With) else "memberwise")
+                    for store in node.stores if isinstance(node, b.With) else ():
+                        self.needed[store.field.owner].add("stores to a copy")
             case b.Intrinsic("type_name", [first]):
                 self.require(shapes[first], "type_name", scope)
             case b.Default() if node.type.kind == "parameter":
@@ -184,6 +198,8 @@ class Traits(Requirements):
                 if self.is_comparable_as_object(shapes[operand]):
                     self.require(shapes[operand], "PartialEq", scope)
                 self.require(shapes[operand], "'static", scope)
+                if self._is_constrained(shapes[operand], scope, "Enum"):
+                    self._as_enum(shapes[operand], scope)
                 if operand.type.symbol is not None and not operand.type.symbol.record:
                     self.share(shapes[operand], "held as an object")
             case b.Convert(operand, "upcast") if operand.type.kind == "parameter" and node.type.symbol is not None:
@@ -212,9 +228,9 @@ class Traits(Requirements):
                 for variable in [self.flow.outline.this[scope], *scope.parameters] if scope.is_iterator else ():
                     self.require(self.places.of(variable), "'static", scope)
 
-    def _is_number(self, shape: Shape, scope: Method) -> bool:
+    def _is_constrained(self, shape: Shape, scope: Method, constraint: str) -> bool:
         declared = generic_of(shape.type.name, scope)[0].type_parameters if shape.type.kind == "parameter" else []
-        return any(c.name == "INumber" for p in declared if p.name == shape.type.name for c in p.constraints)
+        return any(c.name == constraint for p in declared if p.name == shape.type.name for c in p.constraints)
 
     def _identity(self, *shapes: Shape) -> None:
         for shape in shapes:
@@ -225,6 +241,11 @@ class Traits(Requirements):
         if source.type.kind == "object":
             self._object_casts.append(target)
             self.require(target, "'static", scope)
+        elif mine and target.type.kind == "parameter":
+            self.require(target, "'static", scope)
+            self.share(source, "cast to a type parameter")
+            for argument in self.cast_arguments(target, scope):
+                self._cast(source, argument, scope)
         elif mine and theirs and mine is not theirs:
             is_upcast = theirs in self.hierarchy.ancestors[mine]
             if not is_upcast and len(theirs.type_parameters) <= len(mine.type_parameters):
@@ -255,6 +276,15 @@ class Traits(Requirements):
             case b.Intrinsic(name) if name.startswith("enum_") or name == "has_flag":
                 if (enum := self.enum_of(node)) and enum.type.symbol is not None:
                     self._enum_intrinsic(name, enum.type.symbol)
+                elif enum:
+                    self._as_enum(enum, self.flow.outline.homes[node])
+
+    def _as_enum(self, parameter: Shape, scope: Method) -> None:
+        for trait in ("Cases", "PartialEq", "Default"):
+            self.require(parameter, trait, scope)
+        for each in self.places.arguments_of(parameter.type.name, scope):
+            if each.type.symbol is not None:
+                self.needed[each.type.symbol].update(["cases", "from_number"])
 
     def _enum_intrinsic(self, name: str, enum: TypeSymbol) -> None:
         needed = self.needed[enum]
