@@ -1,6 +1,5 @@
 //! The console's colours and cursor.
 
-use std::io::IsTerminal;
 use std::sync::Mutex;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -71,7 +70,7 @@ pub fn move_cursor(left: i32, top: i32) {
 }
 
 pub fn is_on_terminal() -> bool {
-    std::io::stdout().is_terminal()
+    std::io::IsTerminal::is_terminal(&std::io::stdout())
 }
 
 pub fn escape(sequence: &str) {

@@ -13,6 +13,8 @@ SPELLED_OUT = {
     "Span<T>.implicit Span<T>(T[])",
     "string.implicit ReadOnlySpan<char>(string)",
 }
+# These take a class, which an example cannot declare. `tests/programs/kinds/` has one.
+SPELLED_OUT |= {f"static RuntimeEnumerator.Of<T>(Func<bool>, Func<T>{more})" for more in ("", ", Action")}
 
 
 def reaches(entry):

@@ -85,3 +85,7 @@ def test_every_catalogue_template_prints_back():
         printed = show(tree)
         assert words(printed) in (words(text), words(f"{{{text}}}"))
         assert show(parse_template(printed)) == printed
+
+
+def test_an_inclusive_range_needs_no_start():
+    assert parse_template("$a[..=$x]") == rs.Index(rs.Hole("a"), rs.Range(None, rs.Hole("x"), inclusive=True))

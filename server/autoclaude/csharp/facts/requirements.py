@@ -61,9 +61,9 @@ class Requirements(Abilities):
         hierarchy = self.hierarchy
         if hierarchy.styles[symbol] in ("cases", "exception"):
             return
+        for related in hierarchy.descendants[symbol] if trait in ("Display", "Clone") else ():
+            self.require(self.places.fresh(related.type), trait, related)
         if trait == "Display":
-            for related in hierarchy.descendants[symbol]:
-                self.require(self.places.fresh(related.type), trait, related)
             if symbol.record and not hierarchy.role(symbol, "to_string"):
                 getters = (m for m in symbol.methods if m.kind == "getter" and m.access == "public" and not m.static)
                 self._require_all([*self.parts(symbol), *map(self.places.of, getters)], trait, symbol)
