@@ -4,10 +4,15 @@ import pytest
 
 from autoclaude.rust import tree as rs
 from autoclaude.rust.finish import Piece, finish, finish_fragment
+from autoclaude.rust.paths import Imports
 from autoclaude.rust.templates import parse_template
 from support.tools import require
 
 HOME = "crate::bank::account"
+
+
+def finish_file(pieces):
+    return finish([(pieces, Imports())])
 
 
 def function(body, header="fn run()"):
@@ -51,13 +56,13 @@ def without_rustfmt(monkeypatch):
     ],
 )
 def test_paths(full, short, uses):
-    [done] = finish([Piece(function(full), module=HOME, taken=frozenset({"Taken"}))])
+    [done] = finish_file([Piece(function(full), module=HOME, taken=frozenset({"Taken"}))])
     assert (done.text, done.uses) == (f"fn run() {{\n    {short}\n}}", uses)
 
 
 @pytest.mark.usefixtures("without_rustfmt")
 def test_the_pieces_of_a_module_share_its_names():
-    first, second, elsewhere = finish(
+    first, second, elsewhere = finish_file(
         [
             Piece(function("crate::a::Node::A"), module=HOME),
             Piece(rs.Verbatim("// std::rc::Rc\nstruct Node(num_bigint::BigInt);"), module=HOME),
@@ -77,7 +82,7 @@ def test_formats_inside_the_container_and_a_bad_piece_costs_no_other(tmp_path, m
     header = f"fn {'f' * 80}(a: i32)"
     wide = function('g("one\n  two")', header + " -> A")
     bad = [Piece(rs.Verbatim("struct  1;")), Piece(rs.Verbatim("fn  f() {"))]
-    free, broken, unclosed, held = finish([Piece(wide), *bad, Piece(wide, "impl A")])
+    free, broken, unclosed, held = finish_file([Piece(wide), *bad, Piece(wide, "impl A")])
     assert free.text.startswith(header + " -> A {\n    g(")
     assert (broken.text, unclosed.text) == ("struct  1;", "fn  f() {")
     assert held.stub == f"fn {'f' * 80}(\n    a: i32,\n) -> A {{\n    todo!()\n}}"
@@ -90,7 +95,7 @@ def test_origins_survive_shortening_and_formatting():
     call = rs.Call(rs.Name("std::rc::Rc::new", source=rs.Source(2, 3)), (long, long), source=rs.Source(3, 4))
     arm = rs.Arm("_", None, rs.Block((), rs.Name("y", source=rs.Source(4, 5))))
     body = rs.Block((rs.Let("f", rs.Closure(("x",), call)),), rs.Match(long, (arm,), source=rs.Source(5, 6)))
-    [done] = finish([Piece(rs.Function("fn run()", body), "impl A")])
+    [done] = finish_file([Piece(rs.Function("fn run()", body), "impl A")])
     texts = {source.start: "".join(done.text[start:end].split()) for start, end, source in done.origins}
     name = long.text
     assert texts == {1: name, 2: "Rc::new", 3: f"Rc::new({name},{name},)", 4: "y", 5: f"match{name}{{_=>y,}}"}

@@ -149,7 +149,7 @@ def test_random_edits_give_what_a_new_translator_would(seed):
 
 
 def test_drafts_from_other_cores_are_the_same(monkeypatch):
-    monkeypatch.setattr(translator_module, "_BYTES_FOR_WORKERS", 0)
+    monkeypatch.setattr(translator_module, "_BYTES_IN_A_BATCH", 0)
     monkeypatch.setattr(workers, "_free_cores", lambda: 2 if workers.sys.platform == "linux" else 1)
     inputs = inputs_of({"Shelf.cs": SHELF, "Shop.cs": SHOP, "More.cs": "class More { int One() => 1; }"})
     translator, paths = Translator(inputs), [unit.path for unit in inputs.units]

@@ -1,6 +1,6 @@
 """Turns Rust trees into the text that goes in a file: printed, with short paths, and formatted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from autoclaude.rust import tree as rs
@@ -19,6 +19,8 @@ class Piece:
     module: str = "crate"
     taken: frozenset[str] = frozenset()
     """Names that no import may have."""
+    is_item: bool = True
+    """rustfmt cannot read anything else, such as a lone field."""
 
 
 @dataclass(frozen=True)
@@ -34,14 +36,18 @@ class Finished:
     claims: frozenset[object] = frozenset()
 
 
-def finish(pieces: Sequence[Piece], imports: Imports | None = None) -> list[Finished]:
-    """Pass all the pieces of a module together, since they share its imports."""
-    codes = [Code([print_node(piece.node), Printed(piece.container)], piece.module, piece.taken) for piece in pieces]
-    shorten(codes, imports)
-    texts = format_all([(code.texts[0].text, code.texts[1].text) for code in codes])
+def finish(files: Iterable[tuple[Sequence[Piece], Imports]]) -> list[Finished]:
+    """Of each file's pieces in turn. The files share a run of rustfmt, which is slower to start than to format one."""
+    printed: list[tuple[Piece, Code]] = []
+    for pieces, imports in files:
+        codes = [Code([print_node(each.node), Printed(each.container)], each.module, each.taken) for each in pieces]
+        shorten(codes, imports)
+        printed += zip(pieces, codes, strict=True)
+    items = iter(format_all([(code.texts[0].text, code.texts[1].text) for piece, code in printed if piece.is_item]))
+    texts = (next(items) if piece.is_item else code.texts[0].text for piece, code in printed)
     return [
         _finished(code, text, _stub(text) if isinstance(piece.node, rs.Function) and piece.node.body else None)
-        for piece, code, text in zip(pieces, codes, texts, strict=True)
+        for (piece, code), text in zip(printed, texts, strict=True)
     ]
 
 

@@ -1,11 +1,14 @@
 """Formats many pieces of Rust with one run of rustfmt, if it is installed."""
 
+import os
 import re
 import shutil
 import subprocess
 import tempfile
 from bisect import bisect_left
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
@@ -32,13 +35,29 @@ def format_all(pieces: Sequence[tuple[str, str]]) -> list[str]:
     if chosen := [piece for piece in dict.fromkeys(pieces) if piece not in known and _is_worth_trying(piece[0])]:
         # An empty folder, so that no project chooses the style, nor the toolchain that rustup starts.
         with tempfile.TemporaryDirectory(prefix="autoclaude-") as folder:
-            results = _Rustfmt(program, Path(folder)).format([_enclosed(*piece) for piece in chosen])
+            # Asking rustup pays off only from the second run on.
+            direct = _behind_proxy(program) if _formatted else program
+            results = _Rustfmt(direct if Path(direct).exists() else program, Path(folder)).format(
+                [_enclosed(*piece) for piece in chosen]
+            )
         if len(_formatted) > _REMEMBERED:
             _formatted.clear()
         for (text, container), result in zip(chosen, results, strict=True):
             if result is not None:
                 known[text, container] = _formatted[program, text, container] = _inside(result) if container else result
     return [known.get(piece, piece[0]) for piece in pieces]
+
+
+@cache
+def _behind_proxy(program: str) -> str:
+    """rustup's stand-in for rustfmt takes as long to start as rustfmt itself."""
+    rustup = shutil.which("rustup", path=str(Path(program).parent))
+    with suppress(OSError, subprocess.SubprocessError), tempfile.TemporaryDirectory(prefix="autoclaude-") as folder:
+        if rustup and Path(rustup).samefile(program):
+            asked = [rustup, "which", "rustfmt"]
+            answer = subprocess.run(asked, capture_output=True, cwd=folder, timeout=_SECONDS, check=True)
+            return os.fsdecode(answer.stdout).strip() or program
+    return program
 
 
 def _is_worth_trying(text: str) -> bool:

@@ -1,6 +1,6 @@
 """The drafts of one file, with what it takes to redo only some of them after an edit."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from autoclaude.rust.paths import Imports
@@ -21,6 +21,9 @@ class FileDrafts:
 
     def without(self, names: Collection[str]) -> "FileDrafts":
         return replace(self, drafts={name: draft for name, draft in self.drafts.items() if name not in names})
+
+    def with_members(self, named: Callable[[str], Member]) -> "FileDrafts":
+        return replace(self, drafts={name: replace(draft, member=named(name)) for name, draft in self.drafts.items()})
 
     def shifted(self, by: Shift, members: Mapping[str, Member]) -> "FileDrafts":
         kept = (draft for draft in self.drafts.values() if not any(i.name.startswith(PLACEHOLDER) for i in draft.items))

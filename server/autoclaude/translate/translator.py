@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -33,7 +33,7 @@ from autoclaude.translate.report import Part, Report, Unsupported
 from autoclaude.translate.rust_types import Types
 
 _log = logging.getLogger(__name__)
-_BYTES_FOR_WORKERS = 60_000
+_BYTES_IN_A_BATCH = 60_000
 _NO_MEMBER: Any = None
 
 
@@ -113,55 +113,74 @@ class Translator:
 
     def drafts(self, path: str) -> list[MemberDraft]:
         outline, file = members(self._units[path].parsed), self._files.pop(path, FileDrafts())
-        if missing := [member for member in outline if member.name not in file.drafts]:
-            claims, file = file.claims, self._draft_more(path, missing, file)
+        if any(member.name not in file.drafts for member in outline):
+            claims, file = file.claims, FileDrafts(dict(file.drafts), deepcopy(file.imports), dict(file.claims))
+            self._draft_missing({path: file})
             if claims and file.claims != claims:
-                file = self._draft_more(path, outline, FileDrafts())
+                file = self._draft_files([path])[path]
         self._files[path] = file
         return [file.drafts[member.name] for member in outline]
 
     def draft_ahead(self, paths: Sequence[str]) -> Iterator[str]:
-        """Gives each path in turn. Meanwhile, if there is much to draft, the other cores draft those to come."""
-        from autoclaude.workers import on_all_cores  # multiprocessing is slow to import
+        """Gives each path in turn, drafted. If there is much to draft, other cores meanwhile draft those to come."""
+        from autoclaude.workers import on_all_cores  # A suggestion does without multiprocessing.
 
-        waiting = [path for path in paths if path not in self._files]
-        is_worth_it = sum(len(self._units[path].parsed.source) for path in waiting) > _BYTES_FOR_WORKERS
-        if is_worth_it:
-            # The workers inherit the analysis, and all else that drafting a first file loads.
-            self.drafts(waiting.pop(0))
-        done = on_all_cores(self._draft_apart, waiting if is_worth_it else ())
+        batches = list(self._batches(path for path in paths if path not in self._files))
+        if batches:
+            # The workers inherit the analysis, and all else that drafting loads.
+            self._files |= self._draft_files(batches[0])
+        done, left = on_all_cores(self._draft_apart, batches[1:]), iter(batches[1:])
         with closing(done):
             for path in paths:
-                while path not in self._files and (found := next(done, None)):
-                    self._take_in(*found)
+                while path not in self._files and (batch := next(left, None)):
+                    found = next(done, None)
+                    self._files = (self._taken_in(found[1]) if found else self._draft_files(batch)) | self._files
                 yield path
 
-    def _draft_apart(self, path: str) -> FileDrafts:
-        """Without the members, whose syntax trees cannot leave the process."""
-        file = self._draft_more(path, members(self._units[path].parsed), FileDrafts())
-        return replace(file, drafts={name: replace(draft, member=_NO_MEMBER) for name, draft in file.drafts.items()})
+    def _batches(self, paths: Iterable[str]) -> Iterator[list[str]]:
+        batch, size = list[str](), 0
+        for path in paths:
+            batch.append(path)
+            if (size := size + len(self._units[path].parsed.source)) > _BYTES_IN_A_BATCH:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
 
-    def _take_in(self, path: str, file: FileDrafts) -> None:
-        drafts = {m.name: replace(file.drafts[m.name], member=m) for m in members(self._units[path].parsed)}
-        self._files.setdefault(path, replace(file, drafts=drafts))
+    def _draft_files(self, paths: Sequence[str]) -> dict[str, FileDrafts]:
+        files = {path: FileDrafts() for path in paths}
+        self._draft_missing(files)
+        return files
+
+    def _draft_apart(self, paths: Sequence[str]) -> dict[str, FileDrafts]:
+        """Without the members, whose syntax trees cannot leave the process."""
+        return {path: file.with_members(lambda _: _NO_MEMBER) for path, file in self._draft_files(paths).items()}
+
+    def _taken_in(self, files: Mapping[str, FileDrafts]) -> dict[str, FileDrafts]:
+        outlines = {path: {member.name: member for member in members(self._units[path].parsed)} for path in files}
+        return {path: file.with_members(outlines[path].__getitem__) for path, file in files.items()}
 
     @heavy
-    def _draft_more(self, path: str, wanted: Sequence[Member], file: FileDrafts) -> FileDrafts:
+    def _draft_missing(self, files: Mapping[str, FileDrafts]) -> None:
+        lowered = {path: list(self._lower_missing(path, file)) for path, file in files.items()}
+        texts = iter(finish((self._pieces(path, lowered[path]), file.imports) for path, file in files.items()))
+        for path, file in files.items():
+            for each in lowered[path]:
+                own = [next(texts) for _ in each.parts]
+                file.drafts[each.member.name] = self._draft(each, own)
+                file.claims[each.member.name] = frozenset().union(*(text.claims for text in own))
+
+    def _lower_missing(self, path: str, file: FileDrafts) -> Iterator[_Lowered]:
         unit = self._units[path]
-        lowered = [self._lower(self._unit_of(unit, member), member) for member in wanted]
+        return (self._lower(self._unit_of(unit, m), m) for m in members(unit.parsed) if m.name not in file.drafts)
+
+    def _pieces(self, path: str, lowered: Sequence[_Lowered]) -> list[Piece]:
         taken = {module: self._taken(path, module) for module in {each.report.unit.module for each in lowered}}
-        pieces = [
-            Piece(part.node, part.container, _module(each.report.unit, part.module), taken[each.report.unit.module])
-            for each in lowered
-            for part in each.parts
+        parts = ((part, each.report.unit) for each in lowered for part in each.parts)
+        return [
+            Piece(part.node, part.container, _module(unit, part.module), taken[unit.module], part.kind != "field")
+            for part, unit in parts
         ]
-        more = FileDrafts(dict(file.drafts), deepcopy(file.imports), dict(file.claims))
-        texts = iter(finish(pieces, more.imports))
-        for each in lowered:
-            own = [next(texts) for _ in each.parts]
-            more.drafts[each.member.name] = self._draft(each, own)
-            more.claims[each.member.name] = frozenset().union(*(text.claims for text in own))
-        return more
 
     def _unit_of(self, unit: Unit, member: Member | None) -> Unit:
         """A member goes where its linked siblings are, which need not be where the rest of its file is."""
