@@ -35,17 +35,19 @@ def format_all(pieces: Sequence[tuple[str, str]]) -> list[str]:
     if chosen := [piece for piece in dict.fromkeys(pieces) if piece not in known and _is_worth_trying(piece[0])]:
         # An empty folder, so that no project chooses the style, nor the toolchain that rustup starts.
         with tempfile.TemporaryDirectory(prefix="autoclaude-") as folder:
-            # Asking rustup pays off only from the second run on.
-            direct = _behind_proxy(program) if _formatted else program
-            results = _Rustfmt(direct if Path(direct).exists() else program, Path(folder)).format(
-                [_enclosed(*piece) for piece in chosen]
-            )
+            results = _Rustfmt(_quickest(program), Path(folder)).format([_enclosed(*piece) for piece in chosen])
         if len(_formatted) > _REMEMBERED:
             _formatted.clear()
         for (text, container), result in zip(chosen, results, strict=True):
             if result is not None:
                 known[text, container] = _formatted[program, text, container] = _inside(result) if container else result
     return [known.get(piece, piece[0]) for piece in pieces]
+
+
+def _quickest(program: str) -> str:
+    """Asking rustup pays off only from the second run on. What it named is gone if the toolchain was removed."""
+    direct = _behind_proxy(program) if _formatted else program
+    return direct if Path(direct).exists() else program
 
 
 @cache
