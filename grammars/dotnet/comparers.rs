@@ -66,3 +66,26 @@ pub fn search_by<T>(items: &[T], mut order: impl FnMut(&T) -> std::cmp::Ordering
     }
     !low
 }
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum StringComparison {
+    #[default]
+    CurrentCulture,
+    CurrentCultureIgnoreCase,
+    InvariantCulture,
+    InvariantCultureIgnoreCase,
+    Ordinal,
+    OrdinalIgnoreCase,
+}
+
+impl StringComparison {
+    pub fn ignores_case(self) -> bool {
+        self as u8 % 2 == 1
+    }
+}
+
+impl Text for StringComparison {
+    fn text(&self) -> String {
+        format!("{self:?}")
+    }
+}

@@ -75,3 +75,23 @@ pub fn object_to_bool(value: Option<Object>) -> Result<bool, Exception> {
         _ => Ok(boxed_digits(&value, "Boolean")?.contains(|c| matches!(c, '1'..='9'))),
     }
 }
+
+pub fn change_type(value: Object, target: &Type) -> Result<Object, Exception> {
+    let given = Some(value.clone());
+    match target.simple_name() {
+        name if name == value.type_name() || name == "Object" => Ok(value),
+        "String" => Ok(Object::new(value.to_string())),
+        "Boolean" => object_to_bool(given).map(Object::new),
+        "SByte" => object_to_whole::<i8>(given).map(Object::new),
+        "Byte" => object_to_whole::<u8>(given).map(Object::new),
+        "Int16" => object_to_whole::<i16>(given).map(Object::new),
+        "UInt16" => object_to_whole::<u16>(given).map(Object::new),
+        "Int32" => object_to_whole::<i32>(given).map(Object::new),
+        "UInt32" => object_to_whole::<u32>(given).map(Object::new),
+        "Int64" => object_to_whole::<i64>(given).map(Object::new),
+        "UInt64" => object_to_whole::<u64>(given).map(Object::new),
+        "Single" => object_to_real(given, |x| Ok(x as f32)).map(Object::new),
+        "Double" => object_to_real(given, Ok).map(Object::new),
+        name => Err(unconvertible(&value, name)),
+    }
+}

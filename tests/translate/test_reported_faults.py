@@ -52,3 +52,8 @@ def test_keeps_names_and_comments(tmp_path):
     assert (converted.rust.count("// paid"), converted.rust.count("// last")) == (1, 1)
     assert "fn one" not in converted.rust
     assert any("#if OLD" in note for note in converted.notes)
+
+
+def test_a_gap_is_named_for_its_cause(tmp_path):
+    converted = Converted(tmp_path, "static class Meter { static int Next() => Sensor.Read() + 1; }")
+    assert converted.gaps == ["Sensor.Read"]

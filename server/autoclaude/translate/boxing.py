@@ -2,6 +2,7 @@
 
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.rust import tree as rs
+from autoclaude.rust.walk import walk
 from autoclaude.translate import build, coercion, comparisons, enums, formats
 from autoclaude.translate.build import call
 from autoclaude.translate.report import Unsupported
@@ -46,8 +47,10 @@ def as_object(cx: Scope, value: Value) -> rs.Expr:
     comparable = cx.facts.traits.is_comparable_as_object(shape)
     equals = comparisons.equal(cx, first, second) if comparable else comparisons.same(cx, first, second)
     is_generic = shape.type.kind == "parameter"
+    is_empty = bool(shape.arguments) and any(isinstance(n, rs.Call) and not n.arguments for n in walk(code))
+    stated = f"::<{cx.types.present(shape)}>" if is_empty else ""
     boxed = call(
-        "dotnet::Object::of_any" if is_generic else "dotnet::Object::with",
+        "dotnet::Object::of_any" if is_generic else f"dotnet::Object::with{stated}",
         code,
         *([] if is_generic else [build.text(shape.type.name)]),
         build.closure("a", formats.string_of(cx, first)),

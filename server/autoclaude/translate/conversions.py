@@ -7,7 +7,17 @@ from autoclaude.csharp.constants import fold, limits
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.types import INTEGERS
 from autoclaude.rust import tree as rs
-from autoclaude.translate import build, coercion, comparisons, enums, errors, expressions, literals, operators
+from autoclaude.translate import (
+    build,
+    coercion,
+    comparisons,
+    enums,
+    errors,
+    expressions,
+    literals,
+    operators,
+    sequences,
+)
 from autoclaude.translate.build import call, method
 from autoclaude.translate.ported import limits as ported_limits
 from autoclaude.translate.report import Unsupported
@@ -175,6 +185,8 @@ def attempt(cx: Scope, value: Value, target: Shape) -> Value | None:
     if errors.is_exception(cx, value.shape) and errors.is_exception(cx, target):
         code = method(errors.is_of(cx, value.code, target.type), "then_some", build.ref(value.code))
         return Value(code, target, optional=True, lent=True)
+    if value.shape.type.kind == "object" and target.category == "sequence" and (items := _items_in(cx, value, target)):
+        return Value(items, target, optional=True)
     if value.shape.type.kind == "object":
         return Value(_out_of_object(cx, value, target), target, optional=True)
     if source is not None and target.type.kind == "parameter":
@@ -251,6 +263,23 @@ def _out_of_any(cx: Scope, value: Value, target: Shape) -> Value:
         raise Unsupported("cast to a generic type in a workspace that locks")
     pointer = rs.Cast(coercion.cloned(value.code), f"{types.handle}<dyn std::any::Any{types.sendable}>")
     return Value(method(method(pointer, f"downcast::<{wanted}>"), "ok"), target, optional=True)
+
+
+def _items_in(cx: Scope, value: Value, target: Shape) -> rs.Expr | None:
+    """Any of the collections that are made into objects may be the one."""
+    options: list[rs.Expr] = []
+    whole, each = cx.unused("items"), cx.unused("item")
+    for form, item in cx.facts.traits.boxed_sequences(target):
+        if cx.types.can_name(form):
+            since, given = len(cx.guards), made(rs.Name(each), item)
+            items = sequences.owned_items(cx, Value(rs.Name(whole), form, "place"), item)
+            del cx.guards[since:]
+            if (fitted := coercion.own(cx, given, target.arguments[0])) != given.code:
+                items = method(items, "map", build.closure(each, fitted))
+            stored = sequences.stored(cx, Value(items, target, "iterator"), target)
+            found = method(value.code, f"downcast::<{cx.types.present(form)}>")
+            options.append(method(found, "map", build.closure(whole, stored)))
+    return _first_of(options) if options else None
 
 
 def _out_of_object(cx: Scope, value: Value, target: Shape) -> rs.Expr:

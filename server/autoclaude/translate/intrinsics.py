@@ -2,7 +2,7 @@
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.shapes import Shape, is_value_type
-from autoclaude.csharp.symbols import Method
+from autoclaude.csharp.symbols import Method, TypeSymbol
 from autoclaude.rust import tree as rs
 from autoclaude.translate import (
     build,
@@ -157,6 +157,8 @@ def _full_type_name(cx: Scope, subject: b.Expr) -> rs.Expr:
     shape, is_static = cx.shape(subject), isinstance(subject, b.Discard)
     if errors.is_exception(cx, shape) and not is_static:
         return method(coercion.present(cx, expressions.lower(cx, subject)).code, "full_type_name")
+    if not is_static and shape.type.symbol and cx.types.style(shape) in ("trait", "enum"):
+        return _full_name_in_family(cx, subject, cx.hierarchy.concrete(shape.type.symbol))
     is_exact = shape.type.kind in ("primitive", "string", "array") or shape.type.name == "decimal"
     is_declared = shape.type.symbol is not None and (is_static or cx.types.style(shape) in ("struct", "cases"))
     if not (is_exact or is_declared) or any(part.type.kind == "parameter" for part in shape.parts()):
@@ -164,6 +166,15 @@ def _full_type_name(cx: Scope, subject: b.Expr) -> rs.Expr:
     if not is_static and ordering.has_effects(cx, subject):
         cx.prelude.append(rs.Let("_", expressions.owned(cx, subject, shape)))
     return build.text(formats.runtime_name(shape))
+
+
+def _full_name_in_family(cx: Scope, subject: b.Expr, classes: list[TypeSymbol]) -> rs.Expr:
+    names = {each.name: formats.runtime_name(cx.types.own_shape(each)) for each in classes}
+    if len(names) < len(classes) or any(each.type_parameters for each in classes):
+        raise Unsupported("full name of a type")
+    simple = method(coercion.present(cx, expressions.lower(cx, subject)).code, "type_name")
+    arms = [rs.Arm(f'"{name}"', None, build.text(full)) for name, full in names.items() if name != full]
+    return rs.Match(simple, (*arms, rs.Arm("name", None, rs.Name("name")))) if arms else simple
 
 
 def _name_of_argument(cx: Scope, parameter: Shape) -> rs.Expr:

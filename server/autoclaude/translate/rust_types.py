@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from autoclaude.catalogue.lessons import TypeMapping
 from autoclaude.catalogue.loader import load, type_key
 from autoclaude.catalogue.model import LibraryType
+from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts import Facts
 from autoclaude.csharp.facts.construction import constructors
 from autoclaude.csharp.facts.hierarchy import class_chain, instance_fields
@@ -273,11 +274,23 @@ class Types(Reach):
     def _bounds(self, parameter: TypeParameter, scope: TypeSymbol | Method) -> str:
         needed = self.facts.traits.bounds[generic_of(parameter.name, scope)]
         shapes = [self.places.fresh(constraint) for constraint in parameter.constraints]
+        shapes = [shape for shape in shapes if shape.type.symbol is not scope or self._relies_on(parameter, scope)]
         traits = [self.trait(shape) for shape in shapes if self.is_dynamic(shape)]
         plain = [
             rust for name, rust in _BOUNDS.items() if name in needed and needed.isdisjoint(_IMPLIED_BY.get(name, ()))
         ]
         return " + ".join([*traits, "Clone", *plain]) + self.sendable
+
+    def _relies_on(self, parameter: TypeParameter, scope: TypeSymbol | Method) -> bool:
+        """In `Builder<T> where T : Builder<T>` the bound stays only if it must: Rust cannot prove it of an `Rc`."""
+        methods = scope.methods if isinstance(scope, TypeSymbol) else [scope]
+        for node in (node for method in methods if method.body for node in b.walk(method.body)):
+            match node:
+                case b.Call(b.Expr() as used) | b.FieldRef(b.Expr() as used) | b.Convert(used, "upcast"):
+                    is_boxed = isinstance(node, b.Convert) and node.type.kind == "object"
+                    if used.type.name == parameter.name and not is_boxed:
+                        return True
+        return any(method.static and method.virtual for method in methods)
 
     def _declared(self, shape: Shape, symbol: TypeSymbol) -> str:
         if self.style(shape) == "exception":

@@ -66,6 +66,25 @@ class Slot<T>
     public void Read(out T value) => value = held;
 }
 
+abstract class Builder<T> where T : Builder<T>
+{
+    public string Text = "";
+    public T Say(string word) { Text += word; return (T)this; }
+}
+
+class Shouter : Builder<Shouter>
+{
+    public string Shout() => Text.ToUpper();
+}
+
+class ByWear : EqualityComparer<Part>
+{
+    public override bool Equals(Part a, Part b) => a.Wear == b.Wear;
+    public override int GetHashCode(Part part) => part.Wear;
+}
+
+delegate bool Parser<T>(string text, out T value);
+
 enum Level { Low = 1, High = 4 }
 
 static class Program
@@ -76,6 +95,10 @@ static class Program
     static T Parse<T>(string text) => (T)Enum.Parse(typeof(T), text);
     static int Worn(Part[] parts) => parts.Sum(part => part.Wear);
     static ReadOnlySpan<char> Rest(ReadOnlySpan<char> text) => text[2..];
+
+    static int Count(IReadOnlyList<Part> parts) => parts.Count;
+    static T Or<T>(string text, Parser<T> parse, T other) where T : struct => parse(text, out var value) ? value : other;
+    static string Kind(object value) => value is IEnumerable<int> numbers ? $"{numbers.Sum()}" : $"{value is IEnumerable}";
 
     static int Loud()
     {
@@ -128,6 +151,11 @@ static class Program
         var word = text.ToString();
         nodes[word] = order.AddFirst((word, 1));
         Console.WriteLine(nodes["e"].Value);
+
+        Console.WriteLine($"{new Shouter().Say("hi").Shout()} {spare.GetType()} {kit.Distinct(new ByWear()).Count()}");
+        Console.WriteLine($"{Count(new List<Seat> { new() })} {Or("x", int.TryParse, 7)}");
+        Console.WriteLine(Kind(new HashSet<int> { 1, 2 }) + Kind(new List<string>()) + Kind(1));
+        Console.WriteLine(new[] { 1.5, 2, 1.5 }.GroupBy(number => number).First().Count());
 
         List<int> missing = null;
         try { missing.Add(Loud()); }

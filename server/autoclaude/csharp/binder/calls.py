@@ -108,7 +108,7 @@ def call_group(cx: Context, group: Group, arguments: list[Argument]) -> Expr:
         else:
             matches = overloads.applicable(cx, tier.offered, given, group.types)
         if match := overloads.best(cx, matches):
-            return _call(cx, group, match, tier)
+            return adapters.with_float_keys(cx, group, match, arguments) or _call(cx, group, match, tier)
         if matches:
             results = {each.candidate.result for each in matches}
             return unknown(group, "call", overloads.loose(arguments), results.pop() if len(results) == 1 else UNKNOWN)
@@ -162,7 +162,8 @@ def _fallback(cx: Context, group: Group, arguments: list[Argument]) -> Expr | No
         return call_group(cx, Group(group.name, group.types, source, (source.type,)), arguments[1:])
     if group.receiver and group.name in ("Cast", "OfType") and len(group.types) == 1 and not arguments:
         return queries.narrow(cx, group.receiver, group.types[0], keeps_all=group.name == "Cast")
-    return adapters.with_strings(cx, group, arguments) or intrinsics.after_lookup(cx, group, arguments)
+    adapted = adapters.with_strings(cx, group, arguments) or adapters.by_comparison(cx, group, arguments)
+    return adapted or intrinsics.after_lookup(cx, group, arguments)
 
 
 def _sole_result(cx: Context, group: Group) -> Type:

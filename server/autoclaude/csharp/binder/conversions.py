@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from autoclaude.csharp.binder import (
@@ -297,7 +298,7 @@ def _upcast(cx: Context, source: Type, target: Type) -> Step | None:
         if not any(same(each, target) for each in relations.supertypes(cx, source)):
             return None
         is_opaque = target.kind == "library" and target.name not in CONTRACTS and target.name != "IEnumerator"
-        return _unknown(target) if is_opaque else _simple("upcast", target)
+        return partial(_copy_to_read, cx, target) if is_opaque else _simple("upcast", target)
     if relations.is_interface(target) and not target.symbol and source.kind in ("primitive", "string", "library"):
         is_disposable = target.name == "IDisposable" and source.kind == "library"
         if is_disposable or (target.name != "IDisposable" and target.arguments in ((), (source,))):
@@ -331,13 +332,17 @@ def _stand_in(cx: Context, source: Type, target: Type) -> Step | None:
 
     def mismatch(expr: Expr) -> Expr:
         cx.registry.has_collection_mismatch = True
-        if not target.written.startswith("IReadOnly") or target.origin not in cx.registry.method_parameters:
-            return _unknown(target)(expr)
-        # Callers pass several classes, and the method only reads.
-        items = convert(cx, expr, sequence_of(wanted))
-        return calls.call_member(cx, items, f"To{target.name}", [])
+        return _copy_to_read(cx, target, expr)
 
     return mismatch
+
+
+def _copy_to_read(cx: Context, target: Type, collection: Expr) -> Expr:
+    """Callers pass several classes, and the method only reads."""
+    wanted = cx.library.element(target)
+    if not (wanted and target.written.startswith("IReadOnly") and target.origin in cx.registry.method_parameters):
+        return _unknown(target)(collection)
+    return calls.call_member(cx, convert(cx, collection, sequence_of(wanted)), f"To{target.name}", [])
 
 
 def _variance(cx: Context, source: Type, target: Type) -> Step | None:

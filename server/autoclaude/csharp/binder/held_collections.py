@@ -18,7 +18,15 @@ from autoclaude.csharp.symbols import Field, Method, TypeSymbol, Variable
 from autoclaude.csharp.types import NULL, Type
 
 _INTERFACES = frozenset(
-    {"ICollection", "IDictionary", "ISet", "IReadOnlyCollection", "IReadOnlyDictionary", "IReadOnlySet"}
+    {
+        "ICollection",
+        "IDictionary",
+        "ISet",
+        "IReadOnlyCollection",
+        "IReadOnlyDictionary",
+        "IReadOnlyList",
+        "IReadOnlySet",
+    }
 )
 _CLASSES = frozenset({"SortedDictionary", "SortedList", "SortedSet", "HashSet", "Queue", "Stack", "LinkedList"})
 

@@ -225,6 +225,8 @@ def resolve_constraints(scope: Scope, node: Node) -> None:
 
 
 def _as_base(type_: Type) -> Type:
+    if type_.kind == "library" and type_.name == "EqualityComparer":
+        return replace(type_, name="IEqualityComparer")
     return Type("library", type_.written, type_.arguments[:1]) if type_.written in COMPARER_METHODS else type_
 
 

@@ -11,9 +11,9 @@ from autoclaude.csharp.facts.blame import blaming
 from autoclaude.csharp.facts.flow import Flow
 from autoclaude.csharp.facts.places import generic_of, site_of
 from autoclaude.csharp.facts.requirements import Requirements, Scope
-from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.csharp.facts.shapes import Shape, is_value_type
 from autoclaude.csharp.symbols import Method, TypeSymbol
-from autoclaude.csharp.types import Type
+from autoclaude.csharp.types import CHAR, Type
 
 _OF_INTRINSIC = {"equals": "PartialEq", "compare_to": "PartialOrd", "hash_code": "Hash"}
 _HOLDS_CODE = ("IEnumerator", "Task", "IOrderedEnumerable", "IAsyncEnumerable", "IAsyncEnumerator")
@@ -52,6 +52,10 @@ class Traits(Requirements):
         for shape, scope in flow.defaults.zeroed:
             self.require(shape, "Default", scope)
         for target in self._object_casts:
+            if target.category == "sequence" and target.arguments[0].type.kind == "object":
+                for _, item in self.boxed_sequences(target):
+                    self._box(item, self.hierarchy.types[0])
+        for target in self._object_casts:
             for form in self.boxed_forms(target):
                 self._cast(form, target, self.hierarchy.types[0])
 
@@ -77,6 +81,29 @@ class Traits(Requirements):
             return []
         related = {wanted, *self.hierarchy.ancestors[wanted], *self.hierarchy.descendants[wanted]}
         return [shape for shape in self._objects.values() if shape.type.symbol in related]
+
+    def boxed_sequences(self, target: Shape) -> list[tuple[Shape, Shape]]:
+        """The same for an `IEnumerable<T>`: each type, with its items."""
+        wanted, found = target.arguments[0].type, []
+        for form in self._objects.values():
+            item = self._item_of(form)
+            if item is None or any(part.type.kind == "parameter" for part in form.parts()):
+                continue
+            is_base = item.type.symbol is not None and wanted.symbol in self.hierarchy.ancestors[item.type.symbol]
+            varies = not is_value_type(item.type) and (is_base or wanted.kind == "object")
+            if item.type == wanted or varies or target.type.written == "IEnumerable":
+                found.append((form, item))
+        return found
+
+    def _item_of(self, collection: Shape) -> Shape | None:
+        if collection.type.symbol is not None:
+            role = self.hierarchy.role(collection.type.symbol, "get_enumerator")
+            items = self.places.of(role).instantiate(site_of(collection)).arguments if role else ()
+            return items[0] if items else None
+        if collection.type.kind == "string":
+            return self.places.fresh(CHAR)
+        is_enumerable = collection.arguments and collection.library and collection.library.element
+        return self.flow.element(collection) if is_enumerable else None
 
     @property
     def boxes_enums(self) -> bool:
@@ -179,7 +206,11 @@ class Traits(Requirements):
                     self.needed[symbol].add("copy" if isinstance(node, b.With) else "memberwise")
                     for store in node.stores if isinstance(node, b.With) else ():
                         self.needed[store.field.owner].add("stores to a copy")
-            case b.Intrinsic("type_name", [first]):
+            case b.ByRef(b.Local(declares=True), True) if node.type.kind == "parameter" and self._goes_to_delegate(
+                node
+            ):
+                self.require(shapes[node], "Default", scope)
+            case b.Intrinsic("type_name" | "full_type_name", [first]):
                 self.require(shapes[first], "type_name", scope)
             case b.Default() if node.type.kind == "parameter":
                 if not self.flow.expected.get(node, shapes[node]).optional:
@@ -193,15 +224,7 @@ class Traits(Requirements):
             case b.Collection():
                 self._well_formed(shapes[node], scope)
             case b.Convert(operand, "upcast") if node.type.kind == "object":
-                self._objects.setdefault(str(operand.type.unwrapped), shapes[operand].present())
-                self.require(shapes[operand], "Display", scope)
-                if self.is_comparable_as_object(shapes[operand]):
-                    self.require(shapes[operand], "PartialEq", scope)
-                self.require(shapes[operand], "'static", scope)
-                if self._is_constrained(shapes[operand], scope, "Enum"):
-                    self._as_enum(shapes[operand], scope)
-                if operand.type.symbol is not None and not operand.type.symbol.record:
-                    self.share(shapes[operand], "held as an object")
+                self._box(shapes[operand], scope)
             case b.Convert(operand, "upcast") if operand.type.kind == "parameter" and node.type.symbol is not None:
                 self.require(shapes[operand], "'static", scope)
                 self.casts[node.type.symbol][node.type.symbol] = None
@@ -228,7 +251,21 @@ class Traits(Requirements):
                 for variable in [self.flow.outline.this[scope], *scope.parameters] if scope.is_iterator else ():
                     self.require(self.places.of(variable), "'static", scope)
 
-    def _is_constrained(self, shape: Shape, scope: Method, constraint: str) -> bool:
+    def _goes_to_delegate(self, argument: b.ByRef) -> bool:
+        return isinstance(self.flow.outline.parents[argument], b.Invoke)
+
+    def _box(self, shape: Shape, scope: Scope) -> None:
+        self._objects.setdefault(str(shape.type.unwrapped), shape.present())
+        self.require(shape, "Display", scope)
+        if self.is_comparable_as_object(shape):
+            self.require(shape, "PartialEq", scope)
+        self.require(shape, "'static", scope)
+        if self._is_constrained(shape, scope, "Enum"):
+            self._as_enum(shape, scope)
+        if shape.type.symbol is not None and not shape.type.symbol.record:
+            self.share(shape, "held as an object")
+
+    def _is_constrained(self, shape: Shape, scope: Scope, constraint: str) -> bool:
         declared = generic_of(shape.type.name, scope)[0].type_parameters if shape.type.kind == "parameter" else []
         return any(c.name == constraint for p in declared if p.name == shape.type.name for c in p.constraints)
 
@@ -279,7 +316,7 @@ class Traits(Requirements):
                 elif enum:
                     self._as_enum(enum, self.flow.outline.homes[node])
 
-    def _as_enum(self, parameter: Shape, scope: Method) -> None:
+    def _as_enum(self, parameter: Shape, scope: Scope) -> None:
         for trait in ("Cases", "PartialEq", "Default"):
             self.require(parameter, trait, scope)
         for each in self.places.arguments_of(parameter.type.name, scope):
