@@ -66,3 +66,25 @@ pub fn big_log(value: &BigInt, base: f64) -> f64 {
     let top = top.iter_u64_digits().next().unwrap_or(0) as f64;
     log(top, base) + (value.bits() as f64 - 64.0) / log(base, 2.0)
 }
+
+pub fn big_from_bytes(bytes: &[u8], is_unsigned: bool, is_big_endian: bool) -> BigInt {
+    match (is_unsigned, is_big_endian) {
+        (true, true) => BigInt::from_bytes_be(num_bigint::Sign::Plus, bytes),
+        (true, false) => BigInt::from_bytes_le(num_bigint::Sign::Plus, bytes),
+        (false, true) => BigInt::from_signed_bytes_be(bytes),
+        (false, false) => BigInt::from_signed_bytes_le(bytes),
+    }
+}
+
+pub fn big_to_bytes(value: &BigInt, is_unsigned: bool, is_big_endian: bool) -> Vec<u8> {
+    let mut bytes = if is_unsigned {
+        assert!(*value >= BigInt::ZERO, "a negative number is not unsigned");
+        value.magnitude().to_bytes_le()
+    } else {
+        value.to_signed_bytes_le()
+    };
+    if is_big_endian {
+        bytes.reverse();
+    }
+    bytes
+}

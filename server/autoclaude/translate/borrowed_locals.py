@@ -21,6 +21,9 @@ def declare(cx: Scope, variable: Variable, node: b.Expr) -> list[rs.Node]:
     def make() -> rs.Expr:
         if mutable and is_view:
             refuse_copied_span(cx, *b.walk(node))
+        if is_view and isinstance(source := _viewed(cx, node), b.Call) and cx.types.is_handle(cx.shape(source)):
+            # Rust would keep the guard for as long as the span, but not the pointer that the guard borrows.
+            cx.pinned[source] = expressions.settled(cx, expressions.lower(cx, source), "items")
         value = expressions.lower(cx, node, mutable)
         value = value if shape.optional else coercion.present(cx, value, mutable)
         found.append(coercion.borrowed_option(cx, value, mutable) if value.optional else value)
@@ -66,12 +69,17 @@ def span_holders(cx: Scope, function: Method) -> list[rs.Node]:
 
 def _is_made(cx: Scope, span: b.Expr) -> bool:
     """Its items are in no variable or field."""
+    source = _viewed(cx, span)
+    return source.type.kind == "string" or isinstance(source, b.Call | b.NewArray | b.Collection)
+
+
+def _viewed(cx: Scope, span: b.Expr) -> b.Expr:
     match span:
         case b.Convert(source) | b.Slice(source):
-            return source.type.kind == "string" or _is_made(cx, source)
-        case b.LibraryCall(holes) if "this" in holes and cx.shape(span).category == "view":
-            return holes["this"].type.kind == "string" or _is_made(cx, holes["this"])
-    return isinstance(span, b.Call | b.NewArray | b.Collection)
+            return _viewed(cx, source)
+        case b.LibraryCall({"this": source}) if cx.shape(span).category == "view":
+            return _viewed(cx, source)
+    return span
 
 
 def refuse_copied_span(cx: Scope, *sources: b.Node) -> None:

@@ -1,7 +1,7 @@
 """Keeps C#'s order of evaluation, and ends each borrow before something else needs the place."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from autoclaude.csharp import bound as b
@@ -83,6 +83,8 @@ def _spilled(cx: Scope, operand: Operand, code: rs.Expr) -> rs.Expr:
         return build.deref(cx.spill(build.ref(code), hint))
     if isinstance(code, rs.Unary) and code.operator == "&" and not build.is_simple(code):
         return rs.Unary("&", cx.spill(code.operand, hint))
+    if isinstance(code, rs.MethodCall) and code.name in ("as_ref", "as_deref") and isinstance(operand.node, b.Call):
+        return replace(code, receiver=cx.spill(code.receiver, hint))
     if isinstance(code, rs.Index) and operand.node.type.kind == "string":
         return cx.spill(build.method(code, "clone"), hint)
     return cx.spill(code, hint, of=None if operand.borrow else operand.node)

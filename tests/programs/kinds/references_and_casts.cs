@@ -100,6 +100,14 @@ static class Program
     static T Or<T>(string text, Parser<T> parse, T other) where T : struct => parse(text, out var value) ? value : other;
     static string Kind(object value) => value is IEnumerable<int> numbers ? $"{numbers.Sum()}" : $"{value is IEnumerable}";
 
+    static int[] Kept(List<int[]> all)
+    {
+        var row = new int[3];
+        all.Add(row);
+        row[1] = 4;
+        return row;
+    }
+
     static int Loud()
     {
         Console.WriteLine("argument");
@@ -140,6 +148,9 @@ static class Program
         ReadOnlySpan<char> text = "abcde";
         while (text.Length > 2) text = Rest(text);
         Console.WriteLine(text.ToString());
+
+        ReadOnlySpan<int> tail = Kept(new()).AsSpan(1);
+        Console.WriteLine(tail[0]);
 
         var sorted = new SortedSet<double> { 2.5, double.NaN, -1 };
         var counts = new Dictionary<double, int> { [0.5] = 1 };
