@@ -96,6 +96,12 @@ def _on_exception(cx: Scope, method: Method, error: Value, arguments: list[rs.Ex
     return build.call(f"{cx.types.struct(method.owner)}::{cx.names.members[method]}", build.ref(error.code), *arguments)
 
 
+def exception_overrides(cx: Scope, name: str) -> list[Method]:
+    exceptions = (symbol for symbol in cx.hierarchy.types if cx.hierarchy.styles[symbol] == "exception")
+    methods = (method for symbol in exceptions for method in symbol.methods)
+    return [method for method in methods if method.name == name and method.kind != "setter" and not method.parameters]
+
+
 def by_kind(cx: Scope, error: Value, overrides: list[Method], arguments: list[rs.Expr], fallback: rs.Expr) -> rs.Expr:
     """Exceptions are all of one Rust type, so a virtual call tests for each class that overrides it."""
     if overrides and not build.is_simple(error.code):

@@ -9,7 +9,7 @@ from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.rust import tree as rs
 from autoclaude.rust.literals import format_text
-from autoclaude.translate import build, coercion, enums, errors, expressions, ordering
+from autoclaude.translate import build, coercion, dispatch, enums, errors, expressions, ordering
 from autoclaude.translate.build import call, method
 from autoclaude.translate.ported import std_traits as ported
 from autoclaude.translate.report import Unsupported
@@ -140,6 +140,8 @@ def has_display(cx: Scope, shape: Shape) -> bool:
     type_, library = shape.type, shape.library
     if type_.kind == "primitive":
         return not type_.is_float and type_.name != "bool"
+    if errors.is_exception(cx, shape) and dispatch.exception_overrides(cx, "ToString"):
+        return False
     return (
         type_.symbol is not None
         or type_.kind in ("object", "exception", "mapped")
@@ -175,7 +177,10 @@ def string_of(cx: Scope, value: Value) -> rs.Expr:
     if shape.type.kind in ("primitive", "parameter") or (library is not None and "Text" in library.traits):
         return method(_shown(value), "text")
     if errors.is_exception(cx, shape):
-        return method(value.code, "to_string")
+        error = expressions.settled(cx, value, "error")
+        return dispatch.by_kind(
+            cx, error, dispatch.exception_overrides(cx, "ToString"), [], method(error.code, "to_string")
+        )
     if shape.category in ("mutable", "sequence"):
         return method(build.text(runtime_name(shape)), "to_string")
     raise Unsupported(f"ToString of {shape.type.name}")

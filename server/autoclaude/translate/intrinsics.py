@@ -137,8 +137,7 @@ def _of_one(cx: Scope, node: b.Intrinsic, value: Value, shape: Shape) -> Value:
 
 def _message_overrides(cx: Scope, node: b.Intrinsic) -> list[Method]:
     """None apply inside one of them, where it is `base.Message`."""
-    exceptions = (symbol for symbol in cx.hierarchy.types if cx.hierarchy.styles[symbol] == "exception")
-    found = [m for symbol in exceptions for m in symbol.methods if (m.name, m.kind) == ("Message", "getter")]
+    found = dispatch.exception_overrides(cx, "Message")
     return [] if cx.top in found and isinstance(node.arguments[0], b.This) else found
 
 

@@ -132,7 +132,11 @@ def _method(cx: Scope, method: Method) -> list[Part]:
         return [families.dispatcher(cx, method)] if method.role != "to_string" else []
     if method.role == "to_string" and style == "struct":
         return [std_traits.display(cx, method)]
-    if style == "exception" and not method.static and method.role:
+    if style == "exception" and method.role == "to_string":
+        cx.report.note(
+            "Generic code and the library's methods print the exception without this ToString.", method.start
+        )
+    elif style == "exception" and not method.static and method.role:
         cx.report.gap(f"override of {method.name} in an exception", method.start, method.end)
     return [_function(cx, method, name)]
 

@@ -53,7 +53,7 @@ class Countdown(int start) : IEnumerable<int>
     {
         public int Current => left;
         object IEnumerator.Current => Current;
-        public bool MoveNext() => --left > 0;
+        public bool MoveNext() => left < 0 ? throw new Refusal(left) : --left > 0;
         public void Reset() { }
         public void Dispose() => Console.WriteLine("disposed");
     }
@@ -81,6 +81,11 @@ class ByWear : EqualityComparer<Part>
 {
     public override bool Equals(Part a, Part b) => a.Wear == b.Wear;
     public override int GetHashCode(Part part) => part.Wear;
+}
+
+class Refusal(int code) : Exception("refused")
+{
+    public override string ToString() => $"{Message} {code}";
 }
 
 delegate bool Parser<T>(string text, out T value);
@@ -139,6 +144,9 @@ static class Program
             Console.WriteLine(step);
             if (step == 2) break;
         }
+
+        try { Console.WriteLine(new Countdown(-5).Sum()); }
+        catch (Exception error) { Console.WriteLine(error); }
 
         new Slot<string>().Put(null);
         new Slot<int>().Read(out var zero);

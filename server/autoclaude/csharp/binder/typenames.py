@@ -250,8 +250,9 @@ def resolve_header(registry: Registry, symbol: TypeSymbol) -> None:
 
 def _base_type(scope: Scope, node: Node) -> Type:
     found = _as_base(resolve(scope, node))
-    # The old `IEnumerable` and `IEnumerator` say nothing of the elements.
-    return OBJECT if found.written in ("IEnumerable", "IEnumerator") else found
+    # The old `IEnumerable` and `IEnumerator` say nothing of the elements, and `Attribute` serves only reflection.
+    is_attribute = found.kind == "unknown" and found.name in ("Attribute", "System.Attribute")
+    return OBJECT if found.written in ("IEnumerable", "IEnumerator") or is_attribute else found
 
 
 def _add_base(registry: Registry, symbol: TypeSymbol, base: Type, first: bool) -> None:

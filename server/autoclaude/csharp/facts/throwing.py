@@ -31,7 +31,7 @@ class Throwing:
             if self.hierarchy.styles[symbol] == "exception" and class_chain(symbol)[0].base is not None:
                 self._bases[symbol.name] = symbol.base.name if symbol.base else None
         self._initializers = set(self.outline.initializers.values())
-        late = [m for m in self.outline.nodes if m.is_iterator or m in closures.inside_queries]
+        late = [m for m in self.outline.nodes if m.is_iterator or m in closures.inside_queries or self._is_step(m)]
         self._late = [m for m in late if not (m.is_iterator and m.is_async)]
         self._streams = [m for m in late if m.is_iterator and m.is_async]
         runners = (node for node in self.outline.everything() if isinstance(node, _RUNNERS))
@@ -60,6 +60,11 @@ class Throwing:
         self.fallible: set[Method] = set()
         self._choose_results()
         self.tasks_fail = any(self.thrown[method] for method in closures.started)
+
+    def _is_step(self, method: Method) -> bool:
+        """It moves an enumerator of the program's own."""
+        call = self.outline.parents.get(self.outline.lambdas[method]) if method in self.outline.lambdas else None
+        return isinstance(call, b.LibraryCall) and call.entry.owner.name == "RuntimeEnumerator"
 
     def find_failing(self, functions: Iterable[Method]) -> None:
         watched = (node for method in functions if self._is_watched(method) for node in self.outline.nodes[method])
