@@ -44,12 +44,6 @@ def clone(repository, tmp_path):
     return folder
 
 
-def install(requirement, folder):
-    run(sys.executable, "-m", "venv", folder)
-    run(folder / PROGRAMS / "python", "-m", "pip", "install", "--no-compile", requirement)
-    return folder / PROGRAMS / "autoclaude"
-
-
 def check_main_job(autoclaude, workspace):
     shutil.copytree(CHECKOUT / EXAMPLE, workspace, ignore=shutil.ignore_patterns(".autoclaude", "rust", "bin", "obj"))
     run(autoclaude, "init", cwd=workspace)
@@ -62,15 +56,20 @@ def check_main_job(autoclaude, workspace):
     assert "pub fn pick(&mut self" in next(workspace.rglob("stock_item.rs")).read_text(encoding="utf-8")
 
 
-def test_a_wheel_does_the_main_job(clone, tmp_path):
+def test_a_wheel_and_a_git_url_each_do_the_main_job(repository, clone, tmp_path):
+    """In one environment, since installing the dependencies is most of the time."""
+    programs = tmp_path / "venv" / PROGRAMS
+    pip = [sys.executable, "-m", "pip", "--python", programs.parent, "--disable-pip-version-check"]
+    run(sys.executable, "-m", "venv", "--without-pip", programs.parent)
     # This builds the wheel from the source distribution, and so tests both.
     run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", clone, cwd=tmp_path)
     [wheel] = (tmp_path / "dist").glob("*.whl")
-    check_main_job(install(wheel, tmp_path / "venv"), tmp_path / "workspace")
 
-
-def test_an_install_from_a_git_url_does_the_main_job(repository, tmp_path):
-    check_main_job(install(f"git+{repository.as_uri()}", tmp_path / "venv"), tmp_path / "workspace")
+    for number, requirement in enumerate((wheel, f"git+{repository.as_uri()}")):
+        run(*pip, "install", "--no-compile", requirement)
+        check_main_job(programs / "autoclaude", tmp_path / f"workspace-{number}")
+        run(*pip, "uninstall", "--yes", "autoclaude-memory")
+        assert shutil.which("autoclaude", path=programs) is None
 
 
 def test_the_readmes_example_sets_itself_up_and_leaves_the_checkout_clean(clone, tmp_path):

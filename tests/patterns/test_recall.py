@@ -32,7 +32,9 @@ def test_verbatim_comes_first_among_three_thousand_look_alikes(memory):
         for number, text in enumerate(texts):
             memory.patterns.record(text, f"rust({number})", confidence=number % 10 / 10)
     recall = Recall(memory)
-    assert [recall.similar(text, limit=1)[0].found.csharp for text in texts] == texts
+    # Every form, at every confidence.
+    asked = texts[::7]
+    assert [recall.similar(text, limit=1)[0].found.csharp for text in asked] == asked
 
 
 def test_renaming_reformatting_and_comments_do_not_change_a_match(memory):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import subprocess
 import tempfile
@@ -15,9 +16,13 @@ from autoclaude.cli import main
 from autoclaude.resources import GRAMMARS
 from support.tools import require
 
+# Linking Rust's own library into each program is a fifth of the time. Windows cannot be told where else it is.
+_QUICK = ["-Ccodegen-units=1", "-Cembed-bitcode=no", *(["-Cprefer-dynamic", "-Crpath"] if os.name == "posix" else [])]
+
 
 @cache
-def _crate_arguments():
+def built_crates():
+    """The library of each package in `crates.toml`."""
     table = (GRAMMARS / "crates.toml").read_text(encoding="utf-8")
     dependencies = table[table.index("[dependencies]") :].partition("\n\n")[0]
     folder = Path(tempfile.gettempdir(), "autoclaude-test-crates")
@@ -31,13 +36,28 @@ def _crate_arguments():
             with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
                 draft.write(text)
             Path(draft.name).replace(folder / name)
-    command = [require("cargo"), "build", "--message-format=json", "--target-dir=target"]
+    command = [
+        require("cargo"),
+        "build",
+        "--message-format=json",
+        "--target-dir=target",
+        "--config=profile.dev.debug=0",
+    ]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr
-    wanted = {name.replace("-", "_") for name in tomllib.loads(table)["dependencies"]}
+    wanted = {name.replace("-", "_"): name for name in tomllib.loads(table)["dependencies"]}
     messages = [message for message in map(json.loads, done.stdout.splitlines()) if "filenames" in message]
-    libraries = {m["target"]["name"]: m["filenames"][0] for m in messages if m["target"]["name"] in wanted}
-    return ["-L", str(folder / "target/debug/deps"), *(f"--extern={name}={path}" for name, path in libraries.items())]
+    return {wanted[m["target"]["name"]]: Path(m["filenames"][0]) for m in messages if m["target"]["name"] in wanted}
+
+
+def compiled(root, *options, compiler="rustc", edition=2024, crates=None):
+    """Gives the compiler's warnings. It may use all of the crates, or those named."""
+    built = built_crates()
+    externs = [f"--extern={name.replace('-', '_')}={built[name]}" for name in (built if crates is None else crates)]
+    command = [require(compiler), f"--edition={edition}", *_QUICK, "-L", next(iter(built.values())).parent, *externs]
+    done = subprocess.run([*command, *options, root], capture_output=True, check=False)
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stderr.decode()
 
 
 def _command(folder, *arguments):
@@ -71,10 +91,7 @@ class Converted:
 
     def build(self, *options, compiler="rustc"):
         """Gives the compiler's warnings."""
-        command = [require(compiler), "--edition=2024", "-Cdebuginfo=0", *_crate_arguments(), *options]
-        done = subprocess.run([*command, self.root, "-o", self.folder / "program"], capture_output=True, check=False)
-        assert done.returncode == 0, done.stderr.decode()
-        return done.stderr.decode()
+        return compiled(self.root, *options, "-o", self.folder / "program", compiler=compiler)
 
     def run(self, *arguments, folder=None):
         command = [self.folder / "program", *arguments]
