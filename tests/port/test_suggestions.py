@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from autoclaude import MemoryManager
 from autoclaude.port.files import write
 from autoclaude.port.selection import Lines, Selection
 from autoclaude.workspace import Workspace
@@ -47,6 +48,16 @@ def test_similar_csharp_gets_a_reference_with_its_differences(settled):
     assert (translation.kind, fuzzy.kind) == ("translation", "fuzzy")
     assert "saturating_mul" in fuzzy.rust
     assert [line[0] for line in fuzzy.differences] == ["-", "+"]
+
+
+def test_a_line_that_is_only_half_alike_is_no_reference(workspace):
+    line = "bool IsOpen(Door door) => door.Angle > Limit(door);"
+    lines = line.replace(" =>", "\n    =>")
+    with MemoryManager(workspace.root) as memory:
+        memory.record_pattern("bool IsLong(string s) => s.Length > 80;", "s.len() > 80", "file_conversion")
+        assert 0.5 <= memory.find_similar_pattern(line).similarity < 0.6
+    kinds = [{found.kind for found in workspace.porting.suggest_code(code).suggestions} for code in (line, lines)]
+    assert kinds == [{"translation"}, {"translation", "fuzzy"}]
 
 
 def test_the_same_tokens_bound_to_other_types_are_not_exact(tmp_path, workspace):

@@ -24,7 +24,7 @@ def held(monkeypatch, tmp_path):
         return tmp_path / "lib.rs"
 
     monkeypatch.setattr(Path, "replace", refusing)
-    monkeypatch.setattr(files, "_WAITS", (0, 0))
+    monkeypatch.setattr("autoclaude.system._WAITS", (0, 0))
     return hold
 
 

@@ -11,8 +11,9 @@ from rich.table import Table
 from rich.text import Text
 
 from autoclaude.cli.context import AsJson, folder, resolved, workspace
-from autoclaude.cli.output import console, counted, plain, print_json, print_table, progress_bar, say, warn
+from autoclaude.cli.output import console, plain, print_json, print_table, progress_bar, say, warn
 from autoclaude.learn.adoption.reports import Adoption, OneSided, Review, ReviewedPair, ReviewMark
+from autoclaude.wording import counted
 
 _ROWS_SHOWN = 10
 _SIDE_BY_SIDE_WIDTH = 160

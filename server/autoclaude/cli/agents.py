@@ -10,9 +10,10 @@ from typing import Annotated
 import typer
 
 from autoclaude.cli.context import AsJson, folder, resolved, workspace
-from autoclaude.cli.output import counted, print_json, print_some, print_table, say
+from autoclaude.cli.output import print_json, print_some, print_table, say
 from autoclaude.cli.tasks import TaskId
 from autoclaude.project.files import check_output, write_atomically
+from autoclaude.wording import counted
 
 agents = typer.Typer(help="See who is good at what, and route and evaluate agents.", no_args_is_help=True)
 rules = typer.Typer(help="Read and change the routing rules in routing.toml.", no_args_is_help=True)

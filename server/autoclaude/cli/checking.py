@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from autoclaude.cli.context import AsJson, workspace
-from autoclaude.cli.output import counted, print_json, say
+from autoclaude.cli.output import print_json, say
 from autoclaude.port.reports import CompileError
+from autoclaude.wording import counted
 
 _SHOWN = 10
 

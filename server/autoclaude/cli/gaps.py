@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from autoclaude.cli.context import AsJson, resolved, workspace
-from autoclaude.cli.output import counted, print_json, progress_bar, say, warn
+from autoclaude.cli.output import print_json, progress_bar, say, warn
+from autoclaude.wording import counted
 
 _EXAMPLE_LENGTH = 100
 

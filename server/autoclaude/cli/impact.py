@@ -7,9 +7,10 @@ from typing import Annotated
 import typer
 
 from autoclaude.cli.context import AsJson, workspace
-from autoclaude.cli.output import counted, print_json, print_some, say, warn
+from autoclaude.cli.output import print_json, print_some, say, warn
 from autoclaude.errors import AutoClaudeError
 from autoclaude.learn.refreshing import Impact
+from autoclaude.wording import counted
 
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what it would reach and change, and keep nothing.")]
 NoRefresh = Annotated[bool, typer.Option("--no-refresh", help="Leave the drafts for a later `refresh` or `convert`.")]

@@ -9,8 +9,9 @@ from typing import Annotated
 import typer
 
 from autoclaude.cli.context import AsJson, resolved, workspace
-from autoclaude.cli.output import counted, print_json, print_table, say, warn
+from autoclaude.cli.output import print_json, print_table, say, warn
 from autoclaude.keeping.reports import Counts, Left
+from autoclaude.wording import counted
 
 db = typer.Typer(help="Check, back up, restore and prune the memory.", no_args_is_help=True)
 

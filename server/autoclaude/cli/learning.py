@@ -9,10 +9,11 @@ import typer
 
 from autoclaude.cli.context import AsJson, folder, workspace
 from autoclaude.cli.impact import DryRun, NoRefresh, report
-from autoclaude.cli.output import counted, print_json, say
+from autoclaude.cli.output import print_json, say
 from autoclaude.errors import AutoClaudeError
 from autoclaude.learn.keeping import Learned
 from autoclaude.learn.verifying import Replayed
+from autoclaude.wording import counted
 from autoclaude.workspace import Workspace
 from autoclaude.workspace.learning import Lessons
 

@@ -9,8 +9,9 @@ import typer
 
 from autoclaude.cli.context import AsJson, workspace
 from autoclaude.cli.durations import seconds
-from autoclaude.cli.output import complain, counted, print_json, print_table, say
+from autoclaude.cli.output import complain, print_json, print_table, say
 from autoclaude.memory.notes import DEFAULT_NAMESPACE, USER, Note, Scope
+from autoclaude.wording import counted
 
 notes = typer.Typer(help="Keep and find what agents, and you, want remembered.", no_args_is_help=True)
 

@@ -99,10 +99,6 @@ def print_rest(total: int) -> None:
         say(f"  and {total - ROWS_SHOWN:,} more; --json lists them all.", "dim")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
-
-
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """Takes the steps done and their total. It shows only on a terminal, and leaves nothing behind."""

@@ -13,6 +13,7 @@ from autoclaude.learn.browsing import Listed
 from autoclaude.learn.concordance import Hit
 from autoclaude.learn.outcomes import VERDICTS
 from autoclaude.learn.refreshing import Impact
+from autoclaude.wording import one_line
 
 patterns = typer.Typer(help="Look up, judge and forget what the memory has learned.", no_args_is_help=True)
 
@@ -47,8 +48,7 @@ def _row(each: Listed) -> tuple[str | int, ...]:
 
 
 def _cell(code: str) -> str:
-    line = " ".join(code.split())
-    return line if len(line) <= _CELL_LENGTH else line[: _CELL_LENGTH - 1] + "…"
+    return one_line(code, _CELL_LENGTH)
 
 
 @patterns.command()

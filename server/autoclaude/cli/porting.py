@@ -11,7 +11,6 @@ from autoclaude.cli.checking import print_errors
 from autoclaude.cli.context import AsJson, resolved, workspace
 from autoclaude.cli.output import (
     ROWS_SHOWN,
-    counted,
     is_styled,
     print_json,
     print_rest,
@@ -25,6 +24,7 @@ from autoclaude.cli.suggesting import print_suggestions, spelled_conflict
 from autoclaude.port.reports import Conflict, Conversion, NewCrate
 from autoclaude.port.selection import Lines
 from autoclaude.translate.contract import is_knock_on
+from autoclaude.wording import counted
 
 _LOCATION = re.compile(r"(?P<file>.+?)(?::(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?)?", re.DOTALL)
 

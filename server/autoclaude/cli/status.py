@@ -11,7 +11,6 @@ from rich.text import Text
 from autoclaude.cli.context import AsJson, resolved, workspace
 from autoclaude.cli.output import (
     complain,
-    counted,
     print_json,
     print_some,
     print_table,
@@ -22,6 +21,7 @@ from autoclaude.cli.output import (
 from autoclaude.cli.porting import print_conflicts
 from autoclaude.port.ledger.gates import GATES, failures
 from autoclaude.port.reports import MemberProgress, ModuleProgress, Progress
+from autoclaude.wording import counted
 
 _BAR_WIDTH = 16
 _DIFFS_SHOWN = 10

@@ -9,11 +9,12 @@ import typer
 from autoclaude.agents.defaults import DEFAULT_ATTEMPTS, DEFAULT_BUDGET, DEFAULT_LEASE
 from autoclaude.cli.context import AsJson, folder, resolved, workspace
 from autoclaude.cli.durations import seconds
-from autoclaude.cli.output import counted, print_json, print_some, print_table, say, warn
+from autoclaude.cli.output import print_json, print_some, print_table, say, warn
 from autoclaude.memory.notes import USER, Scope
 from autoclaude.memory.tasks import Attempt, Task, Usage
 from autoclaude.project.files import read
 from autoclaude.syntax.decoding import decode
+from autoclaude.wording import counted
 
 if TYPE_CHECKING:
     from autoclaude.agents.feeding import Added

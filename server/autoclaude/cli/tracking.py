@@ -8,11 +8,12 @@ from typing import Annotated
 import typer
 
 from autoclaude.cli.context import AsJson, folder, workspace
-from autoclaude.cli.output import counted, print_json, print_table, say, warn
+from autoclaude.cli.output import print_json, print_table, say, warn
 from autoclaude.cli.status import print_members
 from autoclaude.port.ledger.order import Step
 from autoclaude.port.ledger.targets import is_rust
 from autoclaude.port.reports import MemberProgress
+from autoclaude.wording import counted
 
 _STEPS_SHOWN = 30
 _MEMBERS_SHOWN = 10

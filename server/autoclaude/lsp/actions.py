@@ -13,7 +13,7 @@ from autoclaude.lsp import conversions, diagnostics, lenses, params
 from autoclaude.lsp.capabilities import ACCEPT, CONVERSION
 from autoclaude.lsp.documents import file_of, is_csharp, is_rust, path_of
 from autoclaude.lsp.server import Server
-from autoclaude.lsp.wording import one_line, short
+from autoclaude.lsp.wording import quoted, short
 from autoclaude.port import filling
 from autoclaude.port.conversion import Plan
 from autoclaude.port.files import Change
@@ -128,7 +128,7 @@ class _Actions:
             for way in filling.ways(atlas, gap):
                 source = f"as in {short(way.source.member.name)}" if way.source else "by a lesson"
                 data = {"uri": uri, "range": attrs.asdict(place), "rust": way.rust}
-                title = f"Fill {source}: {one_line(way.rust)}"
+                title = f"Fill {source}: {quoted(way.rust)}"
                 found.append(types.CodeAction(title=title, kind=_QUICK_FIX, diagnostics=fixed, data=data))
         return found
 

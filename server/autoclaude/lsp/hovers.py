@@ -8,9 +8,9 @@ from autoclaude.agents.markdown import escaped, fenced
 from autoclaude.errors import AutoClaudeError
 from autoclaude.lsp.documents import is_csharp, path_of
 from autoclaude.lsp.server import Server
-from autoclaude.lsp.wording import counted
 from autoclaude.port.atlas import Atlas, Charted
 from autoclaude.port.explaining import Mapped, explained
+from autoclaude.wording import counted
 
 _RUST_LINES = 16
 

@@ -16,7 +16,8 @@ from autoclaude.lsp.capabilities import CONFIRM, FORGET, GRADE, PAUSE, REFRESH, 
 from autoclaude.lsp.documents import file_of, is_csharp, is_rust
 from autoclaude.lsp.folder import Folder
 from autoclaude.lsp.server import Server
-from autoclaude.lsp.wording import counted, one_line, some
+from autoclaude.lsp.wording import quoted, some
+from autoclaude.wording import counted
 from autoclaude.workspace import Workspace
 from autoclaude.workspace.learning import Lessons
 
@@ -168,7 +169,7 @@ def _sentences(lessons: Lessons, impact: Impact) -> list[str]:
     if more := lessons.learned[_LESSONS_TOLD:]:
         said.append(f"And {counted(len(more), 'more lesson')}.")
     said += [
-        f"Learned the improvement {one_line(each.csharp)} → {one_line(each.rust)}, which suggestions will offer."
+        f"Learned the improvement {quoted(each.csharp)} → {quoted(each.rust)}, which suggestions will offer."
         for each in lessons.improvements
     ]
     if scopes := {each.scope for each in lessons.learned if each.personal and each.scope}:
@@ -186,8 +187,8 @@ def _sentences(lessons: Lessons, impact: Impact) -> list[str]:
 
 def _described(lesson: Learned) -> str:
     if lesson.kind == "segment":
-        return f"Remembered the Rust for {one_line(lesson.csharp).rstrip('.')}."
-    pair = f"{one_line(lesson.csharp)} → {one_line(lesson.rust)}"
+        return f"Remembered the Rust for {quoted(lesson.csharp).rstrip('.')}."
+    pair = f"{quoted(lesson.csharp)} → {quoted(lesson.rust)}"
     return f"{_VERBS.get(lesson.status, 'Learned')} {pair}, which helps in {counted(lesson.helps, 'other place')}."
 
 

@@ -13,7 +13,7 @@ from autoclaude.lsp.client import Client
 from autoclaude.lsp.documents import is_csharp, is_rust, line_range, path_of
 from autoclaude.lsp.folder import Folder
 from autoclaude.lsp.server import Server
-from autoclaude.lsp.wording import one_line, short
+from autoclaude.lsp.wording import quoted, short
 from autoclaude.port.atlas import Atlas, Charted
 from autoclaude.port.explaining import name_span
 
@@ -74,7 +74,7 @@ def _commands(client: Client, uri: str, member: Charted, where: types.Range) -> 
         if client.carries_out(SHOW_RUST):
             yield _command("Preview", SHOW_RUST, {"uri": uri, "range": attrs.asdict(where)})
     elif progress.state == "skipped":
-        yield _command(one_line(f"skipped: {progress.reason}") if progress.reason else "skipped", "", None)
+        yield _command(quoted(f"skipped: {progress.reason}") if progress.reason else "skipped", "", None)
         yield _command("Port it after all", MARK, {**named, "state": "pending"})
     elif progress.rust_file:
         yield _command(f"{state} → {progress.rust_item or progress.rust_file}", JUMP, here)

@@ -11,8 +11,9 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.lsp import params
 from autoclaude.lsp.documents import path_of
 from autoclaude.lsp.server import Server
-from autoclaude.lsp.wording import counted, one_line, some
+from autoclaude.lsp.wording import quoted, some
 from autoclaude.port.sessions import Editor, Session
+from autoclaude.wording import counted
 from autoclaude.workspace import Workspace
 
 
@@ -73,4 +74,4 @@ def _line(stale: Sequence[str], sessions: Sequence[Session]) -> str:
 
 def goal_of(task: Any) -> str:
     """A session that AutoClaude wrote may hold anything."""
-    return one_line(str(task.get("goal", task) if isinstance(task, dict) else task))
+    return quoted(str(task.get("goal", task) if isinstance(task, dict) else task))

@@ -10,8 +10,9 @@ from autoclaude.lsp.capabilities import ADOPT, JUMP, LINK, MARK, RESTORE, UNLINK
 from autoclaude.lsp.conversions import names_of
 from autoclaude.lsp.documents import file_of, is_rust
 from autoclaude.lsp.server import Server
-from autoclaude.lsp.wording import counted, some
+from autoclaude.lsp.wording import some
 from autoclaude.port.selection import members_in
+from autoclaude.wording import counted
 
 _ADOPT = "Adopt"
 _WARNINGS_TOLD = 3

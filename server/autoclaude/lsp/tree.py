@@ -12,11 +12,12 @@ from autoclaude.lsp import params
 from autoclaude.lsp.folder import Folder
 from autoclaude.lsp.server import Server
 from autoclaude.lsp.sessions import goal_of
-from autoclaude.lsp.wording import counted, short
+from autoclaude.lsp.wording import short
 from autoclaude.port.atlas import Atlas
 from autoclaude.port.ledger.order import Agenda
 from autoclaude.port.reports import MemberProgress
 from autoclaude.port.sessions import Session
+from autoclaude.wording import counted
 from autoclaude.workspace import Workspace
 
 _NEXT_SHOWN = 5

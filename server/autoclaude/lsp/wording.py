@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from autoclaude.wording import one_line
+
 _NAMED = 3
 _QUOTED_LENGTH = 70
 
@@ -17,10 +19,5 @@ def some(members: Sequence[str]) -> str:
     return named + (f" and {len(members) - _NAMED:,} more" if len(members) > _NAMED else "")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def one_line(code: str) -> str:
-    line = " ".join(code.split())
-    return line if len(line) <= _QUOTED_LENGTH else line[:_QUOTED_LENGTH] + "…"
+def quoted(code: str) -> str:
+    return one_line(code, _QUOTED_LENGTH)

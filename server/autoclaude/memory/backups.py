@@ -13,6 +13,7 @@ from typing import Literal
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.memory import failures, values
+from autoclaude.system import replace_file, sqlite_uri
 
 Reason = Literal["scheduled", "manual", "migration", "restore", "import", "prune", "sync", "rescue"]
 
@@ -67,7 +68,7 @@ class Backups:
                 self._copy(partial)
                 with partial.open("r+b") as file:
                     os.fsync(file.fileno())
-                partial.replace(target)
+                replace_file(partial, target)
             finally:
                 partial.unlink(missing_ok=True)
         except (OSError, sqlite3.Error) as error:
@@ -103,7 +104,7 @@ class Backups:
         return Backup(self._folder / f"{self._database.stem}-{made_at:{_STAMP}}-{reason}.db", made_at, reason)
 
     def _copy(self, partial: Path) -> None:
-        source = sqlite3.connect(f"{self._database.absolute().as_uri()}?mode=rw", uri=True, timeout=failures.PATIENCE)
+        source = sqlite3.connect(sqlite_uri(self._database, "mode=rw"), uri=True, timeout=failures.PATIENCE)
         with closing(source), closing(sqlite3.connect(partial)) as copy:
             copy.execute("PRAGMA journal_mode = OFF")
             source.backup(copy)
@@ -127,7 +128,7 @@ def problems(connection: sqlite3.Connection) -> list[str]:
 
 def problems_of(backup: Path) -> list[str]:
     try:
-        with closing(sqlite3.connect(f"{backup.absolute().as_uri()}?immutable=1&mode=ro", uri=True)) as connection:
+        with closing(sqlite3.connect(sqlite_uri(backup, "immutable=1&mode=ro"), uri=True)) as connection:
             return problems(connection) if backup.stat().st_size else ["the file is empty"]
     except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
         return [failures.cause(error)]

@@ -17,6 +17,7 @@ from autoclaude.memory import failures, migrations
 from autoclaude.memory.backups import Backups
 from autoclaude.memory.models import TombstoneRow
 from autoclaude.memory.values import now
+from autoclaude.system import sqlite_uri
 
 Row = dict[str, Any]
 _FAILURES = (PeeweeException, sqlite3.Error, UnicodeEncodeError, UnicodeDecodeError)
@@ -175,7 +176,7 @@ class Database:
         """In a read-only folder SQLite cannot make the log's files. With no log, the file alone is the memory."""
         if not (self.path and self._file) or Path(f"{self.path}-wal").exists():
             return False
-        self._connect(f"{self.path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)
+        self._connect(sqlite_uri(self.path, "mode=ro&immutable=1"), uri=True)
         return self._format() == migrations.FORMAT
 
     def _migrate(self) -> None:

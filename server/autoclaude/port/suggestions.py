@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from autoclaude.memory.segments import Segment
-from autoclaude.patterns.recall import Recall
+from autoclaude.patterns.recall import LOWEST_SCORE, Recall
 from autoclaude.port import pieces
 from autoclaude.port.codebase import Source
 from autoclaude.port.drafting import Drafting
@@ -19,12 +19,15 @@ from autoclaude.rust.index_tokens import code
 from autoclaude.syntax.fingerprints import Fingerprint, fingerprint_range
 from autoclaude.syntax.outline import Member
 from autoclaude.translate.contract import Draft, Item, MemberDraft
+from autoclaude.wording import one_line
 
 _EXACT = 1.0
 _TRANSLATION = 0.9
 _SUPERSEDED = 0.85
 """A draft that was accepted as it came, where lessons or types have since changed the translation."""
 _FUZZY = 0.8
+# Any two one-line members share about half of their tokens.
+_LOWEST_FOR_A_LINE = 0.6
 _REFERENCES = 3
 
 
@@ -127,7 +130,7 @@ def _explained(drafting: Drafting, patterns: Sequence[str]) -> str:
     memory = drafting.ledger.memory
     lessons = {pattern: memory.patterns.get(pattern) if memory else None for pattern in patterns}
     parts = [
-        f"lesson {lesson.id} (`{_one_line(lesson.csharp)}`, {lesson.origin}, confidence {lesson.confidence:.2f})"
+        f"lesson {lesson.id} (`{one_line(lesson.csharp)}`, {lesson.origin}, confidence {lesson.confidence:.2f})"
         for lesson in lessons.values()
         if lesson
     ]
@@ -153,7 +156,8 @@ def as_file(drafts: Iterable[MemberDraft], fields: Iterable[Item]) -> str:
 
 
 def _references(fuzzy: Recall, csharp: str, fingerprint: Fingerprint | None, used: set[str]) -> Iterator[Suggestion]:
-    for match in fuzzy.similar(csharp, fingerprint, limit=_REFERENCES + len(used)):
+    cutoff = LOWEST_SCORE if "\n" in csharp.strip() else _LOWEST_FOR_A_LINE
+    for match in fuzzy.similar(csharp, fingerprint, limit=_REFERENCES + len(used), cutoff=cutoff):
         found = match.found
         if found.id not in used:
             origin = f"{found.member} in {found.file}" if isinstance(found, Segment) else f"pattern {found.id}"
@@ -169,7 +173,7 @@ def _references(fuzzy: Recall, csharp: str, fingerprint: Fingerprint | None, use
 
 
 def _differences(remembered: str, selected: str) -> tuple[str, ...]:
-    old, new = ([_one_line(line) for line in text.split("\n") if line.strip()] for text in (remembered, selected))
+    old, new = ([one_line(line) for line in text.split("\n") if line.strip()] for text in (remembered, selected))
     changed = (step for step in difflib.SequenceMatcher(None, old, new).get_opcodes() if step[0] != "equal")
     return tuple(
         f"{sign} {line}"
@@ -177,7 +181,3 @@ def _differences(remembered: str, selected: str) -> tuple[str, ...]:
         for sign, lines in (("-", old[old_start:old_end]), ("+", new[new_start:new_end]))
         for line in lines
     )
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())

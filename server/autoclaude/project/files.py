@@ -4,8 +4,6 @@ import json
 import os
 import re
 import shutil
-import sys
-import time
 import uuid
 from collections.abc import Mapping
 from contextlib import suppress
@@ -16,8 +14,7 @@ from typing import Any
 from autoclaude.errors import AutoClaudeError
 from autoclaude.syntax.decoding import decode, read_text
 from autoclaude.syntax.limits import RefusedSource
-
-_WAITS = (0.01, 0.05, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
+from autoclaude.system import replace_file
 
 _LARGEST = 2**31
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
@@ -108,7 +105,7 @@ def write_together(contents: Mapping[Path, str | bytes]) -> None:
                 if path.exists():
                     shutil.copymode(path, staged[path])
             for path, partial in staged.items():
-                _replace(partial, path)
+                replace_file(partial, path)
         finally:
             for partial in filter(os.path.lexists, staged.values()):
                 partial.unlink()
@@ -119,17 +116,6 @@ def write_together(contents: Mapping[Path, str | bytes]) -> None:
         raise AutoClaudeError(
             f"Cannot write {path}: {error.strerror}. Check the folder's permissions and the free space."
         ) from None
-
-
-def _replace(partial: Path, path: Path) -> None:
-    """Windows refuses while another program has the file open, as indexers and virus scanners do for a moment."""
-    for seconds in _WAITS:
-        try:
-            partial.replace(path)
-            return
-        except PermissionError:
-            time.sleep(seconds)
-    partial.replace(path)
 
 
 def real(path: Path) -> Path:

@@ -39,5 +39,9 @@ def file_above(folder: Path, name: str) -> Path | None:
 def wildcard(folder: Path, written: str) -> re.Pattern[str]:
     """Matches the whole POSIX spelling of an absolute path."""
     pattern = re.sub(r"(\*\*/)+", "**/", joined(folder, written).as_posix())
-    parts = re.split(r"(\*\*/|\*\*|\*|\?)", pattern)
-    return re.compile("".join(_WILDCARDS.get(part) or re.escape(part) for part in parts), re.IGNORECASE)
+    return re.compile(glob_regex(pattern), re.IGNORECASE)
+
+
+def glob_regex(glob: str) -> str:
+    parts = re.split(r"(\*\*/|\*\*|\*|\?)", re.sub(r"\*{3,}", "**", glob))
+    return "".join(_WILDCARDS.get(part) or re.escape(part) for part in parts)

@@ -1,7 +1,6 @@
 """Runs cargo, and reads what the compiler says. It runs build scripts, so it starts only when a user asks."""
 
 import json
-import shutil
 import subprocess
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from autoclaude.errors import AutoClaudeError
+from autoclaude.system import find_program
 
 _LINES_OF_CARGO = 12
 
@@ -98,7 +98,7 @@ def package_of(file: Path) -> Path | None:
 
 
 def require_cargo() -> str:
-    if (program := shutil.which("cargo")) is None:
+    if (program := find_program("cargo")) is None:
         raise AutoClaudeError("cargo is not on the PATH. Install Rust with rustup, and try again.")
     return program
 

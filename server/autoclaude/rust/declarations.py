@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Literal
 
-import tree_sitter_rust
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node, Parser
+
+from autoclaude.syntax.trees import rust_language
 
 ItemPath = tuple[str, ...]
 
@@ -112,13 +113,8 @@ _HINT = re.compile(r"#\[(inline(?:\(\w+\))?|cold|must_use)\]")
 _DERIVE = re.compile(r"#\[\s*derive\s*\(([^)]*)\)")
 
 
-@cache
-def _language() -> Language:
-    return Language(tree_sitter_rust.language())
-
-
 def _items(text: str) -> list[Node]:
-    return Parser(_language()).parse(text.encode(errors="replace")).root_node.named_children
+    return Parser(rust_language()).parse(text.encode(errors="replace")).root_node.named_children
 
 
 @lru_cache(maxsize=16384)

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from typing import NamedTuple
 
-import tree_sitter_rust
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node, Parser
 
 from autoclaude.rust.index_tokens import code, digest, reindent
+from autoclaude.syntax.trees import rust_language
 
 _KINDS = {
     "function_item": "fn",
@@ -171,13 +170,8 @@ def _inside(parent: Entry, path: str) -> str:
     return path + ("." if parent.kind == "struct" else "::")
 
 
-@cache
-def _language() -> Language:
-    return Language(tree_sitter_rust.language())
-
-
 def syntax_tree(text: str) -> Node:
-    return Parser(_language()).parse(text.encode(errors="replace")).root_node
+    return Parser(rust_language()).parse(text.encode(errors="replace")).root_node
 
 
 def parses(text: str) -> bool:
@@ -187,7 +181,7 @@ def parses(text: str) -> bool:
 def index(text: str) -> RustFile:
     """Reads text whose lines end in LF."""
     reader = _Reader(text.encode(errors="replace"))
-    root = Parser(_language()).parse(reader.source).root_node
+    root = Parser(rust_language()).parse(reader.source).root_node
     children, end = reader.entries(root.children, 0)
     sound = reader.sound and not root.is_error
     return RustFile(Entry("file", "", "", children=children, tail=reader.source[end:].decode()), sound)

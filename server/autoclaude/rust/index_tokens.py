@@ -1,10 +1,15 @@
-"""Rust text as tokens: enough to compare, indent and search it, even while it does not parse."""
+"""Rust text as tokens: enough to compare, indent and search it, even while it does not parse.
+
+Stored digests rest on how this splits a text, so it is apart from `tokens`, which is free to change.
+"""
 
 import hashlib
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple, cast
+
+from autoclaude.rust.tokens import comment_end
 
 TokenKind = Literal["comment", "string", "char", "word", "mark"]
 
@@ -17,7 +22,6 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _TOKEN_TEXT = re.compile(rf"\s*({re.sub(r'[(][?]P<(?!hashes)[a-z]+>', '(?:', _TOKEN.pattern)})", _TOKEN.flags)
-_COMMENT_EDGE = re.compile(r"/\*|\*/")
 _COMMENT_STARTS = ("//", "/*")
 
 
@@ -34,17 +38,8 @@ class Token(NamedTuple):
 def tokens(text: str) -> Iterator[Token]:
     position = 0
     while match := _TOKEN.search(text, position):
-        position = _block_comment_end(text, match.start()) if match[0] == "/*" else match.end()
+        position = comment_end(text, match.end()) if match[0] == "/*" else match.end()
         yield Token(cast(TokenKind, match.lastgroup), text[match.start() : position], match.start())
-
-
-def _block_comment_end(text: str, start: int) -> int:
-    depth = 0
-    for edge in _COMMENT_EDGE.finditer(text, start):
-        depth += 1 if edge[0] == "/*" else -1
-        if depth == 0:
-            return edge.end()
-    return len(text)
 
 
 def _texts(text: str) -> list[str]:

@@ -13,6 +13,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from autoclaude.rust.tokens import CLOSERS, OPENERS, dedent, indent, landmarks, last_block
+from autoclaude.system import find_program
 
 MAX_NESTING = 32
 """rustfmt's time grows exponentially with the depth of brackets, so deeper code stays as it is."""
@@ -28,13 +29,13 @@ _formatted: dict[tuple[str, str, str], str] = {}
 
 def format_all(pieces: Sequence[tuple[str, str]]) -> list[str]:
     """Each piece is a text and the header of the block that holds it, if any. What cannot be formatted is unchanged."""
-    program = shutil.which("rustfmt")
+    program = find_program("rustfmt")
     if program is None:
         return [text for text, _ in pieces]
     known = {piece: text for piece in pieces if (text := _formatted.get((program, *piece))) is not None}
     if chosen := [piece for piece in dict.fromkeys(pieces) if piece not in known and _is_worth_trying(piece[0])]:
         # An empty folder, so that no project chooses the style, nor the toolchain that rustup starts.
-        with tempfile.TemporaryDirectory(prefix="autoclaude-") as folder:
+        with tempfile.TemporaryDirectory(prefix="autoclaude-", ignore_cleanup_errors=True) as folder:
             results = _Rustfmt(_quickest(program), Path(folder)).format([_enclosed(*piece) for piece in chosen])
         if len(_formatted) > _REMEMBERED:
             _formatted.clear()

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import tree_sitter_rust
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Node, Parser
 
 from autoclaude.errors import AutoClaudeError
 from autoclaude.rust.mentions import Mentions, mentions, tokens
+from autoclaude.syntax.trees import rust_language
 
 _PREAMBLE = ("line_comment", "block_comment", "attribute_item")
 _OPTIONAL_MEMBERS = ("function_item", "function_signature_item", "const_item")
@@ -61,7 +61,7 @@ class Source:
 
 
 def read_source(folder: Path) -> Source:
-    parser = Parser(Language(tree_sitter_rust.language()))
+    parser = Parser(rust_language())
     items: list[Item] = []
     imports: dict[str, list[Import]] = {}
     for path in sorted(folder.glob("*.rs")):

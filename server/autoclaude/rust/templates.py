@@ -10,7 +10,7 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.rust import tree as rs
 from autoclaude.rust.formats import FORMAT_POSITION
 from autoclaude.rust.tokens import code_tokens, partners, text_at
-from autoclaude.syntax.trees import rust_tree
+from autoclaude.syntax.trees import child_of_kind, rust_tree
 
 MAX_LENGTH = 20_000
 MAX_DEPTH = 120
@@ -157,10 +157,6 @@ def _parts(node: Syntax) -> list[Syntax]:
     return [child for child in node.named_children if child.type not in (*_COMMENTS, "label")]
 
 
-def _child(node: Syntax, kind: str) -> Syntax | None:
-    return next((child for child in node.children if child.type == kind), None)
-
-
 class _Reader:
     def __init__(self, source: bytes) -> None:
         self._source = source
@@ -209,7 +205,7 @@ class _Reader:
             case "unit_expression" | "tuple_expression":
                 return rs.Tuple(self._all(node))
             case "array_expression":
-                return rs.Repeat(*self._all(node)) if _child(node, ";") else rs.Array(self._all(node))
+                return rs.Repeat(*self._all(node)) if child_of_kind(node, ";") else rs.Array(self._all(node))
             case "struct_expression":
                 return self._struct(node)
             case "closure_expression":
@@ -220,8 +216,8 @@ class _Reader:
         match node.type:
             case "unary_expression":
                 return rs.Unary(node.children[0].type, self._all(node)[0])
-            case "reference_expression" if not _child(node, "raw"):
-                return rs.Unary("&mut" if _child(node, "mutable_specifier") else "&", self._at(node, "value"))
+            case "reference_expression" if not child_of_kind(node, "raw"):
+                return rs.Unary("&mut" if child_of_kind(node, "mutable_specifier") else "&", self._at(node, "value"))
             case "binary_expression":
                 return rs.Binary(self._at(node, "left"), _field(node, "operator").type, self._at(node, "right"))
             case "assignment_expression":
@@ -249,7 +245,7 @@ class _Reader:
         return None
 
     def _control(self, node: Syntax) -> rs.Expr:
-        label = self._optional_text(_child(node, "label"))
+        label = self._optional_text(child_of_kind(node, "label"))
         match node.type:
             case "block":
                 return self.block(node)
@@ -297,12 +293,12 @@ class _Reader:
         return rs.Struct(self._text(_field(node, "name")), tuple(fields), base)
 
     def _closure(self, node: Syntax) -> rs.Closure:
-        if _child(node, "async") or _child(node, "static"):
+        if child_of_kind(node, "async") or child_of_kind(node, "static"):
             raise _Unreadable("has an async closure, which a template cannot hold")
         inside = _field(node, "parameters").children[1:-1]
         parameters = tuple(self._text(each) for each in inside if each.type not in (",", *_COMMENTS))
         result = self._optional_text(node.child_by_field_name("return_type"))
-        return rs.Closure(parameters, self._at(node, "body"), _child(node, "move") is not None, result)
+        return rs.Closure(parameters, self._at(node, "body"), child_of_kind(node, "move") is not None, result)
 
     def _arm(self, node: Syntax) -> rs.Arm:
         pattern = _field(node, "pattern")
@@ -319,11 +315,11 @@ class _Reader:
                 statement = self._statement(child)
                 if statement is not None:
                     statements.append(statement)
-                ends_open = isinstance(statement, rs.Expr) and child.children[-1:] != [_child(child, ";")]
+                ends_open = isinstance(statement, rs.Expr) and child.children[-1:] != [child_of_kind(child, ";")]
                 open_ended = len(statements) - 1 if ends_open else None
         tail = None if open_ended is None else statements.pop(open_ended)
         assert isinstance(tail, rs.Expr | None)
-        label = _child(node, "label")
+        label = child_of_kind(node, "label")
         return rs.Block(tuple(statements), tail, f"{self._text(label)}:" if label else "")
 
     def _statement(self, node: Syntax) -> rs.Node | None:

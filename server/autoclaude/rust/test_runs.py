@@ -56,7 +56,7 @@ def run_tests(
 def _run(program: TestProgram, arguments: list[str], seconds: float, inherited: Mapping[str, str]) -> tuple[str, bool]:
     """Gives what it printed, and whether it was ended for printing nothing in that time."""
     environment = {**inherited, "CARGO_MANIFEST_DIR": str(program.package), "RUST_BACKTRACE": "0"}
-    with tempfile.TemporaryDirectory(prefix="autoclaude-") as folder:
+    with tempfile.TemporaryDirectory(prefix="autoclaude-", ignore_cleanup_errors=True) as folder:
         log = Path(folder, "output")
         with log.open("wb") as output:
             process = subprocess.Popen(

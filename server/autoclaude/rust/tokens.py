@@ -54,7 +54,7 @@ def tokenize(text: str) -> tuple[Token, ...]:
         kind = found.lastgroup or ""
         start, position = found.span(kind)
         if kind == "comment" and text[start + 1] == "*":
-            position = _comment_end(text, position)
+            position = comment_end(text, position)
         # A named tuple's own constructor is written in Python, and would take a third of the time.
         tokens.append(tuple.__new__(Token, (kind, text[start:position], start, position)))
     return tuple(tokens)
@@ -68,7 +68,7 @@ def landmarks(text: str) -> tuple[Token, ...]:
     while found := _LANDMARK.match(text, position):
         kind, position = found.lastgroup, found.end()
         if kind == "comment":
-            position = _comment_end(text, position)
+            position = comment_end(text, position)
         elif kind:
             tokens.append(
                 tuple.__new__(Token, ("string" if kind == "string" else "mark", found[kind], *found.span(kind)))
@@ -87,7 +87,8 @@ def code_tokens(text: str) -> list[Token]:
     return [token for token in tokenize(text) if token.kind != "comment"]
 
 
-def _comment_end(text: str, position: int) -> int:
+def comment_end(text: str, position: int) -> int:
+    """Of a block comment whose `/*` ends at the position."""
     depth = 1
     for edge in _COMMENT_EDGE.finditer(text, position):
         depth += 1 if edge[0] == "/*" else -1

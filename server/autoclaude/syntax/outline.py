@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from autoclaude.syntax.fingerprints import Fingerprint, fingerprint, fingerprint_words
 from autoclaude.syntax.parsing import Parsed
-from autoclaude.syntax.trees import descendants
+from autoclaude.syntax.trees import child_of_kind, descendants
 
 MemberKind = Literal[
     "type", "method", "constructor", "finalizer", "operator", "conversion", "indexer", "property", "event", "statements"
@@ -191,7 +191,7 @@ def _declarations(container: Node, extension: Node | None = None) -> Iterator[tu
 
 
 def _member_name(parsed: Parsed, node: Node, kind: MemberKind) -> str:
-    interface = _spell(parsed, _child(node, "explicit_interface_specifier"))
+    interface = _spell(parsed, child_of_kind(node, "explicit_interface_specifier"))
     if kind in ("property", "event"):
         return interface + _simple_name(parsed, node)
     parameters = _parameter_types(parsed, node.child_by_field_name("parameters"))
@@ -212,7 +212,7 @@ def _member_name(parsed: Parsed, node: Node, kind: MemberKind) -> str:
 
 
 def _extension_name(parsed: Parsed, extension: Node) -> str:
-    receiver = _child(extension, "receiver_parameter")
+    receiver = child_of_kind(extension, "receiver_parameter")
     receiver_type = _spell(parsed, receiver and receiver.child_by_field_name("type"))
     return f"extension{_type_parameters(parsed, extension)}({receiver_type})"
 
@@ -222,7 +222,7 @@ def _simple_name(parsed: Parsed, node: Node) -> str:
 
 
 def _type_parameters(parsed: Parsed, node: Node) -> str:
-    parameters = _child(node, "type_parameter_list")
+    parameters = child_of_kind(node, "type_parameter_list")
     if parameters is None:
         return ""
     return f"<{', '.join(_spell(parsed, child.child_by_field_name('name')) for child in parameters.named_children)}>"
@@ -238,10 +238,6 @@ def _parameter_types(parsed: Parsed, parameters: Node | None) -> str:
             # The grammar leaves the parts of a `params` parameter loose in the list.
             types.append(_spell(parsed, child))
     return ", ".join(types)
-
-
-def _child(node: Node, kind: str) -> Node | None:
-    return next((child for child in node.children if child.type == kind), None)
 
 
 def _spell(parsed: Parsed, node: Node | None) -> str:

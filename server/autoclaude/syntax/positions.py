@@ -13,10 +13,6 @@ class Positions:
         self._source = source
         self._starts = [0, *(match.end() for match in re.finditer(b"\n", source))]
 
-    @property
-    def line_count(self) -> int:
-        return len(self._starts)
-
     def line(self, offset: int) -> int:
         return max(bisect_right(self._starts, offset) - 1, 0)
 

@@ -49,6 +49,10 @@ def _tree(language: Language, code: bytes) -> Node:
     return tree.root_node
 
 
+def child_of_kind(node: Node, kind: str) -> Node | None:
+    return next((child for child in node.children if child.type == kind), None)
+
+
 def descendants(root: Node) -> Iterator[Node]:
     """The node and all below it, in source order."""
     pending = [root]

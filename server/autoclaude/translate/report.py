@@ -7,6 +7,7 @@ from autoclaude.csharp.symbols import Declaration
 from autoclaude.rust import tree as rs
 from autoclaude.rust.literals import format_text
 from autoclaude.translate.contract import Gap, Note, Unit
+from autoclaude.wording import one_line
 
 ItemKind = Literal["fn", "struct", "enum", "trait", "impl", "const", "static", "type", "macro", "field"]
 _QUOTED_LENGTH = 160
@@ -14,8 +15,7 @@ _QUOTED_LENGTH = 160
 
 def quoted(csharp: str) -> str:
     """As a gap shows it."""
-    line = " ".join(csharp.split())
-    return line if len(line) <= _QUOTED_LENGTH else line[:_QUOTED_LENGTH] + "…"
+    return one_line(csharp, _QUOTED_LENGTH)
 
 
 class Unsupported(Exception):

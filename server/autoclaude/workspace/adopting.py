@@ -44,7 +44,7 @@ class Adopting:
         """`members` are named as on the command line, with paths from `folder`. Without any, all are shown."""
         from autoclaude.learn.adoption.review import review
 
-        ledger = self._wiring.ledger(self._wiring.codebase())
+        ledger = self._wiring.ledger()
         return review(ledger, self._keys(ledger, members, folder) if members else None, only_doubtful=doubtful)
 
     def mark(
@@ -53,14 +53,14 @@ class Adopting:
         """None takes a mark away. Gives the members that it affected."""
         from autoclaude.learn.adoption.marks import set_mark
 
-        ledger = self._wiring.ledger(self._wiring.codebase())
+        ledger = self._wiring.ledger()
         return set_mark(ledger, self._keys(ledger, members, folder), mark, reason)
 
     def decide(self, members: Sequence[str], *, confirm: bool, folder: Path | None = None) -> list[str]:
         """Confirms or rejects the doubtful links among these. Gives their members."""
         from autoclaude.learn.adoption.marks import decide
 
-        ledger = self._wiring.ledger(self._wiring.codebase())
+        ledger = self._wiring.ledger()
         return decide(ledger, self._keys(ledger, members, folder), confirm=confirm)
 
     def _keys(self, ledger: Ledger, members: Sequence[str], folder: Path | None) -> list[MemberKey]:

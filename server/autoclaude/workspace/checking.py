@@ -10,7 +10,7 @@ class Checking:
         self._wiring = wiring
 
     def check(self, *, tests: bool = False, seconds: float = 60) -> Checked:
-        checked = check(self._wiring.ledger(self._wiring.codebase()), tests=tests, seconds=seconds)
+        checked = check(self._wiring.ledger(), tests=tests, seconds=seconds)
         codebase = self._wiring.codebase()
         survey(codebase, self._wiring.ledger(codebase))
         return checked

@@ -103,7 +103,7 @@ class Feedback:
 
     def observe_edits(self) -> list[Listed]:
         """Counts the edits to drafts against their patterns, and gives the improvements that they newly show."""
-        ledger = self._wiring.ledger(self._wiring.codebase())
+        ledger = self._wiring.ledger()
         if (memory := ledger.memory) is None:
             return []
         outcomes.record_edits(memory, ledger)
@@ -111,7 +111,7 @@ class Feedback:
         return [Shelf(memory).find(each) for each in improvements.observe(memory, ledger, muted)]
 
     def checked(self, passed: Iterable[MemberKey], errors: Iterable[CompileError]) -> None:
-        outcomes.record_check(self._wiring.ledger(self._wiring.codebase()), passed, errors)
+        outcomes.record_check(self._wiring.ledger(), passed, errors)
 
     @contextmanager
     def _shelf(self) -> Iterator[Shelf]:

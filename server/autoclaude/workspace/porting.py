@@ -108,7 +108,7 @@ class Porting:
         return progress
 
     def conflicts(self, on_progress: OnProgress | None = None) -> list[Conflict]:
-        return self._conflicts(self._wiring.ledger(self._wiring.codebase()), on_progress)
+        return self._conflicts(self._wiring.ledger(), on_progress)
 
     def _conflicts(self, ledger: Ledger, on_progress: OnProgress | None = None) -> list[Conflict]:
         if not ledger.standings:

@@ -19,11 +19,10 @@ from autoclaude.learn import outcomes
 from autoclaude.memory.notes import USER, Scope
 from autoclaude.memory.tasks import Attempt, Task, Work
 from autoclaude.port.drafting import Drafting
-from autoclaude.port.ledger import Ledger, requests, targets
+from autoclaude.port.ledger import requests, targets
 from autoclaude.port.ledger.dependencies import dependencies
 from autoclaude.port.placement import MemberKey
 from autoclaude.project.conventions import load_conventions
-from autoclaude.project.files import real
 from autoclaude.workspace.fleet import Fleet
 from autoclaude.workspace.learning import Learning
 from autoclaude.workspace.tracking import Tracking
@@ -42,15 +41,15 @@ class Tasking:
         self, goals: Sequence[str], terms: Terms, limit: int | None = None, *, folder: Path | None = None
     ) -> Added:
         with self._changing() as queue:
-            agenda, ledger = Tracking(self._wiring).next(goals, folder=folder), self._ledger()
+            agenda, ledger = Tracking(self._wiring).next(goals, folder=folder), self._wiring.ledger()
             return feeding.feed(queue, ledger, agenda, dependencies(ledger.codebase), terms, limit)
 
     def add(self, goal: str, members: Sequence[str], terms: Terms, *, folder: Path | None = None) -> Added:
         with self._changing() as queue:
             if not members:
                 return feeding.add_goal(queue, goal, terms)
-            ledger = self._ledger()
-            keys = list(dict.fromkeys(requests.keys(ledger, members, self._base(folder))))
+            ledger = self._wiring.ledger()
+            keys = list(dict.fromkeys(requests.keys(ledger, members, self._wiring.base(folder))))
             return feeding.add_members(queue, ledger, keys, goal, terms)
 
     def overview(self) -> Overview:
@@ -72,7 +71,7 @@ class Tasking:
     def claim(self, worker: Worker, lease: float = DEFAULT_LEASE, task: str | None = None) -> Task | None:
         """None if there is nothing that this worker may do now."""
         with self._changing() as queue:
-            rules, ledger, attempts = self._fleet.rules(), self._ledger(), queue.store.attempts()
+            rules, ledger, attempts = self._fleet.rules(), self._wiring.ledger(), queue.store.attempts()
             wanted = queue.find(task) if task else None
             ledger.settle()  # It reads the files now, and not while others wait for the queue.
 
@@ -130,7 +129,9 @@ class Tasking:
         if task:
             key = (task.file, task.member)
         else:
-            [(source, member), *others] = targets.members(codebase, target, self._base(folder), whole_types=False)
+            [(source, member), *others] = targets.members(
+                codebase, target, self._wiring.base(folder), whole_types=False
+            )
             if others:
                 raise AutoClaudeError(
                     f"{target} is {len(others) + 1} members, and a brief is for one, such as {member.name}."
@@ -152,17 +153,11 @@ class Tasking:
 
     def _learn(self, task: Task) -> list[str]:
         key = (task.file, task.member)
-        standing = self._ledger().standings.get(key)
+        standing = self._wiring.ledger().standings.get(key)
         if standing is None:
             return []
-        outcomes.record_check(self._ledger(), [key], ())
+        outcomes.record_check(self._wiring.ledger(), [key], ())
         return [] if standing.is_untouched else [lesson.id for lesson in self._learning.learn(standing.file).learned]
 
     def _drafting(self, key: MemberKey) -> Drafting:
         return self._wiring.drafting(self._wiring.codebase(), [key])
-
-    def _ledger(self) -> Ledger:
-        return self._wiring.ledger(self._wiring.codebase())
-
-    def _base(self, folder: Path | None) -> Path:
-        return real(folder) if folder else self._wiring.project().root

@@ -57,7 +57,12 @@ class Wiring:
     def codebase(self, modules: Modules | None = None) -> Codebase:
         return Codebase(self.project(), self.files, self.parsed, modules, self._discovered)
 
-    def ledger(self, codebase: Codebase) -> Ledger:
+    def base(self, folder: Path | None) -> Path:
+        """What a request's relative paths count from."""
+        return real(folder) if folder else self.project().root
+
+    def ledger(self, codebase: Codebase | None = None) -> Ledger:
+        codebase = codebase or self.codebase()
         return Ledger(self.memory(), codebase, self._indexed)
 
     def drafting(

@@ -10,7 +10,7 @@ from autoclaude.csharp.facts.changes import changed_places, root_of
 from autoclaude.csharp.facts.hierarchy import class_chain, compared_type
 from autoclaude.csharp.facts.map_entries import with_entries
 from autoclaude.csharp.facts.modified_loops import check_loops_in
-from autoclaude.csharp.facts.outline import targets
+from autoclaude.csharp.facts.outline import slot_of, targets
 from autoclaude.csharp.facts.sameness import same_place
 from autoclaude.csharp.facts.shapes import is_value_type
 from autoclaude.csharp.facts.static_order import order_static_initializers
@@ -69,22 +69,18 @@ def _retype_gates(program: Program) -> None:
     reads: dict[Field | Variable | None, list[b.Expr]] = defaultdict(list)
     for node in nodes if gates else ():
         if isinstance(node, b.Expr):
-            reads[_slot(node)].append(node)
+            reads[slot_of(node)].append(node)
         if isinstance(node, b.Declare):
             values[node.variable].append(node.value)
-        elif isinstance(node, b.Assign) and (slot := _slot(node.target)) is not None:
+        elif isinstance(node, b.Assign) and (slot := slot_of(node.target)) is not None:
             values[slot].append(node.value)
             gates.add(node.target)
-    for slot in {found for gate in gates if (found := _slot(gate)) is not None and found.type.kind == "object"}:
+    for slot in {found for gate in gates if (found := slot_of(gate)) is not None and found.type.kind == "object"}:
         uses = reads[slot]
         made = [value for value in values[slot] if isinstance(value, b.Intrinsic) and value.name == "new_object"]
         if made and made == values[slot] and gates.issuperset(uses):
             for typed in (slot, *uses, *made):
                 typed.type = _LOCK
-
-
-def _slot(node: b.Node) -> Field | Variable | None:
-    return node.variable if isinstance(node, b.Local) else node.field if isinstance(node, b.FieldRef) else None
 
 
 def code_of(block: b.Block | None) -> list[b.Statement]:
@@ -156,7 +152,7 @@ def _only_reads_items(method: Method, array: Variable) -> bool:
         or (isinstance(node, b.LibraryCall) and node.entry.name in ("Length", "Join"))
         or isinstance(node, b.Is)
         for node in nodes
-        if any(_slot(child) is array for child in b.children(node))
+        if any(slot_of(child) is array for child in b.children(node))
     )
 
 

@@ -11,7 +11,7 @@ from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.closures import Closures
 from autoclaude.csharp.facts.counting import Count, counted_loop
 from autoclaude.csharp.facts.magnitudes import overflowing
-from autoclaude.csharp.facts.outline import callee, declared_by, targets, top_of
+from autoclaude.csharp.facts.outline import callee, declared_by, slot_of, targets, top_of
 from autoclaude.csharp.symbols import Declaration, Field, Method, Variable
 from autoclaude.csharp.types import INT
 from autoclaude.interpreter import Memo
@@ -163,7 +163,7 @@ class Integers:
         return constant if isinstance(constant, int) else None
 
     def is_usize(self, value: b.Expr) -> bool:
-        slot = _slot_of(value)
+        slot = slot_of(value)
         sized = isinstance(value, b.LibraryCall) and value.entry.result.name == "usize"
         return sized or (slot is not None and self.types.get(slot) == "usize")
 
@@ -220,7 +220,7 @@ class Integers:
                     values[field].append(value)
                 case b.Assign(target) | b.ByRef(target) if node not in steps:
                     known = node.value if isinstance(node, b.Assign) and not isinstance(target, b.TupleOf) else None
-                    for slot in filter(None, map(_slot_of, targets(target))):
+                    for slot in filter(None, map(slot_of, targets(target))):
                         values[slot].append(known)
                 case b.Call() | b.New():
                     for parameter, argument in zip(callee(node).parameters, node.arguments, strict=False):
@@ -239,7 +239,7 @@ class Integers:
         found: set[Slot] = set()
         while pending:
             value = pending.pop()
-            slot = _slot_of(value.target if isinstance(value, b.Assign) else value)
+            slot = slot_of(value.target if isinstance(value, b.Assign) else value)
             if isinstance(value, b.Binary) and value.operator in "+-*/%":
                 pending += [value.left, value.right]
             elif slot in self._natural and slot not in found and slot is not None:
@@ -285,19 +285,15 @@ def _has_int(declaration: Declaration) -> bool:
     return isinstance(declaration, Field) and declaration.type == INT
 
 
-def _slot_of(node: b.Node | None) -> Variable | Field | None:
-    return node.variable if isinstance(node, b.Local) else node.field if isinstance(node, b.FieldRef) else None
-
-
 def _name_of(store: b.Node | None) -> str:
     if isinstance(store, b.Declare):
         return store.variable.name
-    slot = _slot_of(store.target) if isinstance(store, b.Assign | b.Invoke) else None
+    slot = slot_of(store.target) if isinstance(store, b.Assign | b.Invoke) else None
     return slot.name if slot else ""
 
 
 def _is_hash(operand: b.Node) -> bool:
-    slot = _slot_of(operand)
+    slot = slot_of(operand)
     is_named_so = slot is not None and slot.name.lower().endswith(("hash", "hashcode"))
     return is_named_so or (isinstance(operand, b.Intrinsic) and operand.name == "hash_code")
 

@@ -156,6 +156,10 @@ def top_of(method: Method) -> Method:
     return method if method.parent is None else top_of(method.parent)
 
 
+def slot_of(node: b.Node | None) -> Variable | Field | None:
+    return node.variable if isinstance(node, b.Local) else node.field if isinstance(node, b.FieldRef) else None
+
+
 def targets(target: b.Expr) -> list[b.Expr]:
     return [t for item in target.items for t in targets(item)] if isinstance(target, b.TupleOf) else [target]
 

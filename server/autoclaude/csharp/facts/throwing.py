@@ -59,7 +59,6 @@ class Throwing:
             self._spread_throws(unexplained)
         self.fallible: set[Method] = set()
         self._choose_results()
-        self.tasks_fail = any(self.thrown[method] for method in closures.started)
 
     def _is_step(self, method: Method) -> bool:
         """It moves an enumerator of the program's own."""

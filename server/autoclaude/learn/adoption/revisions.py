@@ -1,7 +1,6 @@
 """Reads the C# as it was at a git revision, without touching the repository or running anything that it names."""
 
 import os
-import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from autoclaude.syntax.decoding import decode
 from autoclaude.syntax.limits import MAX_BYTES, RefusedSource
 from autoclaude.syntax.outline import members
 from autoclaude.syntax.parsing import parse
+from autoclaude.system import find_program
 
 _SECONDS = 300
 # A partial clone would fetch what it lacks, through whatever program its configuration names.
@@ -104,11 +104,7 @@ def _files_at(root: Path, revision: str) -> Iterator[tuple[Path, bytes]]:
 
 def _git(folder: Path, *arguments: str, given: bytes = b"") -> bytes:
     """Only for commands that read objects: those run no hook, filter or diff driver."""
-    # Windows would look in the current folder first, which may be the repository.
-    folders = (each for each in os.get_exec_path() if Path(each).is_absolute())
-    git = next(
-        filter(None, (shutil.which(Path(each, "git.exe" if os.name == "nt" else "git")) for each in folders)), None
-    )
+    git = find_program("git")
     if git is None:
         raise AutoClaudeError(
             "--at needs git, which is not on PATH. Install it, or check out that revision and leave --at out."

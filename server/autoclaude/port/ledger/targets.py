@@ -15,6 +15,7 @@ from autoclaude.port.ledger.rust_items import WHOLE_FILE, Seen
 from autoclaude.port.ledger.view import Ledger
 from autoclaude.port.selection import Lines, members_in
 from autoclaude.project.files import real
+from autoclaude.project.paths import glob_regex
 from autoclaude.syntax.outline import Member
 from autoclaude.syntax.trees import descendants
 
@@ -24,7 +25,6 @@ _T = TypeVar("_T")
 _CSHARP_PLACE = re.compile(r"(?P<file>.+\.cs)(?::(?:(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?|:?(?P<name>.+)))?", re.I)
 _RUST_PLACE = re.compile(r"(?P<file>.+?\.rs)(?::(?P<line>\d{1,9})|(?:::?|#)(?P<name>.+))?")
 _TRAIT_BLOCK = re.compile(r"<([^<]*).* as .*>(?=::)")
-_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 _SHOWN = 6
 
 
@@ -154,8 +154,7 @@ def _at_lines(source: Source, lines: Lines) -> Named:
 def _by_glob(codebase: Codebase, sources: Sequence[Source], text: str, folder: Path) -> list[Found]:
     """As in .gitignore, a pattern without a slash matches in any folder."""
     glob = text.replace("\\", "/").removeprefix("./").rstrip("/")
-    spelled = "".join(_WILDCARDS.get(part) or re.escape(part) for part in re.split(r"(\*\*+/?|[*?])", glob))
-    pattern = re.compile(("" if "/" in glob else "(?:.*/)?") + spelled + "(?:/.*)?")
+    pattern = re.compile(("" if "/" in glob else "(?:.*/)?") + glob_regex(glob) + "(?:/.*)?")
 
     def matches(source: Source) -> bool:
         bases = (folder, *codebase.project.roots.csharp)
