@@ -1,10 +1,13 @@
 """Short paths, imports, formatting and source maps."""
 
+from pathlib import Path
+
 import pytest
 
 from autoclaude.rust import tree as rs
 from autoclaude.rust.finish import Piece, finish, finish_fragment
 from autoclaude.rust.paths import Imports
+from autoclaude.rust.rustfmt import format_all
 from autoclaude.rust.templates import parse_template
 from support.tools import require
 
@@ -109,3 +112,10 @@ def test_fragments():
     assert finish_fragment([], rs.Name("a")).text == "a"
     assert finish_fragment([rs.Comment("// only")], None).text == "// only"
     assert finish_fragment([], None).text == ""
+
+
+def test_rustups_stand_in_formats_the_first_piece_and_the_next(monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(require("rustup")).parent))
+    require("rustfmt")
+    for name in ("first", "next"):
+        assert format_all([(f"fn  {name} ( ) {{ }}", "")]) == [f"fn {name}() {{}}"]
