@@ -8,6 +8,7 @@ from pathlib import Path
 from autoclaude.errors import AutoClaudeError
 from autoclaude.port import imports, pieces
 from autoclaude.port.files import Change, Files, normalised
+from autoclaude.port.fitting.maps import outside_maps, with_maps
 from autoclaude.port.layout import Crate, Layout, Place
 from autoclaude.port.manifests import ManifestEditor
 from autoclaude.rust import no_std
@@ -139,7 +140,7 @@ class CrateEditor:
             if not support.text.strip():
                 continue
             imports.add_module(self._source(host.root), _SUPPORT, public=host.is_library)
-            text = self._fitted(host, support.text)
+            text = self._fitted(host, with_maps(support.text, outside_maps(self._layout, host)))
             _add_missing(self._source(self._layout.file_of(host, (_SUPPORT,)), text), index(text))
             self._add_dependencies(host, support.crates)
 

@@ -18,6 +18,14 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
+class Ties:
+    """The Rust files that a C# file's own Rust must be able to name, or be named from."""
+
+    needed: frozenset[Path] = frozenset()
+    users: frozenset[Path] = frozenset()
+
+
+@dataclass(frozen=True)
 class Blueprint:
     """What the layout needs to know of a C# module."""
 
@@ -29,8 +37,8 @@ class Blueprint:
     """The files that declare an entry point."""
     package: str | None = None
     """The one that the conventions give it."""
-    needs: Callable[[str], Collection[Path]] = field(default=lambda path: (), compare=False)
-    """Gives the Rust files of the ported types that one of its files names."""
+    ties: Callable[[str], Ties] = field(default=lambda path: Ties(), compare=False)
+    """Gives those of one of its files."""
 
 
 @dataclass(frozen=True)
@@ -229,16 +237,22 @@ class Layout:
             if path not in modules:
                 near = next((folder for folder in relative.parents if folder in neighbours), PurePosixPath())
                 home, start = commonest(neighbours.get(near, ())) or (crate, ())
-                if len(spread) > 1 and (able := self._best_placed([home, *spread], blueprint.needs(path))) != home:
+                if len(spread) > 1 and (able := self._best_placed([home, *spread], blueprint.ties(path))) != home:
                     home, start = commonest(each for each in neighbours.get(near, ()) if each[0] == able) or (able, ())
                 parts = [p for p in (*relative.parent.relative_to(near).parts, relative.stem) if p not in ("..", "/")]
                 modules[path] = home, self._new_module(home, start, parts)
         yield from modules.items()
 
-    def _best_placed(self, crates: Sequence[Crate], needed: Collection[Path]) -> Crate:
-        """The first of those that can name most of the needed files."""
-        folders = [self.packages.holding(file) for file in needed]
-        return max(crates, key=lambda crate: sum(map(folders.count, (lower.folder for lower in self.below(crate)))))
+    def _best_placed(self, crates: Sequence[Crate], ties: Ties) -> Crate:
+        """The first of those that most of the using crates can name, and that can name most of the needed files."""
+        needed = [self.packages.holding(file) for file in ties.needed]
+        users = [self.by_folder[home] for home in set(map(self.packages.holding, ties.users)) if home in self.by_folder]
+
+        def fit(crate: Crate) -> tuple[int, int]:
+            reached = sum(any(lower.folder == crate.folder for lower in self.below(user)) for user in users)
+            return reached, sum(needed.count(lower.folder) for lower in self.below(crate))
+
+        return max(crates, key=fit)
 
     def _new_module(self, crate: Crate, module: tuple[str, ...], parts: Sequence[str]) -> tuple[str, ...]:
         for at, part in enumerate(parts, 1):

@@ -18,7 +18,7 @@ from autoclaude.translate import (
     statics,
 )
 from autoclaude.translate.build import call
-from autoclaude.translate.ported import failures, headers
+from autoclaude.translate.ported import failures, headers, values
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Exit, Scope
 from autoclaude.translate.values import Binding, Value, behind, stored
@@ -52,8 +52,10 @@ def _header(cx: Scope, method: Method) -> tuple[list[str], str | None]:
     """Its parameters, and its result where that is not the usual one."""
     if returned_parameters.of(cx, method):
         return returned_parameters.header(cx, method)
+    # A person's trait gives the types, so one that the C# cannot name is no gap.
+    speller = values.quiet(cx) if method in cx.types.ported.overrides else cx
     parameters = [
-        f"{signatures.bind_parameter(cx, p)}: {signatures.aliased(cx, p, signatures.parameter_type(cx, p))}"
+        f"{signatures.bind_parameter(cx, p)}: {signatures.aliased(cx, p, signatures.parameter_type(speller, p))}"
         for p in method.parameters
     ]
     return headers.parameters(cx, method, parameters), headers.result_type(cx, method)

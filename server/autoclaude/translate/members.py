@@ -21,7 +21,7 @@ from autoclaude.translate import (
     std_traits,
     structs,
 )
-from autoclaude.translate.ported import manners
+from autoclaude.translate.ported import headers, manners
 from autoclaude.translate.report import Part
 from autoclaude.translate.rust_types import Types
 from autoclaude.translate.scope import Scope
@@ -156,13 +156,18 @@ def _function(cx: Scope, method: Method, name: str) -> Part:
     slots = dispatch.slots(cx, method) if method.implements or not method.static else []
     if dispatch.has_own_name(cx, method):
         name, slots = dispatch.own_name(cx, method), []
-    if cx.names.is_free(method):
-        container = ""
+    outside = headers.container(cx, method)
+    if cx.names.is_free(method) or outside:
+        container = outside
     else:
         container = families.impl_header(cx, method.owner, slots[0].owner) if slots else cx.types.impl(method.owner)
     cx.in_impl = bool(container) and cx.hierarchy.styles[method.owner] != "exception"
     visibility = "pub(crate) " if dispatch.has_own_name(cx, method) else signatures.visibility(cx, method)
-    prefix = signatures.preamble(method) + cx.types.ported.habits.attributes(method) + ("" if slots else visibility)
+    prefix = (
+        signatures.preamble(method)
+        + cx.types.ported.habits.attributes(method)
+        + ("" if slots or outside else visibility)
+    )
     function = functions.function(cx, method, name, prefix)
     if slots and signatures.receiver(cx, method) != signatures.receiver(cx, slots[0]):
         header = function.header.replace("&mut self", "&self")

@@ -68,6 +68,10 @@ def receiver(cx: Scope, method: Method) -> Receiver:
         if style == "trait":
             return "handle"
         return "&handle" if style == "struct" else "&self"
+    found = cx.types.ported
+    dictated = found.callees[method].item.declared.receiver if method in found.inherited else None
+    if dictated is not None and dictated.name == "&mut":
+        return "&mut self"
     shared = cx.types.own_shape(method.owner).shared
     changes = cx.facts.borrows.mode(cx.outline.this[method]) == "mut" and not shared
     return "&mut self" if changes else "&self"

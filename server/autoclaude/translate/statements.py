@@ -222,6 +222,7 @@ def leave(cx: Scope, code: rs.Expr | None) -> rs.Expr:
     if exit_.style == "main" and code is not None:
         return rs.Jump("return") if build.integer_of(code) == 0 else call("std::process::exit", code)
     code = returned_parameters.with_result(cx, code and headers.returned(cx, code))
+    code = None if code is build.UNIT else code
     if exit_.style == "constructor":
         code = rs.Name(exit_.variable)
     if exit_.fallible:

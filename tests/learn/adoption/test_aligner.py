@@ -148,3 +148,11 @@ def test_two_equal_candidates_make_a_link_doubtful():
         {"src/a.rs": twin, "src/b.rs": twin},
     )
     assert not pairs["Cart.Checksum(byte[])"].is_sure
+
+
+def test_a_wrapper_with_a_few_of_an_unported_class_methods_is_doubtful():
+    names = ["Open", "Close", "Pause", "Resume", "Rewind", "Skip", "Mute", "Record", "Eject", "Shuffle"]
+    methods = "".join(f"public void {name}Track(int track) {{ Send(track); }}" for name in names)
+    wrapped = "".join(f"pub fn {name.lower()}_track(&self, track: i32) {{ send(track) }}\n" for name in names[:3])
+    pairs = pairs_of(f"class Cart {{ {methods} }}", f"impl Remote {{\n{wrapped}}}")
+    assert [pair.reasons[-1] for pair in pairs.values() if not pair.is_sure] == ["its type has no Rust"] * 3

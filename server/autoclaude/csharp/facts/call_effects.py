@@ -126,5 +126,7 @@ class CallEffects:
             result |= self.record.follow(
                 peer, {p: (a, q, h) for p, (_, a), q, h in zip(own, pairs, places, given, strict=False)}
             )
+        # Peers that call each other make the same changes.
+        self.record.trace.accesses[start:] = dict.fromkeys(self.record.trace.accesses[start:])
         self.record.separate(lent, start)
         return result, places

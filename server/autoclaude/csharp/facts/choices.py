@@ -8,7 +8,7 @@ from autoclaude.csharp.facts.fixed import Fixed
 from autoclaude.csharp.symbols import Declaration, Field, Method, TypeSymbol
 from autoclaude.errors import AutoClaudeError
 
-_ERRORS = ("result", "panic")
+_ERRORS = ("result", "panic", "own")
 _PROPERTIES = ("fields", "methods")
 _GETTERS = ("plain", "get")
 _OUTS = ("references", "results")

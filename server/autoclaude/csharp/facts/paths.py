@@ -23,6 +23,7 @@ Cell = Field | Group | Variable
 """What has a `RefCell`, or the like, of its own: a shared object's field, a shared collection, a static, a capture."""
 NO_GROUPS: Groups = frozenset()
 _IS_SHARED = attrgetter("shared")
+_IS_NEVER_SHARED = attrgetter("never_shared")
 _IN_PLACE = re.compile(r"\$this(\[[^\]]*\]|\.\w+)+")
 
 
@@ -35,6 +36,10 @@ class Step(NamedTuple):
     @property
     def shared(self) -> bool:
         return bool(self.groups) and all(map(_IS_SHARED, self.groups))
+
+    @property
+    def never_shared(self) -> bool:
+        return bool(self.groups) and all(map(_IS_NEVER_SHARED, self.groups))
 
 
 class Path(NamedTuple):
@@ -50,6 +55,26 @@ class Path(NamedTuple):
             return self
         # Recursion would make the path endless, and a step says nothing new the second time.
         return Path(self.root, tuple(dict.fromkeys((*self.steps, *steps))), self.fresh)
+
+    def without_loops(self) -> list[Path]:
+        """Short paths that pass through the same objects, if it enters a family that is never shared more than once.
+
+        No `Rc` will cut such a path, and the family's fields combine in any order.
+        """
+        steps = self.steps
+        for first, step in enumerate(steps[:-1]):
+            if step.never_shared:
+                last = max(at for at, other in enumerate(steps) if other.groups == step.groups)
+                head, between = steps[: first + 1], [each for each in steps[first:last] if each.groups != step.groups]
+                if last > first and (len(between) != 1 or steps[first + 1 :] != (*between, Step(step.groups))):
+                    ends = [steps[last + 1 :], *((each, Step(step.groups)) for each in between)]
+                    return [path for end in ends for path in self._replace(steps=head + end).without_loops()]
+        return [self]
+
+    def without_fields(self) -> Path:
+        """Those of objects that are never shared, which are borrowed whole for a call anyway."""
+        steps = (Step(step.groups) if step.never_shared else step for step in self.steps)
+        return self._replace(steps=tuple(steps))
 
     def settled(self) -> Path:
         """From its last shared object on: how that object was reached makes no difference to a change in it."""

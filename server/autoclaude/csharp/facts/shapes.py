@@ -49,6 +49,8 @@ class Group(Joinable):
 
     shared: str | None = None
     """Why its objects are behind `Rc`, if they are."""
+    never_shared = False
+    """A person's Rust holds its objects by value."""
     ordered = False
     slotted = False
     """Its maps or sets reuse freed slots where that shows, or ignore the case of their keys."""

@@ -33,6 +33,7 @@ class Sharing:
         self._values = self._chosen("value") | self.unshared
         self._seed()
         for group in self.unshared:
+            group.never_shared = True
             if group.shared:
                 self.conflicts[group], group.shared = group.shared, None
         self.summaries = Summaries(borrows)

@@ -50,7 +50,7 @@ class Throwing:
         self._ported = {p: fails for m, fails in choices.fixed.fallible.items() for p in self.hierarchy.peers(m)}
         self._ported |= choices.fixed.fallible
         self._silent = {
-            m for m, fails in self._ported.items() if not fails and choices.for_member(m, "errors") != "panic"
+            m for m, fails in self._ported.items() if not fails and choices.for_member(m, "errors") in (None, "result")
         }
         """A person's Rust deals with their exceptions in some way of its own."""
         self._spread_throws()
@@ -292,7 +292,7 @@ class Throwing:
     def _choose_results(self) -> None:
         for method in self.outline.nodes:
             peers = self.hierarchy.peers(method)
-            wanted = self.choices.pinned(method).get("fallible") or any(self.thrown[peer] for peer in peers)
+            wanted = self.choices.pinned(method).get("fallible") or any(map(self.has_errors, peers))
             if self._ported.get(method, wanted and all(map(self._can_fail, peers))):
                 self.fallible.add(method)
         for method, node in self.outline.lambdas.items():
@@ -301,6 +301,13 @@ class Throwing:
         for method, node in self.outline.lambdas.items():
             if self.flow.shapes[node].group.fallible and self._can_fail(method) and not method.is_async:
                 self.fallible.add(method)
+
+    def has_errors(self, method: Method) -> bool:
+        """It throws something that the conventions do not leave to a panic."""
+        thrown = self.thrown[method]
+        if thrown and self.choices.for_member(method, "errors") == "own":
+            return any(name not in BASES for name in thrown)
+        return bool(thrown)
 
     def _can_fail(self, method: Method) -> bool:
         if method.is_iterator or method.role in _INFALLIBLE_ROLES or method.kind == "static_constructor":

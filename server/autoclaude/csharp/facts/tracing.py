@@ -10,6 +10,9 @@ from autoclaude.csharp.facts.usage import Copy, Trace
 from autoclaude.csharp.symbols import Method, Variable
 from autoclaude.interpreter import Memo
 
+_MANY_PEERS = 8
+"""A call of so many would list the fields of them all."""
+
 
 class Tracing:
     def __init__(self, borrows: Borrows) -> None:
@@ -31,8 +34,10 @@ class Tracing:
         summary.far |= trace.far
         for index, access in enumerate(trace.accesses):
             if access.changes and not access.far:
-                path = self._without_exclusive(access.path, index, record)
-                trace.changes.append((index, path))
+                trace.changes.append((index, self._without_exclusive(access.path, index, record)))
+        has_many_peers = len(self.borrows.hierarchy.peers(method)) > _MANY_PEERS
+        for whole in dict.fromkeys(path for _, path in trace.changes):
+            for path in (whole.without_fields() if has_many_peers else whole).without_loops():
                 if self.borrows.is_given(path.root, method):
                     summary.changes[path] = None
                 elif path.cell is not None:

@@ -61,6 +61,10 @@ class Items:
             return None
         return RealItem(self._resolved(module, declared), self.home((*module.path, entry.name), True))
 
+    def blocks(self, definition: ItemPath) -> list[tuple[Module, Entry]]:
+        """A type's `impl` blocks."""
+        return self._impls(definition[0]).get(definition, [])
+
     def resolved(self, module: Module, type_: RustType, depth: int = 0) -> RustType:
         arguments = tuple(self.resolved(module, argument, depth) for argument in type_.arguments)
         is_named = bool(type_.path) and type_.name not in ("impl", "?") and type_.path[0] != "Self"
@@ -86,7 +90,7 @@ class Items:
         declared = declared_by(entry) if entry and entry.kind in TYPES else None
         if module is None or entry is None or declared is None:
             return None
-        blocks = [(module, entry)] if entry.kind == "trait" else self._impls(definition[0]).get(definition, [])
+        blocks = [(module, entry)] if entry.kind == "trait" else self.blocks(definition)
         written = ((home, block, child) for home, block in blocks for child in block.children or ())
         held = [self._held(*spot) for spot in written if spot[2].kind in VALUES and spot[2] not in self._drafts]
         headers = (self._resolved(home, header) for home, block in blocks if (header := declared_by(block)))

@@ -9,6 +9,7 @@ from typing import Any
 from autoclaude.port.codebase import Source
 from autoclaude.port.fitting import styles
 from autoclaude.port.fitting.items import VALUES, Items, declared_by
+from autoclaude.port.fitting.overrides import Overrides
 from autoclaude.port.layout import Layout, commonest
 from autoclaude.port.ledger import Ledger, Seen, Standing
 from autoclaude.port.placement import MemberKey
@@ -48,6 +49,7 @@ def ported(
     for member_key in sorted(theirs, key=lambda each: members[each].kind != "type"):
         reading.add(member_key, members[member_key], theirs[member_key])
     reading.imply_types({key: member for key, member in members.items() if key not in ledger.standings})
+    overrides = Overrides(items, layout, members).pending(reading.members, reading.links)
     crates = styles.of_crates(layout, items, reading.members.values(), present.values(), conventions)
     errors = [style.error for style in crates.values() if style.error]
     return Ported(
@@ -57,6 +59,7 @@ def ported(
         crates,
         {key: place.path for key, place in layout.members.items()},
         styles.result_aliases(layout, items),
+        overrides,
     )
 
 

@@ -1,5 +1,6 @@
 """Sends each member to the Rust file of its linked siblings, where a person split or merged the C# files."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,11 +11,11 @@ from pathlib import Path
 from autoclaude.interpreter import Memo
 from autoclaude.port.codebase import Source
 from autoclaude.port.fitting.items import TYPES
-from autoclaude.port.layout import Layout, Place, commonest
+from autoclaude.port.layout import Layout, Place, Ties, commonest
 from autoclaude.port.ledger import Ledger, Standing
 from autoclaude.port.placement import MemberKey
 from autoclaude.project.stamps import stamps_under
-from autoclaude.syntax.outline import Member
+from autoclaude.syntax.outline import Member, members
 from autoclaude.syntax.parsing import Parsed
 
 _RUST_FILES = (".rs", ".toml")
@@ -23,7 +24,7 @@ _RUST_FILES = (".rs", ".toml")
 @dataclass
 class LayoutCache:
     last: tuple[object, Layout] | None = None
-    needs: dict[str, set[Path]] = field(default_factory=dict)
+    ties: dict[str, Ties] = field(default_factory=dict)
     """What the last one was told of the files that it asked about."""
 
 
@@ -42,22 +43,36 @@ def layout(
         if s.main and s.main.entry.kind in TYPES
     }
 
-    def needs(path: str) -> set[Path]:
-        return {types[word] for word in types.keys() & by_key[path].parsed.derived(_words)}
+    @functools.cache
+    def users() -> dict[str, set[Path]]:
+        """The Rust files of the linked members, by each word of their C#."""
+        found = defaultdict(set)
+        for key, standing in ledger.standings.items():
+            if standing.main and key[0] in by_key:
+                for word in by_key[key[0]].parsed.derived(_words_by_member).get(key[1], ()):
+                    found[word].add(standing.main.file)
+        return found
 
-    told = Memo(needs)
+    def ties(path: str) -> Ties:
+        source = by_key[path]
+        declared = (each.name.partition("<")[0] for each in source.members if each.kind == "type")
+        outermost = min(declared, key=len, default="").rpartition(".")[2]
+        needed = frozenset(types[word] for word in types.keys() & source.parsed.derived(_words))
+        return Ties(needed, frozenset(users().get(outermost, ())))
+
+    told = Memo(ties)
 
     blueprints = [
-        replace(each, package=packages.get(each.name), needs=told.__getitem__) for each in codebase.blueprints()
+        replace(each, package=packages.get(each.name), ties=told.__getitem__) for each in codebase.blueprints()
     ]
     mains = (standing.main for standing in ledger.standings.values() if not standing.is_ours)
     theirs = sorted({main.file for main in mains if main and main.file.is_relative_to(root)})
     homes, files = ledger.homes(root), codebase.files
     unsaved = {path: files.buffer(path) for path in files.open_paths if path.suffix in _RUST_FILES}
     inputs = (root, blueprints, homes, theirs, unsaved, stamps_under(root, _RUST_FILES))
-    if cache.last is None or cache.last[0] != inputs or any(told[path] != old for path, old in cache.needs.items()):
+    if cache.last is None or cache.last[0] != inputs or any(told[path] != old for path, old in cache.ties.items()):
         cache.last = inputs, Layout(root, blueprints, files, homes, theirs, ledger.rust.file)
-        cache.needs = dict(told)
+        cache.ties = dict(told)
     found = copy(cache.last[1])
     found.members = _places(ledger, found, sources)
     return found
@@ -65,6 +80,12 @@ def layout(
 
 def _words(parsed: Parsed) -> frozenset[str]:
     return frozenset(_WORD.findall(parsed.source.decode(errors="replace")))
+
+
+def _words_by_member(parsed: Parsed) -> dict[str, frozenset[str]]:
+    """The capitalised words in the code of each member that is not a type."""
+    found = ((each.name, re.sub(r"//.*", "", each.text)) for each in members(parsed) if each.kind != "type")
+    return {name: frozenset(re.findall(r"\b[A-Z]\w*", text)) for name, text in found}
 
 
 def _places(ledger: Ledger, layout: Layout, sources: Iterable[Source]) -> dict[MemberKey, Place]:

@@ -7,7 +7,7 @@ from autoclaude.csharp.symbols import Declaration, Field, Method, Program, TypeS
 from autoclaude.rust.declarations import ItemPath, Variant
 from autoclaude.translate.ported import forms
 from autoclaude.translate.ported.habits import Habits
-from autoclaude.translate.ported.inputs import Ported, RealItem, RealType, TypeLink
+from autoclaude.translate.ported.inputs import Override, Ported, RealItem, RealType, TypeLink
 from autoclaude.translate.ported.parameters import Callee, key, paired
 
 _USUAL_PREFIXES = ("m_", "s_", "m", "k")
@@ -58,6 +58,9 @@ class Counterparts:
             self._share_with_trait(method)
         for method in (method for symbol in program.types if self.callees for method in symbol.methods):
             self._inherit(method)
+        self.overrides: dict[Method, Override] = {}
+        for method in (method for symbol in program.types if ported.overrides for method in symbol.methods):
+            self._override(method)
 
     def data(self, symbol: TypeSymbol | None) -> RealType | None:
         link = self.links.get(symbol) if symbol else None
@@ -189,6 +192,15 @@ class Counterparts:
             self.callees[method] = Callee(
                 callee.item, {mine: callee.slots[p] for mine, p in pairs if p in callee.slots}
             )
+            self.inherited.add(method)
+
+    def _override(self, method: Method) -> None:
+        found = self.inputs.overrides.get((method.path, method.member.name)) if method.member else None
+        if found is None or method in self.callees or method.overrides or method.role or method.is_async:
+            return
+        callee = paired(method, found.item, self.definition)
+        if len(callee.slots) == len(method.parameters):
+            self.callees[method], self.overrides[method] = callee, found
             self.inherited.add(method)
 
     def _namesake(self, method: Method) -> RealItem | None:

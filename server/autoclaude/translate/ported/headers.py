@@ -48,11 +48,32 @@ def result_type(cx: Scope, method: Method) -> str | None:
     return cx.types.spelled(rust) if (rust := _result(cx, method)) else None
 
 
+def container(cx: Scope, method: Method) -> str:
+    """The `impl` for an override whose base class is not in the C#, if a person's trait stands for that."""
+    found = cx.types.ported.overrides.get(method)
+    if found is None or found.item.trait is None:
+        return ""
+    if found.block:
+        return found.block
+    name = found.item.trait.definition[-1]
+    cx.report.note(f"The Rust's {name} stands for the base class. Implement whatever else it requires.", method.start)
+    lifetimes = f"<{', '.join(found.lifetimes)}>" if found.lifetimes else ""
+    header = cx.types.impl(method.owner, cx.types.reached(found.item.trait) + lifetimes).removeprefix("impl")
+    return f"impl{lifetimes[:-1]}, {header[1:]}" if lifetimes and header[0] == "<" else f"impl{lifetimes}{header}"
+
+
+def _is_open(cx: Scope, rust: RustType) -> bool:
+    """It is an associated type that nobody has chosen yet."""
+    return cx.top in cx.types.ported.overrides and rust.name == "?" and rust.text.startswith("Self::")
+
+
 def returned(cx: Scope, code: rs.Expr) -> rs.Expr:
     shape = cx.exit.shape
     rust = _result(cx, cx.top) if shape is cx.places.of(cx.top) and not build.is_gap(code) else None
-    if rust is None:
+    if rust is None or _is_open(cx, rust):
         return code
+    if forms.is_unit(rust) and isinstance(code, rs.Lit) and cx.top in cx.types.ported.overrides:
+        return build.UNIT
     value = Value(
         code, shape, optional=shape.optional, integer=cx.exit.integer, loose=() if isinstance(code, rs.Lit) else None
     )

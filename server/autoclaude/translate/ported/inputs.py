@@ -75,6 +75,17 @@ class TypeLink:
 
 
 @dataclass(frozen=True)
+class Override:
+    """The function of a person's trait that a method overrides, where its base class is not in the C#."""
+
+    item: RealItem
+    lifetimes: tuple[str, ...] = ()
+    """Those of the trait."""
+    block: str = ""
+    """The header of the `impl` that its type has of the trait already."""
+
+
+@dataclass(frozen=True)
 class CrateStyle:
     error: RustType | None = None
     """What most of its functions fail with."""
@@ -101,6 +112,7 @@ class Ported:
     """The Rust module of each member that does not go to that of its file."""
     results: Mapping[ItemPath, RustType] = field(default_factory=dict)
     """The modules in which `Result` is an alias, with the error type that it fills in."""
+    overrides: Mapping[tuple[str, str], Override] = field(default_factory=dict)
 
     def style(self, crate: str) -> CrateStyle:
         return self.crates.get(crate, _USUAL)

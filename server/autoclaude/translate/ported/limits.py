@@ -110,7 +110,7 @@ def report_conflicts(cx: Scope, method: Method) -> None:
         if shape.null.root.refused and name not in pinned.get("optional", ())
     ]
     panics = cx.facts.choices.for_member(method, "errors") == "panic"
-    if throwing.thrown[method] and not (method in throwing.fallible or pinned.get("fallible") or panics):
+    if throwing.has_errors(method) and not (method in throwing.fallible or pinned.get("fallible") or panics):
         needs.append("a `Result`")
     changed = [each for each in (cx.outline.this[method], *method.parameters) if each in cx.facts.usage.written]
     needs += [

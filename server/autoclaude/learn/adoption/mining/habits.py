@@ -8,7 +8,7 @@ from typing import Any
 from autoclaude.learn.adoption import csharp_side
 from autoclaude.learn.adoption.comparison import Compared
 from autoclaude.learn.adoption.mining.paths import Paths
-from autoclaude.learn.adoption.mining.votes import SEVERAL, agreed
+from autoclaude.learn.adoption.mining.votes import agreed
 from autoclaude.learn.adoption.reports import Finding
 from autoclaude.port.ledger import Ledger
 from autoclaude.rust.declarations import parse_type
@@ -25,8 +25,10 @@ def conventions(pairs: Sequence[Compared], paths: Paths, ledger: Ledger) -> dict
         if habit := agreed(votes):
             found[key] = habit[0]
     # Where a part of the port has results, taking them from all new Rust would do more harm than a needless one.
-    if found.get("errors") == "panic" and (not agreed(_errors(pairs), share=0.9) or _has_own_results(pairs)):
+    if found.get("errors") == "panic" and not agreed(_errors(pairs), share=0.9):
         del found["errors"]
+    if found.get("errors") == "panic" and _spares_own_exceptions(pairs, ledger):
+        found["errors"] = "own"
     # A path that starts with `crate` means nothing in another crate.
     packages = {
         pair.name: paths.package_of(pair.main.file.parent) for pair in pairs if not pair.original.is_scaffolding
@@ -53,10 +55,14 @@ def _errors(pairs: Sequence[Compared]) -> _Votes:
             yield "panic", pair.name
 
 
-def _has_own_results(pairs: Sequence[Compared]) -> bool:
-    """Several functions return results, if only for what their callees throw."""
-    built = (pair for pair in pairs if pair.items and not pair.original.is_scaffolding and not pair.original.is_test)
-    return sum(bool(re.search(r"(?<!fmt::)Result<", pair.items[0].result)) for pair in built) >= SEVERAL
+def _spares_own_exceptions(pairs: Sequence[Compared], ledger: Ledger) -> bool:
+    """The C# has exception classes of its own, and too few pairs show that those became panics too."""
+    members = (member for source in ledger.codebase.all_sources() for member in source.members)
+    own = {
+        name for each in members if each.kind == "type" and (name := csharp_side.name_of(each)).endswith("Exception")
+    }
+    throwing = [pair for pair in pairs if any(name in thrown for thrown in pair.original.body.throws for name in own)]
+    return bool(own) and not agreed(_errors(throwing))
 
 
 def _error_types(pairs: Sequence[Compared], paths: Paths) -> _Votes:
