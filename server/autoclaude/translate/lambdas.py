@@ -102,6 +102,11 @@ def closure(cx: Scope, node: b.Lambda, typed: bool) -> rs.Expr:
             if parameter.modifier in ("ref", "out"):
                 cx.bindings[parameter] = Binding(behind(rs.Name(cx.name(parameter)), part).but(optional=part.optional))
                 patterns.append(f"{cx.name(parameter)}: &mut {cx.types.owned(part)}")
+            elif part.doubly_optional:
+                given = cx.fresh("given")
+                flat = made(build.method(rs.Name(given), "flatten"), cx.places.optional(part))
+                inner.append(locals_.bind(cx, parameter, coercion.own(cx, flat, cx.places.of(parameter))))
+                patterns.append(f"{given}: Option<{cx.types.owned(part)}>" if typed else given)
             else:
                 pattern = locals_.adopt(cx, parameter, made(build.UNIT, part), inner)
                 patterns.append(f"{pattern}: {cx.types.owned(part)}" if typed else pattern)
