@@ -1,6 +1,9 @@
 """A workspace that was kept open, or that reads the outlines of an earlier process, gives what a new one would."""
 
+import re
+import shutil
 from contextlib import closing
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -8,9 +11,11 @@ import pytest
 from autoclaude.port import outlines
 from autoclaude.syntax.outline import members
 from autoclaude.syntax.parsing import parse
+from autoclaude.translate.analysis import Analysis
 from autoclaude.workspace import Workspace
 from support import edits
 
+WAREHOUSE = Path(__file__).parents[2] / "examples" / "warehouse"
 PART = """\
 public class Part{0}
 {{
@@ -73,3 +78,52 @@ def test_random_edits_give_what_a_new_workspace_would(folder):
                 assert warm.porting.suggest(file) == cold.porting.suggest(file)
                 assert warm.porting.status(analyse=False) == cold.porting.status(analyse=False)
             done += 1
+
+
+@pytest.fixture
+def analyses(monkeypatch):
+    made, start = [], Analysis.__init__
+    monkeypatch.setattr(Analysis, "__init__", lambda self, *given: made.append(self) or start(self, *given))
+    return made
+
+
+def converted(folder):
+    Workspace.initialise(folder, "rust", [])
+    workspace = Workspace(folder)
+    workspace.porting.convert([])
+    return workspace
+
+
+def suggested_afresh(folder, file):
+    with closing(Workspace(folder)) as cold:
+        return cold.porting.suggest(file)
+
+
+def test_converting_and_correcting_bodies_needs_no_new_analysis(folder, analyses):
+    with closing(converted(folder)) as warm:
+        for number in range(2):
+            rust = folder / "rust" / "src" / f"part{number}.rs"
+            rust.write_text(rust.read_text().replace("total + 1", "total + 2"))
+            found = warm.porting.suggest(folder / "Part2.cs")
+    assert len(analyses) == 1
+    assert found == suggested_afresh(folder, folder / "Part2.cs")
+
+
+def test_a_corrected_signature_reaches_its_callers(folder):
+    with closing(converted(folder)) as warm:
+        rust = folder / "rust" / "src" / "part0.rs"
+        rust.write_text(rust.read_text().replace("count: i32) -> i32", "count: i32) -> Result<i32, Exception>"))
+        found = warm.porting.suggest(folder / "Part2.cs")
+    assert "Result<i32" in found.suggestions[0].rust
+    assert found == suggested_afresh(folder, folder / "Part2.cs")
+
+
+def test_random_corrections_of_rust_give_what_a_new_workspace_would(folder):
+    example, random = shutil.copytree(WAREHOUSE, folder.parent / "warehouse"), Random(1)
+    with closing(converted(example)) as warm:
+        for _ in range(4):
+            for rust in random.sample([f for f in sorted((example / "rust").rglob("*.rs")) if f.stem != "dotnet"], 3):
+                body = re.compile(r"fn [^{;]*\{\n")
+                rust.write_text(body.sub(lambda m: m[0] + "let _ = 1;\n" * random.randrange(2), rust.read_text()))
+            file = random.choice(sorted(example.rglob("*.cs")))
+            assert warm.porting.suggest(file) == suggested_afresh(example, file)

@@ -19,7 +19,6 @@ from autoclaude.port.lessons import lessons_of
 from autoclaude.port.placement import MemberKey
 from autoclaude.port.reports import Suggestion
 from autoclaude.port.segments import remember_edits, rust_of, with_recalled
-from autoclaude.port.translators import TranslatorCache
 from autoclaude.project.conventions import load_conventions
 from autoclaude.resources import VERSION
 from autoclaude.rust.index_tokens import code
@@ -29,10 +28,17 @@ from autoclaude.translate.translator import Translator
 _Remark = TypeVar("_Remark", Gap, Note)
 
 
-@dataclass(frozen=True)
+@dataclass
 class DraftingCache:
-    translators: TranslatorCache = field(default_factory=TranslatorCache)
+    """Kept from one request to the next, since binding and analysis are the slow part."""
+
+    last: Translator | None = None
     layouts: siblings.LayoutCache = field(default_factory=siblings.LayoutCache)
+
+    def translator(self, inputs: Inputs) -> Translator:
+        last, self.last = self.last, None
+        self.last = (last and last.after(inputs)) or Translator(inputs)
+        return self.last
 
 
 class Drafting:
@@ -80,7 +86,7 @@ class Drafting:
         self.digest = _digest(unpinned)
         """Of all that the drafts depend on, apart from the pins."""
         self.inputs = replace(unpinned, pins=ledger.pins(asked, None if afresh else self.digest, force=force))
-        self.translator = cache.translators.translator(self.inputs, ledger.standings)
+        self.translator = cache.translator(self.inputs)
 
     def preferring(self, lesson_id: str, *, everywhere: bool = False) -> "Drafting":
         """The same request, as if one lesson had no rivals, or no module either. It costs an analysis of its own."""

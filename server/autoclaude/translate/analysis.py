@@ -12,6 +12,7 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder import Binding
 from autoclaude.csharp.edits.grafting import Differs
 from autoclaude.csharp.edits.locating import Located, locate
+from autoclaude.csharp.edits.rechoosing import rechoose
 from autoclaude.csharp.edits.revising import revise
 from autoclaude.csharp.edits.shifting import shift
 from autoclaude.csharp.facts import Facts, simplify, simplify_body
@@ -81,7 +82,7 @@ class Analysis:
     def rename(self, chosen: Mapping[str, str]) -> None:
         if chosen != self._chosen_names:
             self._chosen_names = chosen
-            self.names = Names(self.facts, self.ported, chosen)
+            vars(self).pop("names", None)
 
     @property
     def reusable_binding(self) -> Binding | None:
@@ -109,6 +110,18 @@ class Analysis:
     @cached_property
     def entry_points(self) -> list[str]:
         return [method.path for method in self.facts.outline.tops if method.role == "main"]
+
+    @heavy
+    def take_choices(self, inputs: Inputs) -> None:
+        """Other pins and ported Rust. Raises `Differs` if they need a new analysis, which can keep the binding."""
+        choices = self.facts.choices
+        changed = repinned(constraining(choices.pins), constraining(inputs.pins))
+        declarations = [each for (_, name), own in self.declarations.items() if name in changed for each in own]
+        if inputs.ported != self.ported.inputs:
+            self.ported = Counterparts(self._binding.program, inputs.ported, choices.field_prefixes)
+        pinned_shared = replace(choices, pins=inputs.pins).pinned_shared()
+        rechoose(self.facts, declarations, inputs.pins, constraints(self.ported, pinned_shared))
+        vars(self).pop("names", None)
 
     @heavy
     def take_edit(self, path: str, old: Parsed, new: Parsed) -> tuple[Located, set[Declaration]]:
@@ -155,6 +168,10 @@ def constraining(pins: Mapping[str, Pin]) -> dict[str, Pin]:
     """What the analysis reads of the pins. Their signatures are only compared with the drafts."""
     parts = ((name, {key: value for key, value in pin.items() if key != "signatures"}) for name, pin in pins.items())
     return {name: part for name, part in parts if part}
+
+
+def repinned(old: Mapping[str, Pin], new: Mapping[str, Pin]) -> set[str]:
+    return {name for name in (*old, *new) if old.get(name) != new.get(name)}
 
 
 def _blank_out(program: Program, places: set[tuple[str, int, str]]) -> None:

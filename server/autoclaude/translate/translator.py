@@ -1,8 +1,9 @@
 """Binds and analyses the workspace once, and drafts its members on demand."""
 
 import hashlib
+import json
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -13,6 +14,7 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder import Binding
 from autoclaude.csharp.edits.grafting import Differs
 from autoclaude.csharp.facts.blame import FAULTS, Unanalysable
+from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.outline import top_of
 from autoclaude.csharp.symbols import Declaration, Field, Method
 from autoclaude.interpreter import heavy
@@ -21,8 +23,8 @@ from autoclaude.rust.finish import Finished, Piece, finish
 from autoclaude.syntax.outline import Member, member_at, members
 from autoclaude.syntax.parsing import Parsed, parse_snippet
 from autoclaude.translate import explanations, fragments, pins
-from autoclaude.translate.analysis import Analysis, constraining
-from autoclaude.translate.contract import Draft, Gap, Inputs, Item, MemberDraft, Origin, Unit
+from autoclaude.translate.analysis import Analysis, constraining, repinned
+from autoclaude.translate.contract import Draft, Gap, Inputs, Item, MemberDraft, Origin, Pin, Unit
 from autoclaude.translate.file_drafts import PLACEHOLDER, FileDrafts
 from autoclaude.translate.members import lower_declaration, scope_for
 from autoclaude.translate.names import Names
@@ -80,14 +82,14 @@ class Translator:
 
         This one stays usable, but would have to analyse again.
         """
+        if inputs == self._inputs:
+            return self
         old, analysis, self._analysed = self._inputs, self._analysed, None
         if analysis is None or (edited := _edited_units(old, inputs)) is None:
             return None
-        heir = Translator(inputs)
-        is_settled = (old.ported, constraining(old.pins)) == (inputs.ported, constraining(inputs.pins))
-        if is_settled and old.names == inputs.names:
-            repinned = {name for name in (*old.pins, *inputs.pins) if old.pins.get(name) != inputs.pins.get(name)}
-            heir._files = {path: file.without(repinned) if repinned else file for path, file in self._files.items()}
+        heir, changed = Translator(inputs), repinned(old.pins, inputs.pins)
+        if (old.ported, old.names) == (inputs.ported, inputs.names) and self._leave_drafts_alone(inputs.pins, changed):
+            heir._files = {path: file.without(changed) if changed else file for path, file in self._files.items()}
         try:
             for unit in edited:
                 heir._take_edit(analysis, self._units[unit.path].parsed, unit)
@@ -95,8 +97,27 @@ class Translator:
             _log.debug("the edit needs a new analysis", exc_info=True)
             return None
         analysis.rename(inputs.names)
-        heir._analysed, heir._binding = (analysis, None) if is_settled else (None, analysis.reusable_binding)
+        try:
+            if old.ported != inputs.ported or changed:
+                analysis.take_choices(inputs)
+            heir._analysed = analysis
+        except (Differs, Unanalysable, *FAULTS):
+            _log.debug("the pins or the ported Rust need a new analysis", exc_info=True)
+            heir._binding, heir._files = analysis.reusable_binding, {}
         return heir
+
+    def _leave_drafts_alone(self, pins: Mapping[str, Pin], changed: Collection[str]) -> bool:
+        """A pin does if it only says what its member's draft has, and names no class as shared for the first time."""
+        old, new = (
+            constraining({name: each[name] for name in changed if name in each}) for each in (self._inputs.pins, pins)
+        )
+        if old == new:
+            return True
+        drafted = {
+            name: draft.pin for file in self._files.values() for name, draft in file.drafts.items() if name in new
+        }
+        is_as_drafted = not old and json.loads(json.dumps(constraining(drafted))) == new
+        return is_as_drafted and Choices(pins=new).pinned_shared() <= Choices(pins=self._inputs.pins).pinned_shared()
 
     def _take_edit(self, analysis: Analysis, old: Parsed, unit: Unit) -> None:
         edit, affected = analysis.take_edit(unit.path, old, unit.parsed)

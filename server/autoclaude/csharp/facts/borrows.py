@@ -48,6 +48,9 @@ class Borrows:
                 for node in self.outline.nodes[method]:
                     self.paths.pop(node, None)
 
+    def forget_choices(self) -> None:
+        self._fixed_mode.clear()
+
     def far_changes(self, source: Method | None) -> int:
         return self.late_changes if source is None else self.usage.summaries[source].far
 

@@ -32,7 +32,7 @@ _PER_TYPE: Mapping[str, tuple[str, ...]] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class Choices:
     conventions: Mapping[str, Any] = field(default_factory=dict)
     pins: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -48,6 +48,11 @@ class Choices:
         for section, allowed in (("types", _PER_TYPE), ("members", {"errors": _ERRORS, "out_parameters": _OUTS})):
             for name, table in _table(section, self.conventions.get(section, {})).items():
                 _check(f'{section}."{name}".', _table(f'{section}."{name}"', table), allowed)
+
+    def take(self, pins: Mapping[str, Mapping[str, Any]], fixed: Fixed) -> None:
+        """In place, since every analysis holds on to these choices."""
+        self.pins = pins
+        vars(self.fixed).update(vars(fixed))
 
     @property
     def error_type(self) -> str | None:

@@ -63,7 +63,7 @@ class Integers:
             self._natural -= negative
         self.types: dict[Slot, str] = dict.fromkeys(self._used_as_indexes(), "usize")
         """The places whose Rust integer type is not that of their C# type."""
-        self._apply_choices()
+        self.apply_choices()
         self._values.clear()
 
     def forget(self, removed: list[b.Node]) -> None:
@@ -247,7 +247,11 @@ class Integers:
                 pending += [*filter(None, self._values[slot]), *([limits[slot]] if slot in limits else [])]
         return found
 
-    def _apply_choices(self) -> None:
+    def is_swayed(self, slot: Slot) -> bool:
+        """A pin may have kept it from being a `usize`, or made it one."""
+        return slot in self._natural or slot in self.types
+
+    def apply_choices(self) -> None:
         chosen: dict[Slot, str | None] = {}
         for method in self._tops:
             pinned = self.choices.pinned(method).get("integers")

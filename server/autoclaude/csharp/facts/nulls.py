@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 
 from autoclaude.csharp.facts.shapes import Nullness, Shape, is_value_type
 
+FLOWS_IN = "null can flow into it"
+
 
 class Nulls:
     """A null that the code spells out spreads wherever it flows.
@@ -43,6 +45,10 @@ class Nulls:
 
     def bar(self, shape: Shape) -> None:
         self._barred.append(shape.null)
+
+    def bar_solved(self, shape: Shape) -> None:
+        """For a place that no null was found to reach."""
+        shape.null.root.barred |= not is_value_type(shape.type)
 
     def tested(self, shape: Shape) -> None:
         self._tested.append(shape.null)
@@ -90,7 +96,7 @@ class Nulls:
         for null in unset:
             null.optional, null.reason = not null.barred, "it starts out null"
         for null in reached:
-            null.optional, null.refused, null.reason = not null.barred, null.barred, "null can flow into it"
+            null.optional, null.refused, null.reason = not null.barred, null.barred, FLOWS_IN
         return unset | reached
 
 

@@ -20,6 +20,8 @@ from autoclaude.csharp.facts.summaries import Summaries
 from autoclaude.csharp.facts.usage import Access, far_among
 from autoclaude.csharp.symbols import Method, TypeSymbol
 
+_PINNED = "accepted Rust holds it so"
+
 
 class Sharing:
     def __init__(self, borrows: Borrows) -> None:
@@ -32,10 +34,12 @@ class Sharing:
         """The groups that a person's Rust holds by value."""
         self._values = self._chosen("value") | self.unshared
         self._seed()
+        self._seeded = {group for group in self._classes if group.shared}
         for group in self.unshared:
             group.never_shared = True
             if group.shared:
                 self.conflicts[group], group.shared = group.shared, None
+        self._overruled = dict(self.conflicts)
         self.summaries = Summaries(borrows)
         while stale := self._stop_overlapping_borrows() or self.summaries.that_looked_at(self._share_what_conflicts()):
             self.summaries.update(stale)
@@ -48,6 +52,18 @@ class Sharing:
             if isinstance(node, b.New) and borrows.flow.shapes[node].shared and phases(node.constructor)[1]:
                 # The constructor hands back an `Rc`, which the initialiser must still change.
                 self.cells.update(store.field for store in node.stores if store.field not in borrows.flow.required)
+
+    def take_choices(self) -> bool:
+        """False unless the classes that are newly held as values, or pinned as shared, were found to be so."""
+        unshared, pinned = self._held_by_value(), self.borrows.choices.pinned_shared()
+        families = {self.hierarchy.families[each].root for each in self.hierarchy.types if each.full_name in pinned}
+        newly_shared = families - self._seeded - self.unshared
+        if any(group.shared for group in unshared) or not all(group.shared for group in newly_shared):
+            return False
+        for group in newly_shared:
+            group.shared = _PINNED
+        self.unshared, self._values = unshared, self._values | unshared
+        return True
 
     def is_changed(self, symbol: TypeSymbol) -> bool:
         """Some code other than its own constructor may need `&mut` of one of its fields."""
@@ -113,7 +129,7 @@ class Sharing:
             elif is_class and not family.shared and self._contains_itself(symbol):
                 family.shared = "it refers to its own kind"
             elif symbol.full_name in pinned and not family.shared:
-                family.shared = "accepted Rust holds it so"
+                family.shared = _PINNED
 
     def _contains_itself(self, symbol: TypeSymbol) -> bool:
         reached = self._inline_parts(symbol)
@@ -139,7 +155,7 @@ class Sharing:
         found = Conflicts(self.borrows, self._classes).found
         # A shared class often makes it needless to share the collections inside it.
         chosen = {group: why for group, why in found.items() if group not in self._values}
-        self.conflicts.update((group, why) for group, why in found.items() if group in self._values)
+        self.conflicts = self._overruled | {group: why for group, why in found.items() if group in self._values}
         shared = [group for group in chosen if group in self._classes] or list(chosen)
         for group in shared:
             group.shared = chosen[group]

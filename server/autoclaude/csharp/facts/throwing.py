@@ -65,6 +65,13 @@ class Throwing:
         call = self.outline.parents.get(self.outline.lambdas[method]) if method in self.outline.lambdas else None
         return isinstance(call, b.LibraryCall) and call.entry.owner.name == "RuntimeEnumerator"
 
+    def is_unswayed(self, method: Method) -> bool:
+        """Whether it gives a `Result` for the same reason with or without what is now chosen for it."""
+        throws, ported = bool(self.thrown[method]), self.choices.fixed.fallible
+        if method in ported and method not in self._ported:
+            return self.hierarchy.peers(method) == [method] and ported[method] == throws == (method in self.fallible)
+        return throws or not (method in self.fallible or self.choices.pinned(method).get("fallible"))
+
     def find_failing(self, functions: Iterable[Method]) -> None:
         watched = (node for method in functions if self._is_watched(method) for node in self.outline.nodes[method])
         self.failing.update(node for node in watched if self._is_caught(node, self._failures(node)))
@@ -290,6 +297,8 @@ class Throwing:
             pending = {site: None for method in grown for site in sites[method]}
 
     def _choose_results(self) -> None:
+        for node in self.outline.lambdas.values():
+            self.flow.shapes[node].group.fallible = False
         for method in self.outline.nodes:
             peers = self.hierarchy.peers(method)
             wanted = self.choices.pinned(method).get("fallible") or any(map(self.has_errors, peers))
