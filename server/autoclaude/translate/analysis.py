@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -29,6 +29,7 @@ from autoclaude.syntax.outline import members
 from autoclaude.syntax.parsing import Parsed
 from autoclaude.translate.contract import Inputs, Pin, Unit
 from autoclaude.translate.names import Names
+from autoclaude.translate.outlook import Outlook
 from autoclaude.translate.ported.constraints import constraints
 from autoclaude.translate.ported.counterparts import Counterparts
 from autoclaude.translate.rust_types import PRIMITIVES
@@ -112,16 +113,31 @@ class Analysis:
         return [method.path for method in self.facts.outline.tops if method.role == "main"]
 
     @heavy
-    def take_choices(self, inputs: Inputs) -> None:
-        """Other pins and ported Rust. Raises `Differs` if they need a new analysis, which can keep the binding."""
-        choices = self.facts.choices
-        changed = repinned(constraining(choices.pins), constraining(inputs.pins))
+    def take_choices(self, inputs: Inputs) -> set[Declaration] | None:
+        """Other pins and ported Rust. Gives the declarations whose Rust they may change, or None for all.
+
+        Raises `Differs` if they need a new analysis, which can keep the binding.
+        """
+        choices, before = self.facts.choices, Outlook(self.facts, self.ported, self.names)
+        changed = {
+            name
+            for name in repinned(choices.pins, inputs.pins)
+            if _constraining(choices.pins.get(name, {})) != _constraining(inputs.pins.get(name, {}))
+        }
         declarations = [each for (_, name), own in self.declarations.items() if name in changed for each in own]
         if inputs.ported != self.ported.inputs:
             self.ported = Counterparts(self._binding.program, inputs.ported, choices.field_prefixes)
         pinned_shared = replace(choices, pins=inputs.pins).pinned_shared()
         rechoose(self.facts, declarations, inputs.pins, constraints(self.ported, pinned_shared))
-        vars(self).pop("names", None)
+        self.names = Names(self.facts, self.ported, self._chosen_names)
+        methods = Outlook(self.facts, self.ported, self.names).changed_since(before, declarations)
+        return None if methods is None else {each for method in methods for each in self._users_of(method)}
+
+    def _users_of(self, method: Method) -> Iterator[Declaration]:
+        """Its signature is also written in traits, in their implementations and in the functions that forward to it."""
+        hierarchy = self.facts.hierarchy
+        for peer in hierarchy.peers(method):
+            yield from (*self._readers_of(peer), peer.owner, *hierarchy.descendants[peer.owner])
 
     @heavy
     def take_edit(self, path: str, old: Parsed, new: Parsed) -> tuple[Located, set[Declaration]]:
@@ -164,10 +180,9 @@ def _turn(unit: Unit) -> tuple[bool, int, str]:
     return unit.path == SNIPPET, len(unit.below), unit.path.removesuffix(".cs")
 
 
-def constraining(pins: Mapping[str, Pin]) -> dict[str, Pin]:
-    """What the analysis reads of the pins. Their signatures are only compared with the drafts."""
-    parts = ((name, {key: value for key, value in pin.items() if key != "signatures"}) for name, pin in pins.items())
-    return {name: part for name, part in parts if part}
+def _constraining(pin: Pin) -> Pin:
+    """What the analysis reads of it. Its signatures are only compared with the drafts."""
+    return {key: value for key, value in pin.items() if key != "signatures"}
 
 
 def repinned(old: Mapping[str, Pin], new: Mapping[str, Pin]) -> set[str]:

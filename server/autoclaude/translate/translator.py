@@ -1,9 +1,8 @@
 """Binds and analyses the workspace once, and drafts its members on demand."""
 
 import hashlib
-import json
 import logging
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -14,7 +13,6 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.binder import Binding
 from autoclaude.csharp.edits.grafting import Differs
 from autoclaude.csharp.facts.blame import FAULTS, Unanalysable
-from autoclaude.csharp.facts.choices import Choices
 from autoclaude.csharp.facts.outline import top_of
 from autoclaude.csharp.symbols import Declaration, Field, Method
 from autoclaude.interpreter import heavy
@@ -23,8 +21,8 @@ from autoclaude.rust.finish import Finished, Piece, finish
 from autoclaude.syntax.outline import Member, member_at, members
 from autoclaude.syntax.parsing import Parsed, parse_snippet
 from autoclaude.translate import explanations, fragments, pins
-from autoclaude.translate.analysis import Analysis, constraining, repinned
-from autoclaude.translate.contract import Draft, Gap, Inputs, Item, MemberDraft, Origin, Pin, Unit
+from autoclaude.translate.analysis import Analysis, repinned
+from autoclaude.translate.contract import Draft, Gap, Inputs, Item, MemberDraft, Origin, Unit
 from autoclaude.translate.file_drafts import PLACEHOLDER, FileDrafts
 from autoclaude.translate.members import lower_declaration, scope_for
 from autoclaude.translate.names import Names
@@ -87,9 +85,8 @@ class Translator:
         old, analysis, self._analysed = self._inputs, self._analysed, None
         if analysis is None or (edited := _edited_units(old, inputs)) is None:
             return None
-        heir, changed = Translator(inputs), repinned(old.pins, inputs.pins)
-        if (old.ported, old.names) == (inputs.ported, inputs.names) and self._leave_drafts_alone(inputs.pins, changed):
-            heir._files = {path: file.without(changed) if changed else file for path, file in self._files.items()}
+        heir = Translator(inputs)
+        heir._files = dict(self._files) if old.names == inputs.names else {}
         try:
             for unit in edited:
                 heir._take_edit(analysis, self._units[unit.path].parsed, unit)
@@ -98,32 +95,35 @@ class Translator:
             return None
         analysis.rename(inputs.names)
         try:
-            if old.ported != inputs.ported or changed:
-                analysis.take_choices(inputs)
+            heir._take_choices(analysis, old)
             heir._analysed = analysis
         except (Differs, Unanalysable, *FAULTS):
             _log.debug("the pins or the ported Rust need a new analysis", exc_info=True)
             heir._binding, heir._files = analysis.reusable_binding, {}
         return heir
 
-    def _leave_drafts_alone(self, pins: Mapping[str, Pin], changed: Collection[str]) -> bool:
-        """A pin does if it only says what its member's draft has, and names no class as shared for the first time."""
-        old, new = (
-            constraining({name: each[name] for name in changed if name in each}) for each in (self._inputs.pins, pins)
-        )
-        if old == new:
-            return True
-        drafted = {
-            name: draft.pin for file in self._files.values() for name, draft in file.drafts.items() if name in new
-        }
-        is_as_drafted = not old and json.loads(json.dumps(constraining(drafted))) == new
-        return is_as_drafted and Choices(pins=new).pinned_shared() <= Choices(pins=self._inputs.pins).pinned_shared()
+    def _take_choices(self, analysis: Analysis, old: Inputs) -> None:
+        names = repinned(old.pins, self._inputs.pins)
+        if not names and old.ported == self._inputs.ported:
+            return
+        if (affected := analysis.take_choices(self._inputs)) is None:
+            self._files = {}
+            return
+        self._outdate(affected)
+        now = self._inputs.ported.members
+        ported = {key for key in (*old.ported.members, *now) if old.ported.members.get(key) != now.get(key)}
+        for path, file in self._files.items():
+            users = [name for name, draft in file.drafts.items() if not ported.isdisjoint(draft.needs)]
+            self._files[path] = file.without(names.union(users))
 
     def _take_edit(self, analysis: Analysis, old: Parsed, unit: Unit) -> None:
         edit, affected = analysis.take_edit(unit.path, old, unit.parsed)
         if unit.path in self._files:
             outline = {member.name: member for member in members(unit.parsed)}
             self._files[unit.path] = self._files[unit.path].shifted(edit.shift, outline)
+        self._outdate(affected)
+
+    def _outdate(self, affected: Iterable[Declaration]) -> None:
         for declaration in affected:
             top = top_of(declaration) if isinstance(declaration, Method) else declaration
             if top.member is not None and top.path in self._files:

@@ -69,8 +69,16 @@ class Throwing:
         """Whether it gives a `Result` for the same reason with or without what is now chosen for it."""
         throws, ported = bool(self.thrown[method]), self.choices.fixed.fallible
         if method in ported and method not in self._ported:
-            return self.hierarchy.peers(method) == [method] and ported[method] == throws == (method in self.fallible)
+            peers = self.hierarchy.peers(method)
+            return all(ported[method] == bool(self.thrown[peer]) == (peer in self.fallible) for peer in peers)
         return throws or not (method in self.fallible or self.choices.pinned(method).get("fallible"))
+
+    def agrees_with(self, other: "Throwing") -> bool:
+        return self is other or self._findings() == other._findings()
+
+    def _findings(self) -> object:
+        thrown = {method: names for method, names in self.thrown.items() if names}
+        return thrown, self.fallible, self._silent.intersection(thrown)
 
     def find_failing(self, functions: Iterable[Method]) -> None:
         watched = (node for method in functions if self._is_watched(method) for node in self.outline.nodes[method])
