@@ -27,9 +27,8 @@ class Outlook:
         ported = {m for m in (*old.callees, *new.callees) if old.callees.get(m) != new.callees.get(m)}
         methods = ported.union(each for each in repinned if isinstance(each, Method))
         own = {slot for method in methods for slot in (method, *method.parameters)}
-        crates = {
-            found.callees[m].item.home.definition[0] for found in (old, new) for m in ported & found.callees.keys()
-        }
+        callees = (found.callees[method] for found in (old, new) for method in ported if method in found.callees)
+        crates = {callee.item.home.definition[0] for callee in callees}
         is_local = (
             self._general == before._general
             and self._throwing.agrees_with(before._throwing)

@@ -13,6 +13,7 @@ from autoclaude.port.fitting.overrides import Overrides
 from autoclaude.port.layout import Layout, commonest
 from autoclaude.port.ledger import Ledger, Seen, Standing
 from autoclaude.port.placement import MemberKey
+from autoclaude.project.files import is_under
 from autoclaude.rust.declarations import Declared, ItemPath, RustType, declaration
 from autoclaude.rust.index import Entry
 from autoclaude.syntax.outline import Member
@@ -33,7 +34,7 @@ def ported(
     present = {
         key: standing
         for key, standing in ledger.standings.items()
-        if standing.is_present and standing.file and standing.file.is_relative_to(layout.root)
+        if standing.is_present and standing.file and is_under(standing.file, layout.root)
     }
     drafts = {seen.entry for each in present.values() if each.is_untouched for seen in each.seen if seen}
     items = Items(ledger, layout, drafts)

@@ -14,6 +14,7 @@ from autoclaude.port.fitting.items import TYPES
 from autoclaude.port.layout import Layout, Place, Ties, commonest
 from autoclaude.port.ledger import Ledger, Standing
 from autoclaude.port.placement import MemberKey
+from autoclaude.project.files import is_under
 from autoclaude.project.stamps import stamps_under
 from autoclaude.syntax.outline import Member, members
 from autoclaude.syntax.parsing import Parsed
@@ -66,7 +67,7 @@ def layout(
         replace(each, package=packages.get(each.name), ties=told.__getitem__) for each in codebase.blueprints()
     ]
     mains = (standing.main for standing in ledger.standings.values() if not standing.is_ours)
-    theirs = sorted({main.file for main in mains if main and main.file.is_relative_to(root)})
+    theirs = sorted({main.file for main in mains if main and is_under(main.file, root)})
     homes, files = ledger.homes(root), codebase.files
     unsaved = {path: files.buffer(path) for path in files.open_paths if path.suffix in _RUST_FILES}
     inputs = (root, blueprints, homes, theirs, unsaved, stamps_under(root, _RUST_FILES))

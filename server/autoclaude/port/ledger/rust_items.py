@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -73,6 +73,7 @@ class RustItems:
         self._cache = cache
         self._checked: set[Path] = set()
         self._paths: dict[str, Path | None] = {}
+        self._by_key: dict[str, Mapping[Address, Sequence[Seen]]] = {}
         self._listed: list[Path] | None = None
 
     def files(self) -> list[Path]:
@@ -97,6 +98,12 @@ class RustItems:
 
     def find(self, path: Path, address: Address) -> Sequence[Seen]:
         return self._indexed(path).items.get(address, ())
+
+    def of_file(self, key: str) -> Mapping[Address, Sequence[Seen]]:
+        """By address. Every request looks for every linked item, and paths are slow to hash."""
+        if key not in self._by_key:
+            self._by_key[key] = self._indexed(path).items if (path := self.path(key)) else {}
+        return self._by_key[key]
 
     def items(self, path: Path) -> list[Seen]:
         """With fields and variants, but without the file itself."""

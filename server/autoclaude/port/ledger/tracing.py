@@ -109,7 +109,7 @@ class Tracing:
         linked = {(member.file, member.name) for link in links for member in link.members}
         if lost := [
             replace(member, csharp=text)
-            for link in links
+            for link in (() if linked <= self.members.keys() else links)
             for member, text in zip(link.members, self._last_csharp(link), strict=True)
             if self.is_removed((member.file, member.name))
         ]:
@@ -134,12 +134,15 @@ class Tracing:
         lost = {
             following.key_of(item): text
             for link in links
+            if not all(map(self._find, link.items))
             for item, text in zip(link.items, self._last_rust(link), strict=True)
             if item.kind != "comment" and not self._find(item)
         }
+        if not lost:
+            return {}
         linked = {following.key_of(item) for link in others for item in link.items}
         free = (each for each in self._rust_items() if following.item_key(each[0], each[1].address) not in linked)
-        return following.rust_moves(lost, free, self._rust_roster) if lost else {}
+        return following.rust_moves(lost, free, self._rust_roster)
 
     def _choose_versions(self, links: list[Link]) -> list[Link]:
         earlier = [[old for old in versions.earlier(link) if bool(old.items) == bool(link.items)] for link in links]
@@ -218,8 +221,7 @@ class Tracing:
             self._fields[self._rust.path(item.file)].append(Address(item.kind, item.path))
 
     def _find(self, item: LinkedItem) -> Sequence[Seen]:
-        path = self._rust.path(item.file)
-        return self._rust.find(path, Address(item.kind, item.path)) if path else ()
+        return self._rust.of_file(item.file).get(Address(item.kind, item.path), ())
 
     def _seen(self, item: LinkedItem) -> Seen | None:
         found = self._find(item)
