@@ -122,7 +122,8 @@ def constructor(cx: Scope, made: Method) -> rs.Function:
     result = _result_type(cx, made)
     fallible = made in cx.facts.throwing.fallible
     signature = f"fn {cx.names.members[made]}({', '.join(parameters)}){failures.arrow(cx, made, result)}"
-    header = signatures.preamble(made) + _visibility(cx, made) + signature
+    hints = types.ported.habits.attributes(made) if cx.names.members[made] != "default" and not fallible else ""
+    header = signatures.preamble(made) + hints + _visibility(cx, made) + signature
     exit_ = Exit(
         types.void, fallible, "constructor", variable="this", converts_errors=failures.error_of(cx, made) is not None
     )

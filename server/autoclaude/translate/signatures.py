@@ -176,12 +176,20 @@ def visibility(cx: Scope, declaration: Declaration) -> str:
     users = [units[path] for path in cx.outline.users[declaration] if path != home]
     if isinstance(declaration, Method) and declaration.kind == "static_constructor":
         return "pub "
-    if declaration.access in ("public", "protected") or any(
-        unit.crate != units[declaration.path].crate for unit in users
-    ):
+    habit = cx.types.ported.habits.visibility(declaration) if isinstance(declaration, Method) else None
+    if habit == "pub" or any(unit.crate != units[declaration.path].crate for unit in users):
         return "pub "
+    if declaration.access in ("public", "protected"):
+        return "pub(crate) " if habit == "pub(crate)" and _stays_in_crate(cx, declaration) else "pub "
     is_spread = bool(users) or (declaration.path in cx.types.ported.split and _is_used_elsewhere(cx, declaration))
     return "pub(crate) " if declaration.access == "internal" or is_spread else ""
+
+
+def _stays_in_crate(cx: Scope, declaration: Declaration) -> bool:
+    if not isinstance(declaration, Method) or declaration.owner.access == "public":
+        return False
+    callers = (top_of(cx.outline.homes[call]) for call in cx.outline.calls[declaration])
+    return all(cx.types.module_of(caller)[0] == cx.types.module_of(declaration)[0] for caller in callers)
 
 
 def _is_used_elsewhere(cx: Scope, declaration: Declaration) -> bool:

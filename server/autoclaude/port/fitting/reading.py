@@ -61,6 +61,8 @@ def ported(
         {key: place.path for key, place in layout.members.items()},
         styles.result_aliases(layout, items),
         overrides,
+        {} if "error_type" in conventions else styles.module_errors(reading.members.values()),
+        styles.named_results(layout, items, reading.members.values()),
     )
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from autoclaude.port.fitting.items import Items
@@ -10,8 +11,10 @@ from autoclaude.port.layout import Crate, Layout
 from autoclaude.port.ledger import Standing
 from autoclaude.rust import no_std
 from autoclaude.rust.declarations import ItemPath, RustType, parse_type
+from autoclaude.rust.modules import Module
 from autoclaude.translate.ported import forms
-from autoclaude.translate.ported.inputs import CrateStyle, RealItem
+from autoclaude.translate.ported.inputs import CrateStyle, Home, RealItem
+from autoclaude.translate.ported.votes import agreed
 
 _EXCEPTION = parse_type("dotnet::Exception")
 _RESULT = parse_type("Result<()>")
@@ -42,6 +45,32 @@ def of_crates(
     return found
 
 
+def module_errors(linked: Iterable[Sequence[RealItem]]) -> dict[ItemPath, RustType]:
+    homes = ((item.home.definition, error) for item, error in _failing(linked))
+    return agreed((home[:end], error) for home, error in homes for end in range(2, len(home)))
+
+
+def named_results(layout: Layout, items: Items, linked: Iterable[Sequence[RealItem]]) -> dict[RustType, Home]:
+    """An alias that is itself called `Result` would hide Rust's own from the rest of a module, so it is left out."""
+    names = agreed((error, item.type.text.partition("<")[0].rpartition("::")[2]) for item, error in _failing(linked))
+    wanted, found = set(names.values()) - {"Result"}, dict[RustType, Home]()
+    for crate in layout.by_folder.values() if wanted else ():
+        for module in layout.tree.modules(crate.name):
+            for entry in (entry for entry in module.entries if entry.kind == "type" and entry.name in wanted):
+                result = items.resolved(module, parse_type(f"{entry.name}<()>"))
+                error = forms.failure(result)
+                if error and names.get(error) == entry.name and forms.is_unit(forms.success(result)):
+                    found.setdefault(error, items.home((*module.path, entry.name)))
+    return found
+
+
+def _failing(linked: Iterable[Sequence[RealItem]]) -> Iterator[tuple[RealItem, RustType]]:
+    for item in dict.fromkeys(item for items in linked for item in items):
+        error = forms.failure(item.type)
+        if error and item.trait is None and error.name not in ("impl", "?", "()"):
+            yield item, _EXCEPTION if forms.is_exception(error) else error
+
+
 def _chosen(layout: Layout, items: Items, crate: Crate, error: RustType) -> RustType | None:
     root = layout.tree.root(crate.name)
     resolved = items.resolved(root, error) if root else None
@@ -52,10 +81,8 @@ def _errors(
     layout: Layout, linked: Iterable[Sequence[RealItem]], standings: Iterable[Standing]
 ) -> Mapping[str, Counter[RustType]]:
     found: dict[str, Counter[RustType]] = defaultdict(Counter)
-    for item in dict.fromkeys(item for items in linked for item in items):
-        error = forms.failure(item.type)
-        if error and item.trait is None and error.name not in ("impl", "?", "()"):
-            found[item.home.definition[0]][_EXCEPTION if forms.is_exception(error) else error] += 1
+    for item, error in _failing(linked):
+        found[item.home.definition[0]][error] += 1
     for standing in standings if found else ():
         main = standing.main
         is_draft = main and standing.is_untouched and re.search(r"-> Result<[^{]*Exception>", main.text)
@@ -77,7 +104,11 @@ def std_of(layout: Layout, crate: Crate) -> no_std.Std:
 
 def prelude_of(layout: Layout, crate: Crate) -> ItemPath | None:
     """The path, from `crate` or from another crate, of the module that most of its files import whole."""
-    modules = layout.declared(crate).values()
+    return _prelude(tuple(layout.declared(crate).values()))
+
+
+@lru_cache(maxsize=16)
+def _prelude(modules: tuple[Module, ...]) -> ItemPath | None:
     globs = (path for module in modules for path in {path for path, _ in module.imports.get("*", ())})
     counts = Counter(path for path in globs if path[0] not in ("self", "super"))
     best = max(sorted(counts), key=counts.__getitem__, default=None)

@@ -16,7 +16,7 @@ from autoclaude.rust.identifiers import snake
 from autoclaude.translate import build, coercion, errors, expressions
 from autoclaude.translate.build import call, method
 from autoclaude.translate.ported import forms
-from autoclaude.translate.ported.inputs import RealType
+from autoclaude.translate.ported.inputs import RealItem, RealType
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.rust_types import EXCEPTION
 from autoclaude.translate.scope import Scope
@@ -34,9 +34,9 @@ def error_of(cx: Scope, function: Method) -> RustType | None:
     for peer in (function, *cx.hierarchy.peers(function)):
         if peer in found.callees and peer in cx.facts.throwing.fallible:
             return own_type(forms.failure(found.callees[peer].item.type))
-    crate = cx.types.module_of(cx.hierarchy.origin(function))[0]
+    module = cx.types.module_of(cx.hierarchy.origin(function))
     chosen = cx.facts.choices.error_type
-    return own_type(found.inputs.style(crate).error or (parse_type(chosen) if chosen else None))
+    return own_type(found.inputs.error_in(module) or (parse_type(chosen) if chosen else None))
 
 
 def current(cx: Scope) -> RustType | None:
@@ -207,6 +207,9 @@ def made(cx: Scope, error: RustType, exception: str, message: Callable[[], rs.Ex
     if error.name == "String":
         return message()
     variant = _variant(real, exception) if real else None
+    if maker := _maker(cx, real, snake(variant.name) if variant else "new"):
+        cx.report.note(f"{exception} is made by {error.name}::{maker.name}, the nearest by name.", node.start)
+        return call(f"{cx.types.spelled(error)}::{maker.name}", message())
     if variant is None:
         if real and any(trait.inside("From") and trait.arguments[0].name == "String" for trait in real.traits):
             return call(f"{cx.types.spelled(error)}::from", message())
@@ -225,6 +228,18 @@ def made(cx: Scope, error: RustType, exception: str, message: Callable[[], rs.Ex
     if variant.fields[0].name == "0":
         return call(path, *values)
     return rs.Struct(path, tuple(rs.FieldValue(slot.name, v) for slot, v in zip(variant.fields, values, strict=True)))
+
+
+def _maker(cx: Scope, real: RealType | None, stem: str) -> RealItem | None:
+    """A function of the error type that makes one from a message alone."""
+    for item in real.members if real else ():
+        declared = item.declared
+        is_named = item.name in (stem, f"{stem}_msg", f"{stem}_message") and cx.types.sees(item.scope)
+        if is_named and not declared.receiver and item.type.path == item.home.definition and len(declared.slots) == 1:
+            taken = forms.bound(declared.slots[0].type, "Into") or declared.slots[0].type
+            if (taken.inside("Into") or taken).name == "String":
+                return item
+    return None
 
 
 def _variant(real: RealType, exception: str) -> Variant | None:

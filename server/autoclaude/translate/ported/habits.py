@@ -23,6 +23,15 @@ class Habits:
         self._hints = agreed(
             (mark, item.declared.hints) for item, method in functions.items() for mark in _marks(method)
         )
+        self._visibilities = agreed(
+            ((method.access, method.owner.access), item.declared.visibility)
+            for item, method in functions.items()
+            if item.trait is None
+        )
+
+    def visibility(self, method: Method) -> str | None:
+        """What the port gives to methods of this access, in types of this access."""
+        return self._visibilities.get((method.access, method.owner.access))
 
     def attributes(self, method: Method) -> str:
         """Those that the port writes where the C# has this method's, a line each."""
@@ -31,4 +40,8 @@ class Habits:
 
 
 def _marks(method: Method) -> list[str]:
-    return [f"{name}{[fold(value) for value in values]}" for name, values in method.attributes]
+    """Its attributes, and its kind if it is a constructor or a getter that no trait declares."""
+    has_kind = method.kind in ("constructor", "getter") and not method.virtual and not method.implements
+    return [f"{name}{[fold(value) for value in values]}" for name, values in method.attributes] + [
+        method.kind
+    ] * has_kind

@@ -113,6 +113,14 @@ class Ported:
     results: Mapping[ItemPath, RustType] = field(default_factory=dict)
     """The modules in which `Result` is an alias, with the error type that it fills in."""
     overrides: Mapping[tuple[str, str], Override] = field(default_factory=dict)
+    errors: Mapping[ItemPath, RustType] = field(default_factory=dict)
+    """What most functions in and below a module fail with, where there are several."""
+    aliases: Mapping[RustType, Home] = field(default_factory=dict)
+    """The alias, such as `VmResult`, by which several functions name the results with an error type."""
+
+    def error_in(self, module: ItemPath) -> RustType | None:
+        around = (module[:end] for end in range(len(module), 1, -1))
+        return next(filter(None, map(self.errors.get, around)), None) or self.style(module[0]).error
 
     def style(self, crate: str) -> CrateStyle:
         return self.crates.get(crate, _USUAL)

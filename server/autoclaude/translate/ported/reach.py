@@ -67,6 +67,9 @@ class Reach:
         alias = self.ported.inputs.results.get(self.here)
         if alias is not None and alias == error:
             return f"Result<{value}>"
+        named = self.ported.inputs.aliases.get(error) if error else None
+        if named is not None and error is not None and named.definition[0] in (self.here[0], error.path[0]):
+            return f"{self.reached(named)}<{value}>"
         spelled = self.spelled(error) if error else "dotnet::Exception"
         return f"{'core::result::' if alias else ''}Result<{value}, {spelled}>"
 

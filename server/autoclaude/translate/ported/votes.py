@@ -4,13 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import TypeVar
 
+_Subject = TypeVar("_Subject")
 _Answer = TypeVar("_Answer")
 _SEVERAL = 3
 _SHARE = 2 / 3
 
 
-def agreed(votes: Iterable[tuple[str, _Answer]]) -> dict[str, _Answer]:
-    counts: dict[str, Counter[_Answer]] = defaultdict(Counter)
+def agreed(votes: Iterable[tuple[_Subject, _Answer]]) -> dict[_Subject, _Answer]:
+    counts: dict[_Subject, Counter[_Answer]] = defaultdict(Counter)
     for subject, answer in votes:
         counts[subject][answer] += 1
     return {
