@@ -119,3 +119,27 @@ def test_only_the_programs_own_exceptions_make_results_if_the_conventions_say_so
     port.has("src/safe.rs", "pub fn half(n: i32) -> i32")
     port.has("src/safe.rs", "pub fn open(n: i32) -> Result<i32, Exception>")
     assert port.printed("shop::safe::show()") == ["2", "locked", "negative"]
+
+
+def test_the_methods_of_a_mapped_library_type_are_mined_by_overload(tmp_path):
+    names = ("Head", "Body", "Tail", "Rest")
+    methods = "".join(
+        f"public static void Save{name}(BinaryWriter writer, uint size, byte kind) "
+        "{ writer.Write(size); writer.Write(kind); }\n"
+        for name in names
+    )
+    theirs = "".join(
+        f"pub fn save_{name.lower()}(writer: &mut Sink, size: u32, kind: u8) {{\n"
+        "    writer.write_u32(size);\n    writer.write_u8(kind);\n}\n"
+        for name in names[:3]
+    )
+    sink = (
+        "pub struct Sink;\nimpl Sink { pub fn write_u32(&mut self, _: u32) {} pub fn write_u8(&mut self, _: u8) {} }\n"
+    )
+    rust = {"src/lib.rs": "pub mod packets;\n", "src/packets.rs": sink + theirs}
+    csharp = {"Shop/Packets.cs": f"using System.IO;\npublic static class Packets {{\n{methods}}}"}
+    port = HalfPort(tmp_path, csharp, rust, "")
+    port.run("adopt", str(port.rust))
+    port.run("convert")
+    port.has("src/packets.rs", theirs.partition("}")[0].replace("head", "rest"))
+    port.check()

@@ -14,6 +14,7 @@ from autoclaude.rust.templates import parse_template
 from autoclaude.rust.variables import bound_names, declared_in, renamed
 from autoclaude.rust.walk import children, rebuild, walk
 from autoclaude.translate import build, coercion, errors, expressions, formats, lambdas, operators, ordering, sequences
+from autoclaude.translate.ported import failures
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, behind, made
 
@@ -142,7 +143,9 @@ class _Substitution:
             case rs.Try(result) if not self.in_closure:
                 filled = self.fill(result)
                 assert isinstance(filled, rs.Expr)
-                return errors.propagate(cx, filled, node)
+                # A type that the port chose fails in the port's own way.
+                is_theirs = any(hole.type.kind == "mapped" for holes in node.holes.values() for hole in holes[:1])
+                return errors.propagate(cx, filled, node, error=failures.current(cx) if is_theirs else None)
             case rs.Closure():
                 return replace(self, in_closure=True)._fill_children(part)
         return self._fill_children(part)

@@ -172,7 +172,7 @@ class Chains:
             )
         if node.type == "string_literal":
             return text if re.fullmatch(r'"(\{(:[^{}]*)?\}|\s)*"', text) else None
-        if node.type == "type_arguments" or (not node.child_count and not node.type.endswith(("literal", "self", "?"))):
+        if node.type == "type_arguments" or (not node.child_count and not node.type.endswith(("literal", "self"))):
             return text
         if node.type not in (*_LINKS, "arguments", "reference_expression", "parenthesized_expression"):
             return None

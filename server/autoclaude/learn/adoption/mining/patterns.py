@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -36,9 +36,14 @@ class MinedPattern:
     csharp: str
     rust: str
     sightings: tuple[Sighting, ...]
+    changes: tuple[str, ...] = ()
+    """The holes that its Rust changes."""
 
 
-def small_patterns(pairs: Sequence[Compared], paths: Paths, ledger: Ledger) -> list[MinedPattern]:
+def small_patterns(
+    pairs: Sequence[Compared], paths: Paths, ledger: Ledger, mapped: Container[str]
+) -> list[MinedPattern]:
+    """`mapped` are the library types that the port replaces, so that the catalogue's Rust for their members is void."""
     chains = cache(lambda pair: Chains(pair, paths))
     by_text = defaultdict(list)
     for site in (site for pair in pairs for site in sites(pair)):
@@ -53,14 +58,21 @@ def small_patterns(pairs: Sequence[Compared], paths: Paths, ledger: Ledger) -> l
     bound = _bind(ledger, {(site.pair.source.key, site.pair.name) for site in seen}) if seen else {}
     by_pattern = defaultdict(list)
     for site in seen:
-        if pattern := _typed_pattern(site, bound, ledger):
+        if pattern := _mapped_pattern(site, bound, mapped) or _typed_pattern(site, bound, ledger):
             by_pattern[pattern].append(site)
-    mined = (_agreed(pattern, {site: seen[site] for site in own}, bound, pairs) for pattern, own in by_pattern.items())
+    mined = (
+        _agreed(pattern, {site: seen[site] for site in own}, bound, pairs, mapped)
+        for pattern, own in by_pattern.items()
+    )
     return list(filter(None, mined))
 
 
 def _agreed(
-    csharp: str, seen: Mapping[Site, list[tuple[str, str]]], bound: _Bound, pairs: Sequence[Compared]
+    csharp: str,
+    seen: Mapping[Site, list[tuple[str, str]]],
+    bound: _Bound,
+    pairs: Sequence[Compared],
+    mapped: Container[str],
 ) -> MinedPattern | None:
     habit = agreed(
         (_unborrowed(template), site.pair) for site, own in seen.items() for template, _ in own or [("", "")]
@@ -72,16 +84,32 @@ def _agreed(
     )
     # An operand that was a reference already needed no `&`.
     rust, site = max((sighting.template for sighting in sightings), key=len), sightings[0].site
-    if not _accounts_for(site, rust, pairs):
-        return None
-    meaning = _meaning(site, bound, site.node)
-    if isinstance(meaning, b.LibraryCall) and not _restyles(meaning, rust):
+    if not _mapped_pattern(site, bound, mapped) and not _is_sound(site, rust, bound, pairs):
         return None
     try:
         check_pattern(csharp, rust)
     except AutoClaudeError:
         return None
-    return MinedPattern(csharp, rust, sightings)
+    is_changing = _mapped_pattern(site, bound, mapped) and site.is_statement
+    return MinedPattern(csharp, rust, sightings, (HOLES[0],) if is_changing else ())
+
+
+def _is_sound(site: Site, rust: str, bound: _Bound, pairs: Sequence[Compared]) -> bool:
+    meaning = _meaning(site, bound, site.node)
+    if "?" in rust.replace(":?}", "") or not _accounts_for(site, rust, pairs):
+        return False
+    return not isinstance(meaning, b.LibraryCall) or _restyles(meaning, rust)
+
+
+def _mapped_pattern(site: Site, bound: _Bound, mapped: Container[str]) -> str | None:
+    """For a method of a mapped type. Each overload is a pattern of its own."""
+    values = [_meaning(site, bound, hole) for hole in site.holes]
+    types = [value.type for value in values if value is not None]
+    is_call = isinstance(_meaning(site, bound, site.node), b.LibraryCall) and site.pattern().startswith(f"${HOLES[0]}.")
+    if not is_call or len(types) < len(values) or types[0].name not in mapped:
+        return None
+    is_plain = all((each.arguments[0] if each.kind == "array" else each).kind in _PLAIN for each in types[1:])
+    return site.pattern([types[0].name, *map(str, types[1:])]) if is_plain else None
 
 
 def _accounts_for(site: Site, rust: str, pairs: Sequence[Compared]) -> bool:

@@ -35,9 +35,10 @@ def mine(memory: Memory, ledger: Ledger, folder: Path, *, write_conventions: boo
     ]
     pairs = [pair for pair in compare(ledger, keys) if not (pair.marked and pair.marked.mark == "different")]
     paths = Paths(ledger, {pair.main.file for pair in pairs})
-    patterns = small_patterns([pair for pair in pairs if pair.original.has_body], paths, ledger)
     found = habits.conventions(pairs, paths, ledger) | manners.conventions(pairs, paths)
     types, names = type_mappings(pairs, paths, ledger), habits.names(pairs, ledger)
+    mapped = {each.csharp for each in (*types, *memory.types.overrides())}
+    patterns = small_patterns([pair for pair in pairs if pair.original.has_body], paths, ledger, mapped)
     with memory.transaction():
         patterns = [each for each in patterns if _store_pattern(memory, ledger, each)]
         names = [each for each in names if _store_name(memory, each)]
@@ -70,7 +71,9 @@ def _store_pattern(memory: Memory, ledger: Ledger, pattern: MinedPattern) -> boo
     is_local = "crate::" in pattern.rust and len(ledger.codebase.modules) > 1
     if is_local and len(modules) != 1:
         return False
-    lesson = _record(memory, pattern.csharp, pattern.rust, "api", scope=modules.pop() if is_local else None)
+    metadata = {"signature": {"changes": list(pattern.changes)}} if pattern.changes else None
+    scope = modules.pop() if is_local else None
+    lesson = _record(memory, pattern.csharp, pattern.rust, "api", scope=scope, metadata=metadata)
     for sighting in pattern.sightings[:_EXAMPLES_KEPT] if lesson else ():
         site, source = sighting.site, sighting.site.pair.source
         fillings = dict(zip(HOLES, site.operands, strict=False))
