@@ -143,3 +143,22 @@ def test_the_methods_of_a_mapped_library_type_are_mined_by_overload(tmp_path):
     port.run("convert")
     port.has("src/packets.rs", theirs.partition("}")[0].replace("head", "rest"))
     port.check()
+
+
+def test_included_and_privately_exported_types_are_named_by_paths_that_exist(tmp_path):
+    csharp = {
+        "Shop/Node.cs": "public class Node { public int Size; }",
+        "Shop/Span.cs": "public class Span { public int Width; }\npublic class Range { public int Low; }",
+        "Shop/Ruler.cs": "public static class Ruler { public static int Of(Node n, Range r) => n.Size + r.Low; }",
+    }
+    rust = {
+        "src/lib.rs": "pub mod generated;\npub mod output;\n",
+        "src/generated/mod.rs": 'include!("nodes.rs");\n',
+        "src/generated/nodes.rs": "pub struct Node { pub size: i32 }\n",
+        "src/output.rs": "mod span;\npub use span::*;\n",
+        "src/output/span.rs": "use core::ops::Range;\npub struct Span { pub width: i32, pub whole: Range<i32> }\n",
+    }
+    port = HalfPort(tmp_path, csharp, rust, "Node rust/src/generated/nodes.rs:1\nSpan rust/src/output/span.rs:2")
+    port.run("convert", "Shop/Ruler.cs")
+    port.has("src/output/span.rs", "pub struct RangeType")
+    port.check()

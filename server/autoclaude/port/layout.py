@@ -229,16 +229,18 @@ class Layout:
             self._taken.setdefault((home.name, *module[:-1]), set()).update(module[-1:])
         neighbours: dict[PurePosixPath, list[tuple[Crate, tuple[str, ...]]]] = {}
         for path, place in earlier.items():
-            if place.crate.is_theirs and (place.crate.folder == crate.folder or not blueprint.package):
+            if place.crate.is_theirs:
                 parent = place.module if place.file.name == "mod.rs" else place.module[:-1]
                 neighbours.setdefault(blueprint.files[path].parent, []).append((own(place.crate), parent))
         spread = list(dict.fromkeys(home for found in neighbours.values() for home, _ in found))
         for path, relative in sorted(blueprint.files.items()):
             if path not in modules:
-                near = next((folder for folder in relative.parents if folder in neighbours), PurePosixPath())
-                home, start = commonest(neighbours.get(near, ())) or (crate, ())
-                if len(spread) > 1 and (able := self._best_placed([home, *spread], blueprint.ties(path))) != home:
-                    home, start = commonest(each for each in neighbours.get(near, ()) if each[0] == able) or (able, ())
+                near, home, start = _nearest(neighbours, relative, crate if blueprint.package else None, crate)
+                if spread and spread != [home]:
+                    # Only a user that could not name it overrules the convention.
+                    ties = Ties(users=blueprint.ties(path).users) if blueprint.package else blueprint.ties(path)
+                    if (able := self._best_placed([home, *spread], ties)) != home:
+                        near, home, start = _nearest(neighbours, relative, able, able)
                 parts = [p for p in (*relative.parent.relative_to(near).parts, relative.stem) if p not in ("..", "/")]
                 modules[path] = home, self._new_module(home, start, parts)
         yield from modules.items()
@@ -262,6 +264,19 @@ class Layout:
             module += (names.unique(names.module_name(part, in_src=not module), taken | inline),)
             taken.add(module[-1])
         return module
+
+
+def _nearest(
+    neighbours: Mapping[PurePosixPath, Sequence[tuple[Crate, tuple[str, ...]]]],
+    file: PurePosixPath,
+    only: Crate | None,
+    otherwise: Crate,
+) -> tuple[PurePosixPath, Crate, tuple[str, ...]]:
+    """The nearest C# folder that has ported files, in `only` that crate, with the crate and module of most of them."""
+    for folder in file.parents:
+        if found := commonest(each for each in neighbours.get(folder, ()) if only in (None, each[0])):
+            return folder, *found
+    return PurePosixPath(), otherwise, ()
 
 
 def commonest(values: Iterable[T]) -> T | None:

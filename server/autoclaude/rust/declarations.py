@@ -131,6 +131,7 @@ def declaration(text: str) -> Declared | None:
     traits = [parse_type(name) for found in derives for name in found.split(",") if name.strip()]
     traits += [_type(trait) for trait in [node.child_by_field_name("trait")] if trait]
     receiver, parameters = _parameters(node.child_by_field_name("parameters"))
+    listed = node.child_by_field_name("type_parameters")
     declared = Declared(
         kind,
         _text(node.child_by_field_name("name")),
@@ -142,7 +143,7 @@ def declaration(text: str) -> Declared | None:
         tuple(traits),
         tuple(generics.items()),
         tuple(word for part in node.children if part.type == "function_modifiers" for word in _text(part).split()),
-        len(re.findall(r"[<,] ?'\w", _text(node.child_by_field_name("type_parameters")))),
+        sum(child.type == "lifetime_parameter" for child in listed.named_children) if listed else 0,
         tuple(hint[1] for each in nodes if each.type == "attribute_item" and (hint := _HINT.fullmatch(_text(each)))),
     )
     return declared if kind == "type" else declared.with_types(lambda type_: type_.substitute(generics))

@@ -16,6 +16,7 @@ _VALUES = ("fn", "const", "static")
 _TYPES = ("struct", "enum", "trait", "type", "mod")
 _KEYWORDS = (*_VALUES, *_TYPES, "union", "use")
 _PATH = re.compile(r'#\[\s*path\s*=\s*"([^"]+)"')
+_INCLUDE = re.compile(r'^\s*include!\(\s*"(\w+\.rs)"', re.MULTILINE)
 _FOR_TESTS = re.compile(r"#\[\s*cfg\s*\(\s*test\s*\)")
 _STANDARD = ("std", "core", "alloc")
 _DEEPEST = 32
@@ -33,18 +34,26 @@ class Module:
     """The `mod` blocks around it in its file."""
     is_test: bool = False
     children: dict[str, "Module"] = field(default_factory=dict)
+    included: list["Module"] = field(default_factory=list)
+    """The files of its `include!` lines, each of which is a part of this same module."""
+    includer: "Module | None" = None
+
+    @property
+    def _all_entries(self) -> list[Entry]:
+        whole = self.includer or self
+        return [entry for part in (whole, *whole.included) for entry in part.entries]
 
     @cached_property
     def items(self) -> dict[tuple[str, bool], tuple[Entry, Scope]]:
         """By name, and whether that names a value."""
-        declared = (entry for entry in reversed(self.entries) if entry.kind in (*_VALUES, *_TYPES))
+        declared = (entry for entry in reversed(self._all_entries) if entry.kind in (*_VALUES, *_TYPES))
         return {(e.name, e.kind in _VALUES): (e, scope_of(_visibility(e), self.path)) for e in declared}
 
     @cached_property
     def imports(self) -> dict[str, list[tuple[ItemPath, Scope]]]:
         """By the name that each binds. The modules of globs are under `*`."""
         found: dict[str, list[tuple[ItemPath, Scope]]] = {}
-        for entry in (entry for entry in self.entries if entry.kind == "use"):
+        for entry in (entry for entry in self._all_entries if entry.kind == "use"):
             scope = scope_of(_visibility(entry), self.path)
             for imported in use_paths(entry):
                 path, _, alias = imported.removeprefix("::").partition(" as ")
@@ -58,6 +67,7 @@ class Module:
 
     def walk(self) -> Iterator["Module"]:
         yield self
+        yield from self.included
         for child in self.children.values():
             yield from child.walk()
 
@@ -174,6 +184,12 @@ class ModuleTree:
                 and (child := self._child(module, entry, files))
             ):
                 module.children[entry.name] = self._loaded(child, files)
+            elif entry.kind not in _KEYWORDS and (named := _INCLUDE.search(entry.head)):
+                path = module.file.parent / named[1]
+                if path not in files and (file := self._read(path)):
+                    files.add(path)
+                    part = Module(module.path, path, module.folder, file.entries, (), module.is_test, includer=module)
+                    module.included.append(part)
         return module
 
     def _child(self, parent: Module, entry: Entry, files: set[Path]) -> Module | None:

@@ -26,6 +26,8 @@ def default_of(cx: Scope, shape: Shape) -> rs.Expr | None:
         return None if None in items else rs.Tuple(tuple(filter(None, items)))
     if type_.is_enum and (zero := enums.pattern_of(cx, shape, 0)) is not None:
         return rs.Name(zero)
+    if (real := types.ported.theirs(type_.symbol)) and not real.has("Default"):
+        return None
     if type_.symbol is not None:
         return call(f"{types.struct(type_.symbol)}::default") if type_.symbol.kind in ("struct", "enum") else None
     if is_multicast(shape) or is_lazy(shape) or type_.kind in ("unknown", "mapped"):

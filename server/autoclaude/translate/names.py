@@ -108,6 +108,8 @@ class Names:
         prefixed = symbol.kind == "interface" and symbol.name[:1] == "I" and symbol.name[1:2].isupper()
         wanted = [pascal(symbol.name[1:])] if prefixed and symbol.name[1:] not in self._written else []
         wanted += [name, pascal(symbol.outer.name) + name if symbol.outer else name + "Type"]
+        if symbol.member and symbol.member.name in self.ported.inputs.clashing:
+            wanted.remove(name)
         taken = set() if self.hierarchy.styles[symbol] == "module" else self.declared[symbol.path]
         wanted = [self._real[symbol]] if symbol in self._real else [each for each in wanted if each not in _PRELUDE]
         self.types[symbol] = claim(wanted, taken, "")

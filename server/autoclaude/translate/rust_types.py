@@ -266,6 +266,8 @@ class Types(Reach):
 
     def impl(self, symbol: TypeSymbol, trait: str = "", target: str = "") -> str:
         generics, real = self.generics(symbol.type_parameters, symbol), self.ported.data(symbol)
+        if real and real.block and len(real.declared.generics) > len(symbol.type_parameters) and not (trait or target):
+            return real.block
         if real and real.declared.lifetimes and not target:
             arguments = ["'_"] * real.declared.lifetimes + [pascal(each.name) for each in symbol.type_parameters]
             target = f"{self.struct(symbol)}<{', '.join(arguments)}>"

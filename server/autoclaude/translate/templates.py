@@ -88,6 +88,8 @@ def simplified(code: rs.Expr) -> rs.Expr:
     match code:
         case rs.MethodCall(rs.Call(rs.Name("Some"), (present,)), "unwrap_or_default"):
             return present
+        case rs.MethodCall(rs.Macro("todo") as gap, "unwrap_or_default"):
+            return gap
         case rs.MethodCall(rs.MethodCall(rs.Lit(unit), "to_string"), "repeat") if (
             unit.startswith("'") and '"' not in unit and unit != "'\\''"
         ):

@@ -1,5 +1,6 @@
 """Reads items of the user's crates into the translator's plain values, with their names and aliases resolved."""
 
+import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from dataclasses import replace
@@ -22,6 +23,12 @@ _DEEPEST_ALIAS = 8
 
 def declared_by(entry: Entry) -> Declared | None:
     return declaration(entry.head + "}" if entry.is_scope else entry.text)
+
+
+def header_of(block: Entry) -> str:
+    """Of an `impl`, without its comments and attributes."""
+    found = re.search(r"^\s*impl\b[^{]*", block.head, re.MULTILINE)
+    return found[0].strip() if found else ""
 
 
 class Items:
@@ -96,7 +103,9 @@ class Items:
         headers = (self._resolved(home, header) for home, block in blocks if (header := declared_by(block)))
         traits = (*declared.traits, *(trait for header in headers for trait in header.traits))
         members = (*self._fields(module, declared), *filter(None, held))
-        return RealType(self._resolved(module, declared), self.home(definition), members, traits)
+        inherent = (block for _, block in blocks if (header := declared_by(block)) and not header.traits)
+        first = next(map(header_of, inherent), "")
+        return RealType(self._resolved(module, declared), self.home(definition), members, traits, first)
 
     def _fields(self, module: Module, struct: Declared | None) -> Iterator[RealItem]:
         if struct is None:

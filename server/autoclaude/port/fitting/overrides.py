@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from autoclaude.port.fitting.items import Items, declared_by
+from autoclaude.port.fitting.items import Items, declared_by, header_of
 from autoclaude.port.layout import Layout
 from autoclaude.port.placement import MemberKey
 from autoclaude.rust.declarations import ItemPath, RustType
@@ -64,7 +64,7 @@ class Overrides:
             viewer, associated = self._layout.place(*at).path, dict(self._associated(blocks))
             declared = written.with_types(partial(self._as_written, module, viewer, associated))
             lifetimes = re.findall(r"'\w+", entry.head.rpartition(f"trait {entry.name}")[2].partition(":")[0])
-            header = _header(block) if block else ""
+            header = header_of(block) if block else ""
             return Override(replace(item, declared=declared), tuple(lifetimes), header)
         return None
 
@@ -93,12 +93,6 @@ class Overrides:
         path = self._layout.tree.path_from(viewer, definition) or definition
         spelled = "::".join(("crate" if path[0] == viewer[0] else path[0], *path[1:]))
         return RustType("?", text=f"{spelled}<{type_.text.partition('<')[2]}")
-
-
-def _header(block: Entry) -> str:
-    """Without its comments and attributes."""
-    found = re.search(r"^\s*impl\b[^{]*", block.head, re.MULTILINE)
-    return found[0].strip() if found else ""
 
 
 def _is_override(member: Member) -> bool:

@@ -63,7 +63,16 @@ def ported(
         overrides,
         {} if "error_type" in conventions else styles.module_errors(reading.members.values()),
         styles.named_results(layout, items, reading.members.values()),
+        tuple(_clashing(layout, members, reading.links)),
     )
+
+
+def _clashing(layout: Layout, members: Mapping[MemberKey, Member], links: Collection[str]) -> Iterator[str]:
+    for at, member in members.items():
+        if member.kind == "type" and member.name not in links and (place := layout.place(*at)).crate.is_theirs:
+            module = layout.tree.module(place.path)
+            if module and member.name.partition("<")[0].rpartition(".")[2] in module.imports:
+                yield member.name
 
 
 def _is_real(standing: Standing) -> bool:

@@ -7,7 +7,7 @@ from autoclaude.port.imports import bound_name
 from autoclaude.port.layout import Layout, Place
 from autoclaude.rust.declarations import ItemPath
 from autoclaude.rust.index import index
-from autoclaude.rust.modules import Module
+from autoclaude.rust.modules import Module, is_within
 from autoclaude.rust.tokens import code_tokens, text_at
 from autoclaude.translate.contract import Item, MemberDraft
 
@@ -25,7 +25,7 @@ def fitted(layout: Layout, draft: MemberDraft) -> MemberDraft:
     glob = "::".join((*prelude, "*")) if prelude and known is None else None
     module = known or _new_module(place, glob)
     uses, items = set(), draft.items
-    for path in sorted(draft.uses):
+    for path in sorted(_exported(layout, place, each) for each in draft.uses):
         name = bound_name(path)
         meant = layout.tree.resolve(module, tuple(path.partition(" as ")[0].split("::")))
         there = layout.tree.resolve(module, (name,)) if name not in ("_", place.crate.name) else None
@@ -38,6 +38,20 @@ def fitted(layout: Layout, draft: MemberDraft) -> MemberDraft:
         else:
             uses.add(f"{path} as _")
     return replace(draft, uses=frozenset(uses), items=items)
+
+
+def _exported(layout: Layout, place: Place, path: str) -> str:
+    """A new item in a private module is named through the parent that exports all of that module."""
+    first, *parents, leaf = path.split("::") if "::" in path else (path, path)
+    home = (place.crate.name if first == "crate" else first, *parents)
+    tree = layout.tree
+    while len(home) > 1 and tree.module(home) and not is_within(place.path, tree.scope(home)):
+        parent = tree.module(home[:-1])
+        globs = parent.imports.get("*", ()) if parent else ()
+        if not any(parent and tree.resolve(parent, p) == home and is_within(place.path, s) for p, s in globs):
+            return path
+        home = home[:-1]
+    return path if len(home) == len(parents) + 1 else "::".join((first, *home[1:], leaf))
 
 
 def _new_module(place: Place, glob: str | None) -> Module:

@@ -1,7 +1,6 @@
 """Gives a C# call's arguments to a function that a person wrote, in its order and its types."""
 
 from dataclasses import dataclass, field
-from functools import partial
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.outline import callee as method_of
@@ -71,11 +70,16 @@ def operand(cx: Scope, node: b.Expr, rust: RustType) -> Operand:
         _note_null(cx, node, value.optional and not value.is_null, rust)
         return values.given(cx, value, target, rust)
 
-    return Operand(
-        node,
-        partial(expressions.or_gap, cx, node, make),
-        "mut" if reference == "&mut" else "ref" if reference == "&" else "",
-    )
+    def typed() -> rs.Expr:
+        """Rust cannot tell the type of a gap from a bound."""
+        code = expressions.or_gap(cx, node, make)
+        if not build.is_gap(code) or all(part.name != "impl" for part in rust.parts()):
+            return code
+        if (into := forms.bound(rust, "Into")) and into.arguments:
+            return build.call(f"std::convert::identity::<{cx.types.spelled(into.arguments[0])}>", code)
+        raise Unsupported(f"gap as the Rust's {rust.text}")
+
+    return Operand(node, typed, "mut" if reference == "&mut" else "ref" if reference == "&" else "")
 
 
 def _closure(cx: Scope, node: b.Expr, rust: RustType) -> rs.Expr:

@@ -48,6 +48,8 @@ class RealType:
     """Its fields, and what its `impl` blocks hold apart from unedited drafts."""
     traits: tuple[RustType, ...] = ()
     """Those that it derives or implements."""
+    block: str = ""
+    """The header of its first inherent `impl`."""
 
     def has(self, trait: str) -> bool:
         return any(each.name == trait for each in self.traits)
@@ -117,6 +119,8 @@ class Ported:
     """What most functions in and below a module fail with, where there are several."""
     aliases: Mapping[RustType, Home] = field(default_factory=dict)
     """The alias, such as `VmResult`, by which several functions name the results with an error type."""
+    clashing: tuple[str, ...] = ()
+    """The types whose names mean something else in the modules that they go to."""
 
     def error_in(self, module: ItemPath) -> RustType | None:
         around = (module[:end] for end in range(len(module), 1, -1))

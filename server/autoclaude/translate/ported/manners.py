@@ -31,8 +31,10 @@ def _short_floats(node: rs.Node) -> rs.Node:
         return replace(node, text=node.text[:-1]) if re.fullmatch(r"[\d_]+\.0", node.text) else node
     if isinstance(node, rs.Range):
         return node
-    kept = node.receiver if isinstance(node, rs.MethodCall) and isinstance(node.receiver, rs.Lit) else None
-    return rebuild(node, lambda child: child if child is kept else _short_floats(child))
+    changed = rebuild(node, _short_floats)
+    if isinstance(node, rs.MethodCall) and isinstance(changed, rs.MethodCall) and isinstance(node.receiver, rs.Lit):
+        return replace(changed, receiver=node.receiver)
+    return changed
 
 
 def _rebinding_parameters(function: rs.Function) -> rs.Function:

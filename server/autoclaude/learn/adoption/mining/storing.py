@@ -37,7 +37,7 @@ def mine(memory: Memory, ledger: Ledger, folder: Path, *, write_conventions: boo
     paths = Paths(ledger, {pair.main.file for pair in pairs})
     found = habits.conventions(pairs, paths, ledger) | manners.conventions(pairs, paths)
     types, names = type_mappings(pairs, paths, ledger), habits.names(pairs, ledger)
-    mapped = {each.csharp for each in (*types, *memory.types.overrides())}
+    mapped = {each.csharp for each in types} | {each.csharp for each in memory.types.overrides()}
     patterns = small_patterns([pair for pair in pairs if pair.original.has_body], paths, ledger, mapped)
     with memory.transaction():
         patterns = [each for each in patterns if _store_pattern(memory, ledger, each)]
