@@ -28,7 +28,8 @@ export class SessionKeeper implements vscode.Disposable {
         const complain = (error: unknown): void => client.error("Could not restore the session.", error);
         if (this.restoring === undefined) {
           this.restoring = this.restore(client).catch(complain);
-          this.tellMeanwhile(client).catch(complain);
+          // The line invites the user back to work, and restoring would take the focus from them.
+          this.restoring.then(() => this.tellMeanwhile(client)).catch(complain);
         }
         // Files that were opened while no server ran are a part of the session too.
         if (openFiles().length > 0) {
