@@ -56,5 +56,13 @@ class _Built(UserDict[str, Any]):
                 holder.add_typer(found, name=name)
             else:
                 holder.command(name)(found)
-            self.data[name] = get_group(holder).commands[name]
+            self.data[name] = _summarised(get_group(holder).commands[name])
         return self.data[name]
+
+
+def _summarised(command: Any) -> Any:
+    """A list of commands then wraps the first paragraph of each one's help, and does not cut it short."""
+    command.short_help = " ".join((command.help or "").partition("\n\n")[0].split())
+    for inner in getattr(command, "commands", {}).values():
+        _summarised(inner)
+    return command
