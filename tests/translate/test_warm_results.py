@@ -17,10 +17,15 @@ from support import edits
 
 WAREHOUSE = Path(__file__).parents[2] / "examples" / "warehouse"
 SHELF = """\
-public class Shelf
+public class Shelf : Vendor.Furniture
 {
     private readonly List<string> names = new();
-    private int cursor;
+    private int cursor, slots;
+
+    public Shelf(int start)
+    {
+        slots = start * 4;
+    }
 
     public string? Label { get; set; }
 
@@ -87,6 +92,7 @@ def shelf_inputs():
         ("count * 2", "count * 3 + cursor"),
         ("count * 2;", "count * 2;\n\n        // Twice.\n        for (int i = 0; i < count; i++) total += i;"),
         ("total", "sum"),
+        ("slots = start * 4;", "// In quarters.\n        int step = 4;\n        slots = start * step;"),
         ('"weighing "', '"heavy "'),
         ("Vendor.Fee(1)", "Vendor.Fee(count)"),
         ("Vendor.Score(2)", "\n            Vendor.Score(4)"),
@@ -106,6 +112,7 @@ def test_an_edit_that_nothing_else_can_see_keeps_the_analysis(old, new):
     [
         ("count * 2", "2 / count"),
         ("cursor + 1", "cursor - 1"),
+        ("slots = start * 4;", "if (start < 0) return;\n        slots = start * 4;"),
         ("int total", "count += 1;\n        int total"),
         ("if (Label == null) return 0;", "if (Label == null) total = 0;"),
         ("return names[cursor];", "return null;"),

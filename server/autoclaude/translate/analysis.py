@@ -171,7 +171,8 @@ class Analysis:
         """Lowering looks into the bodies of what it calls, and of what fulfils a library's contract."""
         outline, hierarchy = self.facts.outline, self.facts.hierarchy
         callers = (outline.homes[call] for peer in hierarchy.peers(method) for call in outline.calls.get(peer, ()))
-        heirs = [method.owner, *hierarchy.descendants[method.owner]] if method.role else []
+        is_seen_by_type = method.role or method.kind == "constructor"
+        heirs = [method.owner, *hierarchy.descendants[method.owner]] if is_seen_by_type else []
         return {method, *callers, *heirs, *(each for heir in heirs for each in heir.methods)}
 
 

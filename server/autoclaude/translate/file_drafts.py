@@ -26,8 +26,14 @@ class FileDrafts:
         return replace(self, drafts={name: replace(draft, member=named(name)) for name, draft in self.drafts.items()})
 
     def shifted(self, by: Shift, members: Mapping[str, Member]) -> "FileDrafts":
-        kept = (draft for draft in self.drafts.values() if not any(i.name.startswith(PLACEHOLDER) for i in draft.items))
+        kept = (draft for draft in self.drafts.values() if not _rests_on_its_place(draft, by))
         return replace(self, drafts={d.member.name: _shifted(d, by, members[d.member.name]) for d in kept})
+
+
+def _rests_on_its_place(draft: MemberDraft, edit: Shift) -> bool:
+    """A placeholder is named after its line, and the gap of a type may quote its members."""
+    quotes_edit = bool(draft.gaps) and draft.member.start < edit.offset < draft.member.end
+    return quotes_edit or any(item.name.startswith(PLACEHOLDER) for item in draft.items)
 
 
 def _shifted(draft: MemberDraft, by: Shift, member: Member) -> MemberDraft:

@@ -51,13 +51,13 @@ class Binding:
         node = parsed.root.descendant_for_byte_range(method.start, method.end)
         if node is None or (node.type, node.byte_range) != (old.node.type, (method.start, method.end)):
             return None
-        written, body, is_iterator = signatures.body_of(node), method.body, method.is_iterator
+        written, body, chain, is_iterator = signatures.body_of(node), method.body, method.chain, method.is_iterator
         if written is None or body is None or written.start_byte != body.start or method in registry.backing:
             return None
         sizes = [(table, len(table)) for table in (registry.declared_at, registry.defaults)]
         registry.taught_result, registry.claimed[method.path] = taught, set()
         bodies.bind_method(registry, method, Source(node, replace(old.scope, parsed=parsed)))
-        new, method.body = method.body, body
+        new, method.body, method.chain = method.body, body, chain
         # Its local functions are of no use to anything else, and would keep the tree alive.
         for table, size in sizes:
             while len(table) > size:

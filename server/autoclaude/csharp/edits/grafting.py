@@ -24,8 +24,9 @@ class Differs(Exception):
 
 class Graft:
     def __init__(self, top: Method, body: b.Block, fixed: Collection[Variable], is_contested: bool) -> None:
-        """Raises `Differs`. Nothing changes until `apply`. Where borrows are contested, no read or store is inert."""
+        """Raises `Differs`. Nothing changes until `apply`."""
         assert top.body is not None
+        self._start = top.body.start
         self.removed: list[b.Node] = []
         self.added: list[b.Node] = []
         """The inert statements and expressions, each whole."""
@@ -34,9 +35,8 @@ class Graft:
         self._variables: dict[Variable, Variable] = {parameter: parameter for parameter in top.parameters}
         self._functions: dict[Method, Method] = {}
         self._updates: list[tuple[object, str, object]] = []
-        self._inertness = Inertness(
-            top, None if is_contested else {*fixed, *kept_variables(top.body), *kept_variables(body)}, self._variables
-        )
+        fixed = {*fixed, *kept_variables(top.body), *kept_variables(body)}
+        self._inertness = Inertness(top, fixed, self._variables, is_contested)
         self._keep(top.body, body, is_kept=False)
         if len(set(self._variables.values())) < len(self._variables):
             raise Differs
@@ -95,7 +95,9 @@ class Graft:
         waiting = [each for each in reversed(old) if each not in inert]
         result: list[b.Node] = []
         for statement in new:
-            if self._inertness.holds(statement, is_kept):
+            if self._is_written_elsewhere(statement) and waiting and self._is_written_elsewhere(waiting[-1]):
+                result.append(waiting.pop())
+            elif self._inertness.holds(statement, is_kept):
                 self.added.append(statement)
                 result.append(statement)
             elif waiting:
@@ -105,6 +107,10 @@ class Graft:
         if waiting:
             raise Differs
         return result
+
+    def _is_written_elsewhere(self, statement: b.Statement) -> bool:
+        """A constructor starts with the fields' initialisers, which were bound from the file as it first was."""
+        return statement.start == statement.end == self._start
 
     def _is_same(self, old: Any, new: Any) -> bool:
         if isinstance(old, Variable) and isinstance(new, Variable):

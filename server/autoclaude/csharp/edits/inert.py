@@ -31,12 +31,14 @@ def kept_variables(node: b.Node) -> Iterator[Variable]:
 
 
 class Inertness:
-    def __init__(self, top: Method, fixed: Collection[Variable] | None, same_as: Mapping[Variable, Variable]) -> None:
+    def __init__(
+        self, top: Method, fixed: Collection[Variable], same_as: Mapping[Variable, Variable], is_contested: bool
+    ) -> None:
         """No code that names a `fixed` variable is inert, nor any that names one which is the `same_as` one.
 
-        None fixes every variable and field.
+        Where borrows are contested, no read of a field is.
         """
-        self._top, self._fixed, self._same_as = top, fixed, same_as
+        self._top, self._fixed, self._same_as, self._is_contested = top, fixed, same_as, is_contested
 
     def holds(self, node: b.Node, is_kept: bool) -> bool:
         """`is_kept` says that the node is inside code which keeps variables."""
@@ -49,7 +51,7 @@ class Inertness:
     def _is_inert_itself(self, node: b.Node) -> bool:
         match node:
             case b.Local(variable) | b.Declare(variable):
-                is_fixed = self._fixed is None or variable in self._fixed or self._same_as.get(variable) in self._fixed
+                is_fixed = variable in self._fixed or self._same_as.get(variable) in self._fixed
                 return is_scalar(variable) and not variable.modifier and not is_fixed
             case b.Assign(target):
                 return isinstance(target, b.Local)
@@ -67,6 +69,6 @@ class Inertness:
             return False
         if read.receiver is None:
             return field.constant is not None
-        if self._fixed is None:
+        if self._is_contested:
             return False
         return isinstance(read.receiver, b.This) and not (is_kept or top.is_iterator or top.is_async)

@@ -10,7 +10,7 @@ from autoclaude.syntax.outline import members
 from autoclaude.syntax.parsing import Parsed
 
 _CONDITIONAL = re.compile(rb"^[ \t]*#[ \t]*(if|el|endif|define|undef)", re.MULTILINE)
-_WITH_OWN_BODY = ("method", "getter", "setter", "operator", "conversion")
+_WITH_OWN_BODY = ("method", "getter", "setter", "operator", "conversion", "constructor")
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,10 @@ def _holds(method: Method, edit: Edit) -> bool:
 def _spans_files(declarations: Sequence[Declaration]) -> bool:
     """The static initialisers of a partial class move between its files, and keep their places in the first."""
     for owner in {each.owner for each in declarations if isinstance(each, Field | Method)}:
-        paths = {field.path for field in owner.fields if field.static and field.constant is None}
-        if len(paths.union(method.path for method in owner.methods if method.kind == "static_constructor")) > 1:
+        static = [field for field in owner.fields if field.static and field.constant is None]
+        paths = {method.path for method in owner.methods if method.kind == "static_constructor"}
+        is_folded = any(each.initializer and not each.start <= each.initializer.start < each.end for each in static)
+        paths.update(each.path for each in (*static, *(owner.methods if is_folded else ())) if paths or is_folded)
+        if len(paths) > 1:
             return True
     return False

@@ -4,6 +4,7 @@ from autoclaude.csharp import bound as b
 from autoclaude.csharp.edits.grafting import Differs, Graft
 from autoclaude.csharp.edits.inert import is_scalar
 from autoclaude.csharp.facts import Facts
+from autoclaude.csharp.facts.construction import always_set, phases
 from autoclaude.csharp.facts.idioms import code_of
 from autoclaude.csharp.facts.liveness import last_reads
 from autoclaude.csharp.facts.outline import declared_by
@@ -16,7 +17,7 @@ def revise(facts: Facts, top: Method, body: b.Block) -> None:
     """Raises `Differs` if the rest of the workspace may be affected. The facts are then of no further use."""
     outline, summaries, usage = facts.outline, facts.sharing.summaries, facts.usage
     functions = summaries.functions[top]
-    is_contested = not usage.contested.isdisjoint(functions)
+    is_contested = top.kind == "constructor" or not usage.contested.isdisjoint(functions)
     graft = Graft(top, body, usage.holders.intersection(summaries.variables[top]), is_contested)
     removed = [node for root in graft.removed for node in b.walk(root)]
     before = _seen_outside(facts, top, set(removed))
@@ -54,9 +55,16 @@ def _seen_outside(facts: Facts, top: Method, inert: set[b.Node]) -> list[object]
         facts.flow.narrowing.cleared_by(nodes),
         [facts.throwing.thrown_within(method) for method in facts.sharing.summaries.functions[top]],
         facts.is_whole_program and any(map(may_make_surrogate, nodes)),
+        top.kind == "constructor" and _construction(top, kept),
         # A getter of one statement may be read as its field.
         top.kind == "getter" and top.result.kind != "primitive" and len(code_of(top.body)) == 1,
     ]
+
+
+def _construction(constructor: Method, kept: list[b.Expr]) -> list[object]:
+    early, late = phases(constructor)
+    unborn = {node for step in early for node in b.walk(step)}
+    return [[node in unborn for node in kept], bool(late), always_set(constructor), always_set(constructor, early=True)]
 
 
 def _refuse_options(facts: Facts, nodes: list[b.Node]) -> None:

@@ -143,9 +143,14 @@ class Tracing:
                 visible = access.borrows or access.path.cell is not None
                 siblings = any(self._same_loop(variable, other) for other in access.via)
                 clash = visible and not siblings and (mutable or access.writes) and settled.overlaps(access.path)
-            if clash or (mutable and settled.cell is not None and access.changes and variable not in access.via):
+            is_other_change = access.changes and variable not in access.via and not self._is_own_number(access.path)
+            if clash or (mutable and settled.cell is not None and is_other_change):
                 trace.overlaps.add(variable)
                 return
+
+    def _is_own_number(self, path: Path) -> bool:
+        root = path.root
+        return isinstance(root, Variable) and root.type.kind == "primitive" and root not in self.closures.boxed
 
     def _same_loop(self, first: Variable, second: Variable) -> bool:
         parents = [self.outline.parents.get(self.outline.declarations[variable]) for variable in (first, second)]
