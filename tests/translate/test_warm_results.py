@@ -125,6 +125,19 @@ def test_an_edit_that_bears_on_other_code_is_left_to_a_new_analysis(old, new):
     assert drafted(before).after(with_text(before, "Shelf.cs", SHELF.replace(old, new))) is None
 
 
+def test_an_edit_moves_nothing_that_came_from_another_part_of_a_class():
+    first = """partial class Till
+{
+    static int Open() { return 1; }
+    static int opened = Open() + closed++;
+    public bool Equals(Till? other) { return other != null; }
+}"""
+    before = inputs_of({"A.cs": first, "B.cs": "partial class Till { static int closed = Vendor.Count(); }"})
+    for old in ("return 1;", "return other"):
+        after = with_text(before, "A.cs", first.replace(old, f"/* Why. */ {old}"))
+        assert everything(drafted(before).after(after), after) == everything(Translator(after), after)
+
+
 def test_the_earlier_translator_still_gives_its_own_drafts():
     before = shelf_inputs()
     earlier = Translator(before)

@@ -668,3 +668,12 @@ def walk(node: Node, into_functions: bool = True) -> Iterator[Node]:
         yield current
         if into_functions or not isinstance(current, _FUNCTIONS):
             stack += children(current)[::-1]
+
+
+def without_places(code: Expr) -> Expr:
+    """For code that goes to a member in another file of a partial class, where its offsets would mean other text."""
+    for node in walk(code):
+        node.start = node.end = 0
+        if isinstance(node, _FUNCTIONS):
+            node.method.start = node.method.end = 0
+    return code

@@ -50,6 +50,7 @@ from autoclaude.csharp.bound import (
     Unknown,
     children,
     walk,
+    without_places,
 )
 from autoclaude.csharp.bound import Node as BoundNode
 from autoclaude.csharp.constants import fold
@@ -275,9 +276,7 @@ def _constructor(cx: Context, method: Method, node: Node) -> Block:
 def _instance_value(cx: Context, stored: Field, is_primary: bool) -> Expr:
     there = Context(cx.registry.initializers[stored].scope, cx.owner, cx.method)
     value = _initial_value(cx.registry, stored, replace(there, names=cx.names.new_child()) if is_primary else there)
-    for node in walk(value) if stored.path != cx.scope.path else ():
-        node.start = node.end = 0
-    return value
+    return value if stored.path == cx.scope.path else without_places(value)
 
 
 def _base_arguments(declaration: Node) -> Node | None:

@@ -68,6 +68,8 @@ class Graft:
                 self._keep(mine, theirs, is_kept)
             elif name in parts:
                 self._updates.append((old, name, self._part(old, mine, theirs, is_kept)))
+            elif name == "type" and isinstance(old, b.Local) and old.variable is getattr(new, "variable", None):
+                pass  # A parameter may have lost its `?` since the old body was bound.
             elif name in _PLACE or _may_differ(old, name, mine, theirs):
                 self._updates.append((old, name, theirs))
             elif not self._is_same(mine, theirs):

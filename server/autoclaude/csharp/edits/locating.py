@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from autoclaude.csharp.symbols import Declaration, Field, Method
+from autoclaude.csharp.symbols import Declaration, Method
 from autoclaude.syntax.edits import Edit, Shift
 from autoclaude.syntax.outline import members
 from autoclaude.syntax.parsing import Parsed
@@ -24,7 +24,7 @@ def locate(declarations: Sequence[Declaration], old: Parsed, new: Parsed) -> Loc
     before, after = members(old), members(new)
     if old.errors or new.errors or old.defines != new.defines or [m.name for m in before] != [m.name for m in after]:
         return None
-    if any(member.kind == "statements" for member in before) or _spans_files(declarations):
+    if any(member.kind == "statements" for member in before):
         return None
     edit = Edit.between(old.source, new.source)
     code_end = max((child.end_byte for child in old.root.children), default=0)
@@ -49,15 +49,3 @@ def locate(declarations: Sequence[Declaration], old: Parsed, new: Parsed) -> Loc
 def _holds(method: Method, edit: Edit) -> bool:
     is_plain = method.kind in _WITH_OWN_BODY and not method.synthesized
     return is_plain and method.body is not None and method.body.start <= edit.start and edit.old_end < method.end
-
-
-def _spans_files(declarations: Sequence[Declaration]) -> bool:
-    """The static initialisers of a partial class move between its files, and keep their places in the first."""
-    for owner in {each.owner for each in declarations if isinstance(each, Field | Method)}:
-        static = [field for field in owner.fields if field.static and field.constant is None]
-        paths = {method.path for method in owner.methods if method.kind == "static_constructor"}
-        is_folded = any(each.initializer and not each.start <= each.initializer.start < each.end for each in static)
-        paths.update(each.path for each in (*static, *(owner.methods if is_folded else ())) if paths or is_folded)
-        if len(paths) > 1:
-            return True
-    return False

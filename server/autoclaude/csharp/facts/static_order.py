@@ -44,8 +44,9 @@ def _move_into_constructor(symbol: TypeSymbol, constructor: Method | None, field
     for field in fields:
         if field.initializer is not None and fold(field.initializer) is None:
             target = b.FieldRef(None, field, type=field.type, start=field.start, end=field.end)
-            store = b.Assign(target, field.initializer, type=field.type, start=field.start, end=field.end)
-            steps.append(b.Evaluate(store, start=field.start, end=field.end))
+            store: b.Expr = b.Assign(target, field.initializer, type=field.type, start=field.start, end=field.end)
+            store = store if field.path == (constructor or fields[0]).path else b.without_places(store)
+            steps.append(b.Evaluate(store, start=store.start, end=store.end))
             field.initializer = None
     if constructor is not None and constructor.body is not None:
         constructor.body.statements[:0] = steps
@@ -69,5 +70,5 @@ def _fold_into_initializers(symbol: TypeSymbol, constructor: Method) -> None:
             case _:
                 return
     for field, value in values.items():
-        field.initializer = value
+        field.initializer = value if field.path == constructor.path else b.without_places(value)
     symbol.methods.remove(constructor)
