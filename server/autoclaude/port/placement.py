@@ -15,7 +15,7 @@ from autoclaude.port.files import Change, Files
 from autoclaude.port.imports import bound_name, remove_use
 from autoclaude.port.layout import Crate, Layout, Place
 from autoclaude.port.pieces import Piece, pieces_of
-from autoclaude.rust.index import Address, Entry, Located, RustFile
+from autoclaude.rust.index import TYPE_KINDS, Address, Entry, Located, RustFile
 from autoclaude.rust.index_tokens import digest, words
 from autoclaude.translate.contract import Item, MemberDraft
 
@@ -24,7 +24,6 @@ MemberKey = tuple[str, str]
 
 Outcome = Literal["written", "stubbed", "unchanged", "kept", "overwritten"]
 
-_TYPES = ("struct", "enum", "trait", "type")
 _CARGO_NEW_MAIN = digest('fn main() { println!("Hello, world!"); }')
 
 
@@ -362,7 +361,7 @@ def _has_stub(draft: MemberDraft) -> bool:
 
 def _declared(draft: MemberDraft) -> list[str]:
     """The names by which a signature may refer to it."""
-    return [item.name for at, item in enumerate(draft.items) if at == 0 or item.kind in _TYPES]
+    return [item.name for at, item in enumerate(draft.items) if at == 0 or item.kind in TYPE_KINDS]
 
 
 def _is_stored(draft: MemberDraft) -> bool:

@@ -9,6 +9,7 @@ KEYWORDS = frozenset(
     impl in let loop macro match mod move mut override priv pub ref return self Self static struct super trait true try
     type typeof unsafe unsized use virtual where while yield""".split()  # noqa: SIM905
 )
+NUMBER_TYPE = re.compile(r"[iuf](8|16|32|64|128|size)")
 _NEVER_RAW = frozenset(("self", "Self", "crate", "super"))
 
 _UNICODE_ESCAPE = re.compile(r"\\u([0-9A-Fa-f]{4})|\\U(000[0-9A-Fa-f]{5})")

@@ -29,6 +29,7 @@ _KINDS = {
     "use_declaration": "use",
     "inner_attribute_item": "header",
 }
+TYPE_KINDS = ("struct", "enum", "trait", "type")
 _COMMENTS = ("line_comment", "block_comment")
 _BODIES = ("declaration_list", "field_declaration_list")
 _UNFINISHED = ("todo", "unimplemented")

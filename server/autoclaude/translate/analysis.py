@@ -1,7 +1,6 @@
 """The workspace bound and analysed, and brought up to date with as little work as gives the same result."""
 
 import logging
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -25,6 +24,7 @@ from autoclaude.errors import AutoClaudeError
 from autoclaude.interpreter import heavy, reclaim
 from autoclaude.patterns.lessons import LessonIndex, Rewriter, apply_lessons
 from autoclaude.patterns.results import TaughtResults
+from autoclaude.rust.identifiers import NUMBER_TYPE
 from autoclaude.syntax.outline import members
 from autoclaude.syntax.parsing import Parsed
 from autoclaude.translate.contract import Inputs, Pin, Unit
@@ -35,7 +35,6 @@ from autoclaude.translate.ported.counterparts import Counterparts
 from autoclaude.translate.rust_types import PRIMITIVES
 
 _log = logging.getLogger(__name__)
-_NUMBER = re.compile(r"[iuf](8|16|32|64|128|size)")
 
 
 class Analysis:
@@ -48,7 +47,9 @@ class Analysis:
         reclaim()
         self._lessons, self._chosen_names = inputs.lessons, inputs.names
         self._skipped: set[tuple[str, int, str]] = set()
-        numbers = {m.csharp: m.rust for m in inputs.mappings if m.csharp in PRIMITIVES and _NUMBER.fullmatch(m.rust)}
+        numbers = {
+            m.csharp: m.rust for m in inputs.mappings if m.csharp in PRIMITIVES and NUMBER_TYPE.fullmatch(m.rust)
+        }
         choices = Choices(inputs.conventions, inputs.pins, numbers)
         self._binding = binding or self._bind(inputs)
         while True:

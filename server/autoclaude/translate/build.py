@@ -50,6 +50,11 @@ def undereferenced(code: rs.Expr) -> rs.Expr:
     return code
 
 
+def together(parts: Sequence[str]) -> str:
+    """One type or pattern, or a tuple of several."""
+    return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
+
+
 def is_gap(code: rs.Expr) -> bool:
     return isinstance(code, rs.Macro) and code.name == "todo"
 

@@ -15,7 +15,7 @@ from autoclaude.translate import (
     locals_,
     places,
 )
-from autoclaude.translate.build import method
+from autoclaude.translate.build import method, together
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, made
 
@@ -47,7 +47,7 @@ def binding_test(cx: Scope, node: b.LibraryCall) -> list[rs.Expr]:
         else "_"
         for out in outs
     ]
-    pattern = _together(patterns)
+    pattern = together(patterns)
     lets = [rs.Matches(let.pattern, let.value) for let in inner if isinstance(let, rs.Let) and let.value]
     if isinstance(code, rs.MethodCall) and code.name == "ok":
         return [rs.Matches(f"Ok({pattern})", code.receiver), *lets]
@@ -60,10 +60,6 @@ def _is_fresh(out: b.ByRef) -> bool:
 
 def _declared(out: b.ByRef) -> Variable | None:
     return out.target.variable if isinstance(out.target, b.Local) and out.target.declares else None
-
-
-def _together(patterns: list[str]) -> str:
-    return patterns[0] if len(patterns) == 1 else f"({', '.join(patterns)})"
 
 
 def _out_value(cx: Scope, out: b.ByRef, code: rs.Expr) -> Value:
@@ -89,7 +85,7 @@ def fill(cx: Scope, option: rs.Expr, outs: list[b.ByRef]) -> rs.Expr:
     names = [cx.fresh("found") for _ in outs]
     hits = [store(cx, out, _out_value(cx, out, rs.Name(name))) for out, name in zip(outs, names, strict=True)]
     misses = [store(cx, out, None) for out in outs]
-    test = rs.Matches(f"Some({_together(names)})", cx.spill(option, "found") if cx.guards else option)
+    test = rs.Matches(f"Some({together(names)})", cx.spill(option, "found") if cx.guards else option)
     return rs.If(test, rs.Block(tuple(hits), build.TRUE), rs.Block(tuple(misses), build.FALSE))
 
 

@@ -17,6 +17,7 @@ from autoclaude.translate import (
     ref_arguments,
     signatures,
 )
+from autoclaude.translate.build import together
 from autoclaude.translate.ordering import Operand
 from autoclaude.translate.ported import outs
 from autoclaude.translate.report import Unsupported
@@ -51,7 +52,7 @@ def header(cx: Scope, method: Method) -> tuple[list[str], str]:
         elif parameter.modifier == "ref":
             parameters.append(f"{cx.declare(parameter)}: {_type(cx, parameter)}")
     parts = [signatures.result_type(cx, method)] * _has_result(method) + [_type(cx, each) for each in returned]
-    return parameters, _together(parts)
+    return parameters, together(parts)
 
 
 def _type(cx: Scope, parameter: Variable) -> str:
@@ -60,10 +61,6 @@ def _type(cx: Scope, parameter: Variable) -> str:
 
 def _has_result(method: Method) -> bool:
     return method.result.kind != "void"
-
-
-def _together(parts: list[str]) -> str:
-    return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
 
 
 def opening(cx: Scope, method: Method) -> list[rs.Node]:
@@ -143,7 +140,7 @@ def stored(cx: Scope, node: b.Call, code: rs.Expr) -> Value:
             store = out_arguments.store(cx, out, made(rs.Name(patterns[-1]), cx.target(out)))
             # An element's index may be one of the variables.
             stores.insert(len(stores) if isinstance(target, b.Local) else 0, store)
-    cx.prelude += [rs.Let(_together(patterns), code), *declared, *stores]
+    cx.prelude += [rs.Let(together(patterns), code), *declared, *stores]
     if is_statement or not has_result:
         return Value(build.UNIT, shape)
     return made(rs.Name(patterns[0]), shape).but(integer=cx.facts.integers.types.get(node.method, ""))

@@ -10,12 +10,11 @@ from pathlib import Path
 from autoclaude.port.layout import Layout
 from autoclaude.port.ledger import Ledger, Seen
 from autoclaude.rust.declarations import Declared, ItemPath, RustType, declaration
-from autoclaude.rust.index import Entry
+from autoclaude.rust.index import TYPE_KINDS, Entry
 from autoclaude.rust.modules import Module, Scope, scope_of
 from autoclaude.translate.ported.inputs import Home, RealItem, RealType
 
 VALUES = ("fn", "const", "static")
-TYPES = ("struct", "enum", "trait", "type")
 _ELSEWHERE = "?"
 """A module or a crate other than any of theirs."""
 _DEEPEST_ALIAS = 8
@@ -49,7 +48,7 @@ class Items:
     def definition(self, seen: Seen) -> ItemPath | None:
         """Of a type that stands in a module."""
         module = self.module_of(seen)
-        return (*module.path, seen.entry.name) if module and seen.entry.kind in TYPES else None
+        return (*module.path, seen.entry.name) if module and seen.entry.kind in TYPE_KINDS else None
 
     def item(self, seen: Seen) -> RealItem | None:
         module, holder = self._spots(seen.file).get(seen.entry, (None, None))
@@ -94,7 +93,7 @@ class Items:
     def _type(self, definition: ItemPath) -> RealType | None:
         module = self._tree.module(definition[:-1])
         entry = self._tree.entry(definition)
-        declared = declared_by(entry) if entry and entry.kind in TYPES else None
+        declared = declared_by(entry) if entry and entry.kind in TYPE_KINDS else None
         if module is None or entry is None or declared is None:
             return None
         blocks = [(module, entry)] if entry.kind == "trait" else self.blocks(definition)

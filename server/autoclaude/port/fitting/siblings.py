@@ -10,12 +10,12 @@ from pathlib import Path
 
 from autoclaude.interpreter import Memo
 from autoclaude.port.codebase import Source
-from autoclaude.port.fitting.items import TYPES
 from autoclaude.port.layout import Layout, Place, Ties, commonest
 from autoclaude.port.ledger import Ledger, Standing
 from autoclaude.port.placement import MemberKey
 from autoclaude.project.files import is_under
 from autoclaude.project.stamps import stamps_under
+from autoclaude.rust.index import TYPE_KINDS
 from autoclaude.syntax.outline import Member, members
 from autoclaude.syntax.parsing import Parsed
 
@@ -41,7 +41,7 @@ def layout(
     types = {
         name.rpartition(".")[2]: s.main.file
         for (_, name), s in ledger.standings.items()
-        if s.main and s.main.entry.kind in TYPES
+        if s.main and s.main.entry.kind in TYPE_KINDS
     }
 
     @functools.cache

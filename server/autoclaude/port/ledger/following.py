@@ -13,7 +13,7 @@ from autoclaude.port.ledger.matching import Declared, Key, pair, simple_name
 from autoclaude.port.ledger.roster import Roster
 from autoclaude.port.ledger.rust_items import Seen
 from autoclaude.rust.declarations import declaration
-from autoclaude.rust.index import Address
+from autoclaude.rust.index import TYPE_KINDS, Address
 from autoclaude.rust.index_tokens import code
 from autoclaude.syntax.outline import Member, members
 from autoclaude.syntax.parsing import parse
@@ -21,7 +21,6 @@ from autoclaude.syntax.scanning import scan
 
 _WORD = re.compile(r"\w+|\S")
 _TYPE_KEYWORD = re.compile(r"\b(?:class|struct|interface|enum|record|delegate)\b")
-_TYPES = ("struct", "enum", "trait", "type")
 _TRAIT_BLOCK = re.compile(r"(?P<module>.*?)<(?P<type>[^<]*).* as (?P<trait>.*)>")
 
 
@@ -116,7 +115,7 @@ def rust_moves(lost: Mapping[Key, str], unlinked: Iterable[tuple[str, Seen]], ro
 
 def _item(key: Key, text: str, *, since: int, is_new: bool = False) -> Declared:
     kind, _, path = key[1].partition(" ")
-    if kind in _TYPES and not path.startswith("<"):
+    if kind in TYPE_KINDS and not path.startswith("<"):
         owner, name = path, ""
     elif kind == "impl":
         block = _TRAIT_BLOCK.fullmatch(path)

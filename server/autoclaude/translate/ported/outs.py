@@ -4,6 +4,7 @@ from autoclaude.csharp import bound as b
 from autoclaude.rust import tree as rs
 from autoclaude.rust.declarations import RustType
 from autoclaude.translate import build, coercion, expressions, locals_, out_arguments, places
+from autoclaude.translate.build import together
 from autoclaude.translate.ported import invocations, values
 from autoclaude.translate.ported.constraints import gives_outs
 from autoclaude.translate.report import Unsupported
@@ -21,7 +22,7 @@ def _found(cx: Scope, rust: RustType, outs: list[b.ByRef], names: list[str]) -> 
 
 
 def _pattern(rust: RustType, patterns: list[str]) -> str:
-    inner = patterns[0] if len(patterns) == 1 else f"({', '.join(patterns)})"
+    inner = together(patterns)
     return f"{'Some' if rust.name == 'Option' else 'Ok'}({inner})"
 
 

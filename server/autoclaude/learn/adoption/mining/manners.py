@@ -10,11 +10,11 @@ from autoclaude.learn.adoption.mining.paths import Paths
 from autoclaude.learn.adoption.mining.votes import agreed
 from autoclaude.learn.adoption.profiles import key_of
 from autoclaude.rust.declarations import parse_type
+from autoclaude.rust.identifiers import NUMBER_TYPE
 from autoclaude.rust.index_tokens import code
 
 _Votes = Iterator[tuple[str, str]]
 _ALIAS = re.compile(rb"\busing\s+(\w+)\s*=")
-_NUMBER = re.compile(r"[iuf](8|16|32|64|128|size)")
 _ASSIGNS = r" (?:[-+*/%^&|]|< <|> >)? ?= (?![=>])"
 
 
@@ -86,6 +86,6 @@ def _aliases(pairs: Sequence[Compared], paths: Paths) -> dict[str, str]:
                 rust = parse_type(theirs[key_of(name)])
                 rust = rust.inside("&", "&mut") or rust
                 found = paths.declared(pair.main.file, rust.path) if rust.path else None
-                is_number = found and found[1].kind == "type" and _NUMBER.fullmatch(found[1].type.name)
+                is_number = found and found[1].kind == "type" and NUMBER_TYPE.fullmatch(found[1].type.name)
                 votes[alias].append((paths.qualified(pair.main.file, rust.path) if is_number else None, pair.name))
     return {alias: habit[0] for alias, own in votes.items() if (habit := agreed(own)) and habit[0]}

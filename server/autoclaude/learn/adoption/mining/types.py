@@ -17,10 +17,10 @@ from autoclaude.learn.adoption.reports import Finding
 from autoclaude.port.codebase import Source
 from autoclaude.port.ledger import Ledger
 from autoclaude.rust.declarations import RustType, parse_type
+from autoclaude.rust.identifiers import NUMBER_TYPE
 
 _WRAPPERS = ("&", "&mut", "Option", "Box", "Rc", "Arc", "RefCell", "Mutex", "RwLock")
 _FLOATS = {"float": "f32", "double": "f64", "decimal": ""}
-_NUMBER = re.compile(r"[iuf](8|16|32|64|128|size)")
 _ALIAS = re.compile(rb"\busing\s+(\w+)\s*=")
 _LETTERS = {1: "<T>", 2: "<K, V>", 0: ""}
 
@@ -36,7 +36,9 @@ def type_mappings(pairs: Sequence[Compared], paths: Paths, ledger: Ledger) -> li
                     # A mapping cannot add or drop an argument, nor give a lifetime.
                     fits = len(theirs.arguments) == len(ours.arguments) and "'" not in theirs.text
                     path = (
-                        theirs.name if _NUMBER.fullmatch(theirs.name) else paths.qualified(pair.main.file, theirs.path)
+                        theirs.name
+                        if NUMBER_TYPE.fullmatch(theirs.name)
+                        else paths.qualified(pair.main.file, theirs.path)
                     )
                     votes[ours.name, len(ours.arguments)].append((path if fits else None, pair.name))
     found = []
