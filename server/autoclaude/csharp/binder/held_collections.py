@@ -87,7 +87,8 @@ def _declarations(registry: Registry, symbol: TypeSymbol) -> Iterator[Field | Me
     for group in registry.details[symbol].members.values():
         yield from (each for each in group if isinstance(each, Property))
     for method in symbol.methods:
-        yield from (method, *method.parameters)
+        yield method
+        yield from method.parameters
 
 
 def _retype(registry: Registry, declaration: Field | Method | Property | Variable) -> bool:
