@@ -245,3 +245,12 @@ def test_callers_follow_a_lesson_that_changes_a_signature(tmp_path):
     taught = port("teach", "--csharp", "Vendor.Bump(ref $x)", "--rust", "vendor::bump(&mut $x)?")
     assert (taught["refreshed"], taught["conflicts"]) == (["Bag.Put()", "Bag.Fill()"], [])
     assert "self.put()?" in port.rust.read_text()
+
+
+def test_places_are_found_in_every_file_whether_or_not_it_spells_the_name(port):
+    write_files(port.folder, {"Till.cs": "class Till { int Ring() => Vendor.Score(Shop.Rate); }"})
+    assert {place["file"] for place in port(*SCORE)["places"]} == {"Shop.cs", "Till.cs"}
+    write_files(port.folder, {"Base.cs": "class Base { public static void Take(Stall s) { } } class Stall { }"})
+    write_files(port.folder, {"Heir.cs": "class Heir { void Run() => Base.Take(new()); }"})
+    implied = port("teach", "--csharp", "new Stall()", "--rust", "Stall::open()")
+    assert [place["file"] for place in implied["places"]] == ["Heir.cs"]

@@ -82,6 +82,10 @@ class Catalogue:
     def entries(self) -> Sequence[Entry]:
         return tuple(entry for area in self.areas for entry in area.entries)
 
+    @cached_property
+    def member_names(self) -> frozenset[str]:
+        return frozenset(name for _, name in self._places)
+
     def members(self, owner_name: str, member_name: str) -> Sequence[Entry]:
         """The overloads, in the files' order. The owner's name is bare: `List`, `string`, `[]`."""
         places = self._places.get((owner_name, member_name), ())

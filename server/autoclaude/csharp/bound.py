@@ -16,6 +16,7 @@ from typing import Literal as OneOf
 from autoclaude.catalogue.model import Entry
 from autoclaude.csharp.symbols import Field, Method, Variable
 from autoclaude.csharp.types import Type
+from autoclaude.interpreter import Memo
 
 ARRAY_COVARIANCE = "array covariance"
 """The construct of an `Unknown` around the copy of an array that is used as one of its items' base."""
@@ -630,10 +631,10 @@ def _kinds_of(kind: type[Node]) -> list[type[Node]]:
 
 
 _NAMES_A_NODE = re.compile(rf"\b({'|'.join(kind.__name__ for kind in _kinds_of(Node))})\b")
-PARTS: Mapping[type[Node], tuple[str, ...]] = {
-    kind: tuple(each.name for each in fields(kind) if _NAMES_A_NODE.search(str(each.type))) for kind in _kinds_of(Node)
-}
-"""The fields that may hold nodes."""
+PARTS: Mapping[type[Node], tuple[str, ...]] = Memo(
+    lambda kind: tuple(each.name for each in fields(kind) if _NAMES_A_NODE.search(str(each.type)))
+)
+"""The fields that may hold nodes, also of the kinds that only the binder has."""
 _FUNCTIONS = (Lambda, LocalFunction)
 
 
@@ -647,7 +648,7 @@ def children(node: Node) -> list[Node]:
         value = getattr(node, name)
         if isinstance(value, Node):
             found.append(value)
-        elif value:
+        elif value and isinstance(value, (list, dict)):
             _gather(value, found)
     return found
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from tree_sitter import Node as Syntax
 
 from autoclaude.catalogue.lessons import Lesson
+from autoclaude.catalogue.loader import load
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.symbols import Declaration, Field, Method, Program, TypeSymbol
 from autoclaude.csharp.types import Type
@@ -20,6 +21,8 @@ from autoclaude.patterns.matcher import match
 from autoclaude.patterns.pattern import Pattern
 from autoclaude.patterns.subjects import Site, Subject
 from autoclaude.syntax.parsing import Parsed
+
+_IMPLIED = ("Deconstruct", "DisposeAsync", "GetAsyncEnumerator", "GetEnumerator", "Invoke")
 
 
 class Span(NamedTuple):
@@ -99,6 +102,21 @@ class Places:
         """The code that uses a member or a field, given by its full name."""
         found = ((each, node) for each in declarations(self.program) for node in code_of(each))
         return sorted({Span(each.path, node.start, node.end) for each, node in found if used_by(node) == name})
+
+
+def files_to_search(files: Mapping[str, Parsed], lessons: Sequence[Lesson]) -> frozenset[str]:
+    """Those in which one of the lessons may match. Most lessons are of a member that the code must spell out."""
+    patterns = [pattern for pattern, _ in LessonIndex(lessons).ranked]
+    if not all(map(_is_spelled_out, patterns)):
+        return frozenset(files)
+    names = {pattern.key.encode() for pattern in patterns}
+    return frozenset(path for path, parsed in files.items() if any(name in parsed.source for name in names))
+
+
+def _is_spelled_out(pattern: Pattern) -> bool:
+    """C# itself calls some members, for `foreach`, queries, initialisers and the like."""
+    may_be_implied = pattern.key in _IMPLIED or pattern.key in load().member_names
+    return pattern.root.form.kind in ("call", "member") and pattern.key[0].isupper() and not may_be_implied
 
 
 def declarations(program: Program) -> Iterator[Declaration]:

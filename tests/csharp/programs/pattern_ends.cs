@@ -26,6 +26,15 @@ foreach (var size in new[] { Size.Small, Size.Medium, Size.Large })
     Console.WriteLine(string.Join(" ", answers));
 }
 
+Console.WriteLine(System.Linq.Enumerable.Max(new[] { 1, 2 }, n =>
+{
+    switch (n)
+    {
+        case 1: return 7;
+        default: return n > 1 ? 9 : -1;
+    }
+}));
+
 enum Size { Small, Medium, Large }
 
 record Visit(DayOfWeek DayOfWeek)

@@ -29,18 +29,32 @@ from autoclaude.syntax.parsing import Parsed
 _FRAMES_PER_LEVEL = 12
 
 
-def bind(files: Mapping[str, Parsed], mapped: Collection[str] = (), taught: TaughtResult | None = None) -> Program:
-    """Never raises: what cannot be bound is an `Unknown`. `mapped` names the types that the user mapped to Rust."""
-    return Binding(files, mapped, taught).program
+def bind(
+    files: Mapping[str, Parsed],
+    mapped: Collection[str] = (),
+    taught: TaughtResult | None = None,
+    only: Collection[str] | None = None,
+) -> Program:
+    """Never raises: what cannot be bound is an `Unknown`. `mapped` names the types that the user mapped to Rust.
+
+    With `only`, the types that have no part in one of those files get no bodies.
+    """
+    return Binding(files, mapped, taught, only).program
 
 
 class Binding:
     """A bound program, with the tables that it takes to bind one of its bodies again."""
 
-    def __init__(self, files: Mapping[str, Parsed], mapped: Collection[str], taught: TaughtResult | None) -> None:
+    def __init__(
+        self,
+        files: Mapping[str, Parsed],
+        mapped: Collection[str],
+        taught: TaughtResult | None,
+        only: Collection[str] | None = None,
+    ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), MAX_DEPTH * _FRAMES_PER_LEVEL))
         self._registry = Registry(library_index(), mapped, taught)
-        self.program = _bind(self._registry, files)
+        self.program = _bind(self._registry, files, files if only is None else only)
 
     def bind_again(self, method: Method, parsed: Parsed, taught: TaughtResult | None) -> Block | None:
         """The body in a new version of the file, at the method's place. The method keeps the body that it has.
@@ -65,7 +79,7 @@ class Binding:
         return new if method.is_iterator == is_iterator else None
 
 
-def _bind(registry: Registry, files: Mapping[str, Parsed]) -> Program:
+def _bind(registry: Registry, files: Mapping[str, Parsed], wanted: Collection[str]) -> Program:
     declarations.declare_types(registry, files)
     interfaces.declare(registry, files)
     for symbol in registry.details:
@@ -77,9 +91,10 @@ def _bind(registry: Registry, files: Mapping[str, Parsed]) -> Program:
     inheritance.link(registry, ordered)
     for symbol in ordered:
         enumerators.hide_own_types(registry, symbol)
-    for symbol in list(registry.details):
+    for symbol, details in list(registry.details.items()):
         checkpoint()
-        bodies.bind_type(registry, symbol)
+        if not details.parts or any(scope.path in wanted for _, scope in details.parts):
+            bodies.bind_type(registry, symbol)
     for symbol in held_collections.settle(registry):
         bodies.bind_type_again(registry, symbol)
     remarks.gather_strays(registry)
