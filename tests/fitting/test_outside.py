@@ -162,3 +162,16 @@ def test_included_and_privately_exported_types_are_named_by_paths_that_exist(tmp
     port.run("convert", "Shop/Ruler.cs")
     port.has("src/output/span.rs", "pub struct RangeType")
     port.check()
+
+
+def test_a_result_of_another_crate_is_passed_on_and_a_base_call_never_recurses(tmp_path):
+    source = """public interface ISaved { void Save(); }
+    public class Key : ISaved { public virtual void Save() { Disk.Flush(); } }
+    public class LongKey : Key { public override void Save() { Disk.Flush(); base.Save(); } }
+    public static class Disk { public static void Flush() { } }"""
+    theirs = "use io::IoResult;\npub trait Saved {\nfn save(&self) -> IoResult<()>;\n}\n"
+    theirs += "pub fn flush() -> IoResult<()> { Ok(()) }\n"
+    rust = {"src/lib.rs": "pub mod keys;\n", "src/keys.rs": theirs}
+    port = HalfPort(tmp_path, {"Shop/Keys.cs": source}, rust, "ISaved Saved\nISaved.Save Saved::save\nDisk.Flush flush")
+    assert [gap["csharp"] for gap in port.run("convert")["gaps"]] == ["base.Save();"]
+    port.has("src/keys.rs", "IoResult<()> { flush()?; todo!")

@@ -79,6 +79,9 @@ class Items:
             return replace(type_, arguments=arguments)
         entry, home = self._tree.entry(path), self._tree.module(path[:-1])
         alias = declared_by(entry) if entry and entry.kind == "type" and path not in self.kept_aliases else None
+        if entry is None and len(arguments) == 1 and path[-1].endswith("Result") and path[-1] != "Result":
+            # Such as `PyResult<T>`, whose error only its own name stands for.
+            return RustType("Result", (*arguments, RustType("?", (), path, "error")), ("Result",), type_.text)
         if alias is None or home is None or depth > _DEEPEST_ALIAS:
             return RustType(path[-1], arguments, path, type_.text)
         given = {name: self.resolved(home, default, depth + 1) for name, default in alias.generics}

@@ -147,10 +147,17 @@ def _receiver(cx: Scope, node: b.Call | b.New, receiver: b.Expr, kind: RustType,
     def make() -> rs.Expr:
         value = coercion.present(cx, expressions.lower(cx, receiver, changes), changes)
         symbol = value.shape.type.symbol
-        if symbol is not method.owner and callee.item.trait is None and cx.types.ported.data(method.owner):
+        # Through a trait, `base.M()` would call the override itself.
+        is_direct = isinstance(node, b.Call) and node.through_base and callee.item.trait is not None
+        if is_direct and (method in cx.types.ported.inherited or not cx.types.ported.data(method.owner)):
+            raise Unsupported(f"call of the base's {method.name}, which is a trait's function in the Rust")
+        is_inherited = symbol is not method.owner and callee.item.trait is None
+        if (is_inherited or is_direct) and cx.types.ported.data(method.owner):
             inherited = fields.holder(cx, value, method.owner) if callee.receiver is None else value.code
             if inherited is None:
                 raise fields.absent(method.name, symbol or method.owner)
+            if is_direct and inherited is value.code:
+                raise fields.absent("base", cx.top.owner)
             value = value.but(code=inherited)
         if changes and cx.facts.borrows.changes_a_copy(receiver):
             return cx.spill(coercion.taken(cx, value.but(movable=False)), "copy", mutable=True)

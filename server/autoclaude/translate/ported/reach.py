@@ -48,6 +48,8 @@ class Reach:
         arguments = [self.spelled(argument) for argument in rust.arguments]
         if rust.name in ("dyn", "impl"):
             return f"{rust.name} {' + '.join(arguments)}"
+        if (error := forms.failure(rust)) and error.name == "?" and error.path:
+            return self.result(arguments[0], error)
         if not rust.path:
             # Only its text has its lifetimes and lengths.
             text = rust.text
@@ -64,6 +66,8 @@ class Reach:
 
     def result(self, value: str, error: RustType | None) -> str:
         """A module may have a `Result` of its own, which fills in the error."""
+        if error is not None and error.name == "?" and error.path:
+            return f"{self.named(error.path)}<{value}>"
         alias = self.ported.inputs.results.get(self.here)
         if alias is not None and alias == error:
             return f"Result<{value}>"
