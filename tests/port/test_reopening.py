@@ -109,6 +109,18 @@ def test_converting_and_correcting_bodies_needs_no_new_analysis(folder, analyses
     assert found == suggested_afresh(folder, folder / "Part2.cs")
 
 
+def test_a_port_that_is_under_way_is_analysed_ahead(folder, analyses):
+    with closing(Workspace(folder)) as new:
+        new.editing.prepare()
+    assert not analyses
+    converted(folder).close()
+    with closing(Workspace(folder)) as reopened:
+        reopened.editing.prepare()
+        assert len(analyses) == 2
+        reopened.porting.suggest(folder / "Part2.cs")
+    assert len(analyses) == 2
+
+
 def test_a_corrected_signature_reaches_its_callers(folder):
     with closing(converted(folder)) as warm:
         rust = folder / "rust" / "src" / "part0.rs"

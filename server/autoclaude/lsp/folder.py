@@ -246,12 +246,16 @@ class Folder:
             self._client.warn(warning)
 
     async def _watch_pins(self) -> None:
+        is_prepared = False
         while await self._settled.wait():
             await asyncio.sleep(_PAUSE_SECONDS)
             self._settled.clear()
             with self._complaining("pins"):
                 if not self._is_halted and (await self.look()).is_workspace:
                     await self._check_pins()
+                    if not is_prepared:
+                        is_prepared = True
+                        await self.translate("Preparing suggestions", lambda port, _: port.editing.prepare())
 
     async def _check_pins(self) -> None:
         """Between two files it gives way to whatever the user asks for, and then goes on."""

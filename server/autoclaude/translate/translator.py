@@ -129,6 +129,10 @@ class Translator:
             if top.member is not None and top.path in self._files:
                 self._files[top.path] = self._files[top.path].without([top.member.name])
 
+    def prepare(self) -> None:
+        """Does now what the first draft would have to wait for."""
+        _ = self._names, self._declarations
+
     def entry_point(self, crate: str) -> str | None:
         return next((path for path in self._analysis.entry_points if self._units[path].crate == crate), None)
 

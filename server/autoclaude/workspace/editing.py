@@ -21,6 +21,8 @@ from autoclaude.port.sessions import Editor, Session
 from autoclaude.port.undoing import Acceptance
 from autoclaude.workspace.wiring import Wiring
 
+_BYTES_TO_PREPARE = 4_000_000
+
 
 class Editing:
     def __init__(self, wiring: Wiring) -> None:
@@ -39,6 +41,13 @@ class Editing:
 
     def parse_ahead(self, files: Sequence[Path]) -> None:
         self._wiring.codebase(self._wiring.modules).outline(files, self._outlines)
+
+    def prepare(self) -> None:
+        """Analyses a port that is under way before it is asked to, unless that would take much memory."""
+        ledger = self._wiring.ledger()
+        sources = ledger.codebase.all_sources() if ledger.standings else []
+        if sources and sum(len(source.parsed.source) for source in sources) <= _BYTES_TO_PREPARE:
+            self._wiring.drafting(ledger.codebase, (), ledger=ledger).translator.prepare()
 
     def sync_seconds(self) -> float:
         return self._wiring.project().settings.sync_interval / 1000
