@@ -30,6 +30,7 @@ ROWS = {
     "actions": editing.actions,
     "places": solution.places,
     "edit": editing.edit,
+    "corrections": editing.corrections,
     "growth": editing.growth,
     "scaling": solution.scaling,
     "convert": solution.convert,

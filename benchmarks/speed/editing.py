@@ -15,7 +15,8 @@ from statistics import median
 from typing import Any
 
 import psutil
-from measuring import EXAMPLE, Row, p95, seconds, sources_in
+from measuring import EXAMPLE, Row, autoclaude, p95, seconds, sources_in
+from solution import RUST
 
 from autoclaude.port.codebase import Source
 from autoclaude.syntax.outline import Member, members
@@ -33,6 +34,7 @@ _ROUND_TRIP = "empty round trip"
 _SECONDS_OF_EDITS = 60
 _PATIENCE = 3600
 _EDITS_TO_GROW = 10_000
+_CORRECTIONS = 40
 _Request = Callable[[Client, Path, Member], None]
 
 
@@ -139,10 +141,37 @@ def edit(folder: Path) -> Iterator[Row]:
 
     yield row("A member's Rust, first request", cold)
     yield row(f"After an edit of any kind, p95 of {len(any_kind)}", p95(any_kind), 100)
+    yield row("The same, median", median(any_kind))
     yield row(f"After a new comment or a renamed local, p95 of {len(small)}", p95(small), 100)
     yield row("The same, median", median(small))
     yield row(f"The same with its edit of an empty crate, median of {len(placed)}", median(placed))
     yield Row("The server's memory, once it has analysed", size, 600, "limit", 1, "MB")
+
+
+def corrections(folder: Path) -> Iterator[Row]:
+    """With everything converted, a line is added to a random Rust function, and a random member's Rust is asked for."""
+    autoclaude(folder, "init", "--rust", RUST)
+    autoclaude(folder, "convert")
+    random, times = Random(1), list[float]()
+    places = [(source, member) for source in sources_in(folder) for member in source.members if member.has_body]
+    files = sorted(file for file in (folder / RUST).rglob("*.rs") if file.stem != "dotnet")
+    with Client(folder, patience=_PATIENCE) as client:
+        source, member = places[0]
+        _rust_of(client, source.file, member)
+        while len(times) < _CORRECTIONS:
+            file, (source, member) = random.choice(files), random.choice(places)
+            text = client.buffers.get(file) or file.read_text(encoding="utf-8")
+            if bodies := [found.end() for found in re.finditer(r"\bfn [^{;]*\{\n", text)]:
+                if file not in client.buffers:
+                    client.open(file, text)
+                at = random.choice(bodies)
+                _retype(client, file, f"{text[:at]}let _ = 1;\n{text[at:]}")
+                times.append(seconds(partial(_rust_of, client, source.file, member)))
+    empty = round_trip()
+    yield Row(
+        f"After a correction of Rust, all being converted, p95 of {len(times)}", p95(times), empty, _ROUND_TRIP, None
+    )
+    yield Row("The same, median", median(times), empty, _ROUND_TRIP, None)
 
 
 def growth(_: Path) -> Iterator[Row]:

@@ -49,7 +49,8 @@ def ported(
     }
     for member_key in sorted(theirs, key=lambda each: members[each].kind != "type"):
         reading.add(member_key, members[member_key], theirs[member_key])
-    reading.imply_types({key: member for key, member in members.items() if key not in ledger.standings})
+    if theirs:
+        reading.imply_types({key: member for key, member in members.items() if key not in ledger.standings})
     overrides = Overrides(items, layout, members).pending(reading.members, reading.links)
     crates = styles.of_crates(layout, items, reading.members.values(), present.values(), conventions)
     errors = [style.error for style in crates.values() if style.error]
