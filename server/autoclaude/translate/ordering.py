@@ -60,8 +60,12 @@ def _catch_up(
             at = waiting.pop(index)
             lent = _is_uncopied_place(cx, operand, codes[index])
             stated = None if operand.borrow else cx.pointer_option(codes[index], operand.node)
-            cx.prelude.insert(at, rs.Let(name, build.ref(codes[index]) if lent else codes[index], stated))
-            codes[index] = build.deref(rs.Name(name)) if lent else rs.Name(name)
+            if view := _view_of_result(operand, codes[index]):
+                cx.prelude.insert(at, rs.Let(name, view.receiver))
+                codes[index] = replace(view, receiver=rs.Name(name))
+            else:
+                cx.prelude.insert(at, rs.Let(name, build.ref(codes[index]) if lent else codes[index], stated))
+                codes[index] = build.deref(rs.Name(name)) if lent else rs.Name(name)
             waiting.update({later: position + 1 for later, position in waiting.items() if later > index})
 
 
@@ -77,14 +81,20 @@ def _is_uncopied_place(cx: Scope, operand: Operand, code: rs.Expr) -> bool:
     return is_place and (not cx.is_copy(shape) or shape.is_literal)
 
 
+def _view_of_result(operand: Operand, code: rs.Expr) -> rs.MethodCall | None:
+    """It borrows a call's result, which is then what a variable must keep."""
+    is_lent = isinstance(operand.node, b.Call) and bool(operand.borrow)
+    return code if is_lent and isinstance(code, rs.MethodCall) and code.name in ("as_ref", "as_deref") else None
+
+
 def _spilled(cx: Scope, operand: Operand, code: rs.Expr) -> rs.Expr:
     hint = operand.hint or hint_of(operand.node)
     if _is_uncopied_place(cx, operand, code):
         return build.deref(cx.spill(build.ref(code), hint))
     if isinstance(code, rs.Unary) and code.operator == "&" and not build.is_simple(code):
         return rs.Unary("&", cx.spill(code.operand, hint))
-    if isinstance(code, rs.MethodCall) and code.name in ("as_ref", "as_deref") and isinstance(operand.node, b.Call):
-        return replace(code, receiver=cx.spill(code.receiver, hint))
+    if view := _view_of_result(operand, code):
+        return replace(view, receiver=cx.spill(view.receiver, hint))
     if isinstance(code, rs.Index) and operand.node.type.kind == "string":
         return cx.spill(build.method(code, "clone"), hint)
     return cx.spill(code, hint, of=None if operand.borrow else operand.node)

@@ -113,6 +113,14 @@ static class Program
         return row;
     }
 
+    static Entry Lookup(string key)
+    {
+        Console.WriteLine(key);
+        return key == "" ? null : new Entry(key, 1);
+    }
+
+    static void Show(Entry entry, int more) => Console.WriteLine(entry?.Value + more);
+
     static int Loud()
     {
         Console.WriteLine("argument");
@@ -175,6 +183,8 @@ static class Program
         Console.WriteLine($"{Count(new List<Seat> { new() })} {Or("x", int.TryParse, 7)}");
         Console.WriteLine(Kind(new HashSet<int> { 1, 2 }) + Kind(new List<string>()) + Kind(1));
         Console.WriteLine(new[] { 1.5, 2, 1.5 }.GroupBy(number => number).First().Count());
+
+        Show(Lookup("first"), zero = Loud());
 
         List<int> missing = null;
         try { missing.Add(Loud()); }
