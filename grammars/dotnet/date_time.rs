@@ -2,8 +2,6 @@
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum DayOfWeek {
-    /// This and `AfterSaturday` are where a loop over the days stops.
-    BeforeSunday = -1,
     #[default]
     Sunday,
     Monday,
@@ -12,14 +10,12 @@ pub enum DayOfWeek {
     Thursday,
     Friday,
     Saturday,
-    AfterSaturday,
 }
 
 impl DayOfWeek {
     /// Sunday is 0.
     pub fn from_number(number: i32) -> Self {
         [
-            Self::BeforeSunday,
             Self::Sunday,
             Self::Monday,
             Self::Tuesday,
@@ -27,17 +23,13 @@ impl DayOfWeek {
             Self::Thursday,
             Self::Friday,
             Self::Saturday,
-            Self::AfterSaturday,
-        ][(number + 1) as usize]
+        ][number as usize]
     }
 }
 
 impl Text for DayOfWeek {
     fn text(&self) -> String {
-        match self {
-            Self::BeforeSunday | Self::AfterSaturday => (*self as i32).to_string(),
-            _ => format!("{self:?}"),
-        }
+        format!("{self:?}")
     }
 }
 

@@ -152,6 +152,26 @@ pub trait Linq: Iterator + Sized {
         map
     }
 
+    /// `describe` gives the end of the error's message for a duplicate key.
+    fn try_collect_map<K, V, M: MapInsert<K, V> + Default>(
+        self,
+        describe: impl Fn(&K) -> String,
+    ) -> Result<M, Exception>
+    where
+        Self: Iterator<Item = (K, V)>,
+    {
+        let mut map = M::default();
+        for (key, value) in self {
+            if M::holds_key(&map, &key) {
+                let ending = describe(&key);
+                let message = format!("An item with the same key has already been added.{ending}");
+                return Err(Exception::new(&ARGUMENT_EXCEPTION, message));
+            }
+            map.extend([(key, value)]);
+        }
+        Ok(map)
+    }
+
     fn order_by<K: PartialOrd>(self, key: impl FnMut(&Self::Item) -> K) -> Ordered<Self::Item> {
         self.order_by_with(key, order)
     }

@@ -43,7 +43,7 @@ def call(cx: Scope, node: b.LibraryCall, mutable: bool = False) -> Value:
     template = _template(entry, failing, mutable)
     filling = filling_of(cx, node, template, mutable)
     code = filling.fill()
-    code = errors.propagate(cx, code, node) if failing else code
+    code = errors.propagate(cx, _with_container(cx, code, shape, ("try_collect_map",)), node) if failing else code
     code = _with_index_first(cx, code) if mutable else _with_typed_start(cx, code)
     if outs := out_arguments.omitted(node, template):
         return Value(out_arguments.fill(cx, code, outs), shape)
@@ -179,12 +179,12 @@ def _iterator(cx: Scope, code: rs.Expr, shape: Shape, lent: bool) -> Value:
     return Value(code, shape, "iterator", lent=lent)
 
 
-def _with_container(cx: Scope, code: rs.Expr, shape: Shape) -> rs.Expr:
+def _with_container(cx: Scope, code: rs.Expr, shape: Shape, names: tuple[str, ...] = _UNTYPED_COLLECT) -> rs.Expr:
     """A `collect` is told what to collect into."""
-    if not isinstance(code, rs.MethodCall) or code.name not in _UNTYPED_COLLECT:
+    if not isinstance(code, rs.MethodCall) or code.name not in names:
         return code
     container = f"{defaults.without_arguments(cx.types.bare(shape))}<{', '.join('_' for _ in shape.arguments)}>"
-    arguments = f"_, _, {container}" if code.name == "collect_map" else container
+    arguments = f"_, _, {container}" if code.name.endswith("collect_map") else container
     return replace(code, name=f"{code.name}::<{arguments}>")
 
 

@@ -63,13 +63,16 @@ def index(cx: Context, source: Expr, listed: Node, through_base: bool = False) -
 
 
 def span_of_range(cx: Context, group: Group, listed: Node) -> Expr | None:
-    """`items.AsSpan(1..^1)` is `items.AsSpan()[1..^1]`."""
+    """`items.AsSpan(1..^1)` is `items.AsSpan()[1..^1]`, and `items.AsSpan(^3)` is its last three."""
     if group.name not in ("AsSpan", "AsMemory") or not group.receiver or not _is_sliced(cx, group.receiver):
         return None
     written = [unparenthesized(each.children[-1]) for each in children_of(listed, "argument")]
-    if len(written) != 1 or written[0].type != "range_expression":
+    if len(written) != 1 or not (written[0].type == "range_expression" or cx.text(written[0]).startswith("^")):
         return None
-    return _range(cx, at(listed, calls.call_group(cx, group, [])), written[0])
+    whole = at(listed, calls.call_group(cx, group, []))
+    if written[0].type == "range_expression":
+        return _range(cx, whole, written[0])
+    return Slice(whole, _position(cx, whole, written[0]), None, type=whole.type)
 
 
 def _is_side_of_sorted_list(source: Expr) -> bool:

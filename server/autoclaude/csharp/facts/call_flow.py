@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.outline import callee
 from autoclaude.csharp.facts.places import generic_of, site_of
-from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.csharp.facts.shapes import Shape, is_value_type
 
 if TYPE_CHECKING:
     from autoclaude.csharp.facts.flow import Flow
@@ -88,6 +88,8 @@ class CallFlow:
         if entry.fluent and receiver is not None:
             return receiver
         result = places.named(entry.result, node.type, site)
+        if entry.result.name == "?" and node.type.kind in ("tuple", "declared") and is_value_type(node.type):
+            self.defaults.leave(result)  # As `FirstOrDefault` of structs does, where there is none.
         if entry.with_comparer and receiver is not None and result.type == receiver.type:
             places.match(receiver, result)
         if "Self" in site and (owner := receiver or (result if entry.kind == "constructor" else None)):
