@@ -40,7 +40,10 @@ def assign(cx: Scope, node: b.Assign) -> rs.Expr:
     _pin_operands(cx, node)
     if node.compound and not fields.is_indirect(cx, target) and (shortcut := _in_place(cx, node)) is not None:
         return shortcut
-    code = store(cx, target, lambda integer: _new_value(cx, node, integer), node.value)
+    holder = target.holes.get("this") if isinstance(target, b.LibraryCall) and node.compound else None
+    # Once an `Option` is opened for writing, its old value can no longer be read.
+    source = node if holder and cx.shape(holder).optional else node.value
+    code = store(cx, target, lambda integer: _new_value(cx, node, integer), source)
     match code:
         case rs.Assign(place, rs.Binary(left, operator, right)) if left == place and operator not in _NOT_COMPOUND:
             if node.type.kind == "primitive" or node.type.is_enum:

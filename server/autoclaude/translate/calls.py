@@ -144,7 +144,8 @@ def _on_receiver(cx: Scope, node: b.Call, receiver: b.Expr, operands: list[Opera
             )
             value = value.but(code=cx.spill(value.code, "copy", mutable=kind == "&mut self"), form="place")
         elif value.form == "value" and cx.facts.borrows.is_fluent(method) and _chain_may_split(cx, node):
-            value = value.but(code=cx.spill(value.code, value.shape.type.name, mutable=mutable), form="place")
+            whole = coercion.own(cx, value) if value.bare else value.code
+            value = value.but(code=cx.spill(whole, value.shape.type.name, mutable=mutable), form="place", bare=False)
         found.append(value)
         return value.code
 

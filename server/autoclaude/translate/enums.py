@@ -107,10 +107,11 @@ def intrinsic(cx: Scope, node: b.Intrinsic) -> Value:
     number = build.closure("case", rs.Cast(to_number(cx, Value(rs.Name("case"), subject)).code, "i64"))
     text = coercion.as_text(cx, expressions.lower(cx, node.arguments[0]))
     parsed = call("dotnet::parse_enum", text, cases, number, build.TRUE if node.ignores_case else build.FALSE)
-    made = build.closure(
-        "number", from_number(cx, subject, rs.Cast(rs.Name("number"), cx.types.bare(underlying(cx, subject))))
-    )
-    parsed = method(parsed, "map", made)
+    integer = cx.types.bare(underlying(cx, subject))
+    read: rs.Expr = rs.Cast(rs.Name("number"), integer)
+    if integer in ("i8", "u8", "i16", "u16", "u32"):
+        parsed, read = method(parsed, "and_then", rs.Name(f"dotnet::narrow::<{integer}>")), rs.Name("number")
+    parsed = method(parsed, "map", build.closure("number", from_number(cx, subject, read)))
     if node.name == "enum_parse":
         return Value(errors.propagate(cx, parsed, node, loud=node not in cx.facts.throwing.failing), shape)
     out = node.arguments[1]

@@ -52,7 +52,7 @@ def arguments(cx: Scope, parts: Parts) -> list[rs.Expr]:
     def make(part: b.Placeholder, early: bool) -> rs.Expr:
         since = len(cx.guards)
         value = expressions.lower(cx, part.value)
-        specifications[part], code = _placeholder(cx, part, value)
+        specifications[part], code = _placeholder(cx, part, value, _must_show_at_once(cx, part, placeholders))
         if (early or len(cx.guards) > since) and value.form == "place" and build.undereferenced(value.code) is code:
             kept = value.code if cx.is_copy(value.shape) else method(code, "to_string")
             released = ordering.released(cx, part.value, kept, since)
@@ -74,12 +74,22 @@ def arguments(cx: Scope, parts: Parts) -> list[rs.Expr]:
     return [rs.Lit(f'"{"".join(pieces)}"'), *values]
 
 
+def _must_show_at_once(cx: Scope, part: b.Placeholder, placeholders: Sequence[b.Placeholder]) -> bool:
+    """The macro shows its values only once it has them all, by when a later one may have changed a shared object."""
+    if cx.facts.closures.acts(part):
+        return True
+    if not any(each.type.symbol and not each.type.is_enum for each in cx.shape(part.value).parts()):
+        return False
+    later = placeholders[placeholders.index(part) + 1 :]
+    return any(a.changes and a.path.cell is not None for each in later for a in cx.facts.sharing.accesses(each.value))
+
+
 def _printable(code: rs.Expr) -> rs.Expr:
     """A gap has no type that could be printed."""
     return call("std::convert::identity::<&str>", code) if build.is_gap(code) else code
 
 
-def _placeholder(cx: Scope, part: b.Placeholder, value: Value) -> tuple[str, rs.Expr]:
+def _placeholder(cx: Scope, part: b.Placeholder, value: Value, is_at_once: bool) -> tuple[str, rs.Expr]:
     type_, width = value.shape.type, fold(part.width) if part.width else None
     wanted = fold(part.format) if part.format else None
     numeric = (
@@ -94,8 +104,7 @@ def _placeholder(cx: Scope, part: b.Placeholder, value: Value) -> tuple[str, rs.
     if part.format is not None and type_.kind != "string" and type_.name not in ("bool", "char"):
         code = _formatted(cx, value, expressions.lent(cx, part.format, cx.shape(part.format).present()), wanted)
     else:
-        # A `ToString` with effects must run in its turn, and not once the macro has every value.
-        code = string_of(cx, value) if cx.facts.closures.acts(part) else displayed(cx, value)
+        code = string_of(cx, value) if is_at_once else displayed(cx, value)
     if part.width is None:
         return "", code
     if isinstance(width, int) and not cx.facts.has_surrogates and type_.symbol is not None and not type_.is_enum:

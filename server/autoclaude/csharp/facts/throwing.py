@@ -178,7 +178,9 @@ class Throwing:
     def _query_code(self, node: b.Expr) -> list[Method]:
         shape = self.flow.shapes[node]
         if isinstance(node, b.Lambda):
-            return [node.method]
+            given = shape.arguments[-1]
+            # `SelectMany` and its like run the sequence that the lambda gives.
+            return [node.method, *(self._late if given.category == "sequence" and given.group.lazy else ())]
         if shape.type.kind == "delegate":
             return shape.group.lambdas
         if isinstance(node, b.LibraryCall | b.Convert):
@@ -248,7 +250,7 @@ class Throwing:
             case b.Convert(_, "unwrap") if node.operand not in self.flow.narrowed:
                 return ["InvalidOperationException"]
             case b.Intrinsic("enum_parse"):
-                return ["ArgumentException"]
+                return ["ArgumentException", "OverflowException"]
             case b.Expr() if self._may_be_null(node) and self.is_dereferenced(node):
                 return [] if is_value_type(node.type.unwrapped) else ["NullReferenceException"]
         return []

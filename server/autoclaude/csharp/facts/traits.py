@@ -34,6 +34,7 @@ class Traits(Requirements):
         self.minds_nan = any(map(_expects_nan, flow.outline.everything()))
         """It expects NaN, which `Equals` finds equal to itself and Rust does not."""
         self._objects: dict[str, Shape] = {}
+        self._boxed_arguments: list[Shape] = []
         self.entries: dict[b.LibraryCall, Entry] = {}
         for symbol in self.hierarchy.types:
             self._declaration(symbol)
@@ -55,6 +56,7 @@ class Traits(Requirements):
             if target.category == "sequence" and target.arguments[0].type.kind == "object":
                 for _, item in self.boxed_sequences(target):
                     self._box(item, self.hierarchy.types[0])
+        self._box_arguments()
         for target in self._object_casts:
             for form in self.boxed_forms(target):
                 self._cast(form, target, self.hierarchy.types[0])
@@ -256,6 +258,8 @@ class Traits(Requirements):
 
     def _box(self, shape: Shape, scope: Scope) -> None:
         self._objects.setdefault(str(shape.type.unwrapped), shape.present())
+        if shape.type.kind == "parameter":
+            self._boxed_arguments += self.places.arguments_of(shape.type.name, scope)
         self.require(shape, "Display", scope)
         if self.is_comparable_as_object(shape):
             self.require(shape, "PartialEq", scope)
@@ -264,6 +268,14 @@ class Traits(Requirements):
             self._as_enum(shape, scope)
         if shape.type.symbol is not None and not shape.type.symbol.record:
             self.share(shape, "held as an object")
+
+    def _box_arguments(self) -> None:
+        """What generic code makes into an object may be cast to one of its bases or subtypes."""
+        targets = {target.type.symbol for target in self._object_casts}
+        for shape in list(self._boxed_arguments):
+            if (symbol := shape.type.symbol) and not shape.arguments:
+                if not targets.isdisjoint([*self.hierarchy.ancestors[symbol], *self.hierarchy.descendants[symbol]]):
+                    self._box(shape, self.hierarchy.types[0])
 
     def _is_constrained(self, shape: Shape, scope: Scope, constraint: str) -> bool:
         declared = generic_of(shape.type.name, scope)[0].type_parameters if shape.type.kind == "parameter" else []
