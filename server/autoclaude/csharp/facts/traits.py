@@ -81,7 +81,7 @@ class Traits(Requirements):
         wanted = target.type.symbol
         if wanted is None or target.arguments:
             return []
-        related = {wanted, *self.hierarchy.ancestors[wanted], *self.hierarchy.descendants[wanted]}
+        related = self._may_be(wanted)
         return [shape for shape in self._objects.values() if shape.type.symbol in related]
 
     def boxed_sequences(self, target: Shape) -> list[tuple[Shape, Shape]]:
@@ -271,11 +271,16 @@ class Traits(Requirements):
 
     def _box_arguments(self) -> None:
         """What generic code makes into an object may be cast to one of its bases or subtypes."""
-        targets = {target.type.symbol for target in self._object_casts}
+        targets = filter(None, {target.type.symbol for target in self._object_casts})
+        related = {each for target in targets for each in self._may_be(target) if each is not target}
         for shape in list(self._boxed_arguments):
-            if (symbol := shape.type.symbol) and not shape.arguments:
-                if not targets.isdisjoint([*self.hierarchy.ancestors[symbol], *self.hierarchy.descendants[symbol]]):
-                    self._box(shape, self.hierarchy.types[0])
+            if shape.type.symbol in related and not shape.arguments:
+                self._box(shape, self.hierarchy.types[0])
+
+    def _may_be(self, wanted: TypeSymbol) -> set[TypeSymbol]:
+        """The types whose values may be of it: also another interface of a class that has both."""
+        heirs = [wanted, *self.hierarchy.descendants[wanted]]
+        return {each for heir in heirs for each in (heir, *self.hierarchy.ancestors[heir])}
 
     def _is_constrained(self, shape: Shape, scope: Scope, constraint: str) -> bool:
         declared = generic_of(shape.type.name, scope)[0].type_parameters if shape.type.kind == "parameter" else []
