@@ -126,7 +126,9 @@ def _iterator(cx: Scope, method: Method) -> rs.Expr:
         with cx.leaving_by(Exit(cx.types.void, fallible=method.is_async, variable=out)):
             return body(cx, method, [])
 
-    return lambdas.generator(cx, _kept(cx, method), make, out, _GENERATORS.get(method.result.name, "Seq"))
+    code = lambdas.generator(cx, _kept(cx, method), make, out, _GENERATORS.get(method.result.name, "Seq"))
+    result = cx.places.of(method)
+    return coercion.own(cx, Value(code, result, bare=True), result) if result.shared else code
 
 
 def started(cx: Scope, method: Method, inner: list[rs.Node]) -> rs.Expr:

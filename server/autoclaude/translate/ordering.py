@@ -171,7 +171,7 @@ def interfere(cx: Scope, first: b.Expr, second: b.Expr) -> bool:
 
 
 def _sees_effects(cx: Scope, node: b.Node) -> bool:
-    """It may read more than its own accesses tell."""
+    """It may read more than its own accesses tell, or fail in a way that is caught."""
     for inner in b.walk(node):
         shared = isinstance(inner, b.Local | b.FieldRef) and any(part.shared for part in cx.shape(inner).parts())
         whole = (
@@ -179,6 +179,7 @@ def _sees_effects(cx: Scope, node: b.Node) -> bool:
         )
         if (
             whole
+            or inner in cx.facts.throwing.failing
             or isinstance(inner, b.Call | b.New | b.Invoke)
             or (isinstance(inner, b.LibraryCall) and inner.entry.effect)
         ):

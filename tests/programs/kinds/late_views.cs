@@ -12,6 +12,14 @@ catch (FormatException e) { Console.WriteLine(e.Message); }
 var words = new LinkedList<string>(new[] { "a", "b" });
 for (var node = words.First; node?.Next is { } next; node = node.Next) node.Value += next.Value;
 Console.WriteLine(string.Join(" ", words));
+var rack = new Rack();
+var even = rack.Sizes.Where(size => size % 2 == 0);
+rack.Sizes.Add(4);
+rack.Sizes = new List<int>();
+int done = 0;
+try { Console.WriteLine($"{rack.Sizes[2]} {++done}"); }
+catch (ArgumentOutOfRangeException) { Console.WriteLine($"{even.Count()} {done}"); }
+Console.WriteLine(new TimeSpan?[] { null, TimeSpan.FromHours(2) }.Min());
 
 static string Switch(List<Lamp> lamps) { lamps[0].IsOn = true; return "click"; }
 static object Boxed<T>(T value) where T : class => value;
@@ -22,6 +30,8 @@ static IEnumerable<int> UpTo(int last)
 }
 
 enum Level : byte { Low, High }
+
+class Rack { public List<int> Sizes = new() { 1, 2 }; }
 
 interface IPart { int Watts { get; } }
 

@@ -222,6 +222,14 @@ class Closures:
 
     def _reads(self, code: b.Node) -> set[Origin]:
         read: set[Origin] = {self.outline.variable(node) for node in b.walk(code)}
+        named = (self.outline.values.get(each) for each in read if isinstance(each, Variable))
+        # A local that is another name for a collection changes with it.
+        aliased = [
+            value
+            for value in named
+            if isinstance(value, b.Local | b.FieldRef) and self.flow.shapes[value].category == "mutable"
+        ]
+        read = read.union(*map(self._reads, aliased))
         return read.union(node.field for node in b.walk(code) if isinstance(node, b.FieldRef)) - {None}
 
     def _sees_its_loop(self, query: b.LibraryCall) -> bool:

@@ -249,6 +249,9 @@ class Flow:
                     isinstance(node, b.Taught) and node.type.annotated
                 ):
                     nulls.explicit(shape)
+                elif isinstance(node, b.Unknown):
+                    # Whatever fills the gap may be null, so a test for that must stay.
+                    nulls.implied(shape, has_empty=True)
 
     def _default_of_parameter(self, node: b.Default, shape: Shape) -> None:
         self.defaults.leave(shape)

@@ -14,6 +14,7 @@ from autoclaude.csharp.facts.outline import slot_of, targets
 from autoclaude.csharp.facts.sameness import same_place
 from autoclaude.csharp.facts.shapes import is_value_type
 from autoclaude.csharp.facts.static_order import order_static_initializers
+from autoclaude.csharp.facts.stored_queries import name_replaced_sources
 from autoclaude.csharp.symbols import Field, Method, Program, Variable
 from autoclaude.csharp.types import Type
 
@@ -131,6 +132,7 @@ def plainer(node: b.Node) -> b.Node:
     if isinstance(node, b.Block):
         node.statements = with_entries([each for step in node.statements for each in _single_stores(step)])
         _without_saved_copies(node)
+        name_replaced_sources(node)
     return node
 
 

@@ -371,10 +371,12 @@ class Traits(Requirements):
         if entry.with_comparer and self.flow.shapes[node.holes["this"]].has_comparer:
             self.entries[node] = replace(entry, rust=entry.with_comparer)
         self._bounds(entry.bounds, site, scope)
-        self._bounds(entry.when, site, scope)
+        self._bounds({name: traits for name, traits in entry.when.items() if traits != ("Option",)}, site, scope)
         self._well_formed(self.flow.shapes[node], scope)
 
     def _offers(self, shape: Shape, trait: str) -> bool:
+        if trait == "Option":
+            return shape.optional
         if trait == "Text":
             return all(
                 part.type.kind in ("primitive", "string", "tuple") or part.type.is_enum for part in shape.parts()
