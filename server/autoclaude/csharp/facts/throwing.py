@@ -184,9 +184,11 @@ class Throwing:
         if shape.type.kind == "delegate":
             return shape.group.lambdas
         if isinstance(node, b.LibraryCall | b.Convert):
-            inner = (c for c in b.children(node) if isinstance(c, b.Expr))
-            return [method for child in inner if self._may_hold_code(child) for method in self._query_code(child)]
-        if shape.type.symbol is not None:
+            inner = [c for c in b.children(node) if isinstance(c, b.Expr) and self._may_hold_code(c)]
+            # An enumerator or a lazy sequence that is taken out of a collection has no such operand.
+            if inner or isinstance(node, b.Convert):
+                return [method for child in inner for method in self._query_code(child)]
+        if shape.type.symbol is not None and not isinstance(node, b.LibraryCall):
             return self._late if self.hierarchy.role(shape.type.symbol, "get_enumerator") else []
         lazy = shape.category == "sequence" and shape.group.lazy
         return self._late if lazy or shape.type.name == "IEnumerator" else []
