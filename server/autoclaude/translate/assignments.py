@@ -77,10 +77,11 @@ def store(cx: Scope, target: b.Expr, make: Callable[[str], rs.Expr], source: b.E
     since = len(cx.guards)
     code = make(integer)
     guarded = len(cx.guards) > since
-    if guarded and isinstance(target, b.Local) and _borrows(cx, code, target):
-        # The guard borrows the very variable that is about to be replaced.
+    whole = target.source if isinstance(target, b.Element) else target
+    if guarded and isinstance(whole, b.Local) and _borrows(cx, code, whole):
+        # The guard borrows the very variable that is about to be changed.
         del cx.guards[since:]
-        code = cx.spill(code, f"new_{target.variable.name}")
+        code = cx.spill(code, f"new_{whole.variable.name}" if whole is target else "item")
     start = len(cx.prelude)
     if (found := places.cell_of(cx, target)) is not None:
         return places.write_cell(cx, found[0], _kept(cx, code, start, target, source))

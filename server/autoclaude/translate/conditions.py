@@ -7,6 +7,7 @@ from dataclasses import replace
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.narrowing import matches_null
 from autoclaude.csharp.facts.outline import declared_by
+from autoclaude.csharp.facts.sameness import is_swap
 from autoclaude.csharp.symbols import Variable
 from autoclaude.rust import tree as rs
 from autoclaude.translate import build, coercion, expressions, locals_, matching, out_arguments
@@ -174,7 +175,8 @@ def _narrow(cx: Scope, subject: b.Expr, region: Sequence[b.Node]) -> Chain:
     tested_again = any(
         use in inside and use not in cx.flow.narrowed and use is not subject for use in cx.outline.uses[variable]
     )
-    if repeated or changed or (stores and not coercion.is_cheap(cx, value.shape)):
+    swapped = any(isinstance(store, b.Assign) and is_swap(store) for store in stores)
+    if repeated or changed or swapped or (stores and not coercion.is_cheap(cx, value.shape)):
         return []
     name = (
         cx.fresh(f"{variable.name}_value" if variable.name == "current" else "current")

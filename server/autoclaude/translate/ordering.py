@@ -54,8 +54,7 @@ def _catch_up(
     """What was moved into the prelude must not overtake the operands before it."""
     for index in sorted(waiting, reverse=True):
         operand = operands[index]
-        still_needed = isinstance(operand.node, b.Local | b.This | b.FieldRef | b.Element | b.ByRef) and operand.borrow
-        if not still_needed and interfere(cx, operand.node, late) and not _is_constant(codes[index]):
+        if not _is_borrowed_place(operand) and interfere(cx, operand.node, late) and not _is_constant(codes[index]):
             name = cx.fresh(operand.hint or hint_of(operand.node))
             at = waiting.pop(index)
             lent = _is_uncopied_place(cx, operand, codes[index])
@@ -67,6 +66,12 @@ def _catch_up(
                 cx.prelude.insert(at, rs.Let(name, build.ref(codes[index]) if lent else codes[index], stated))
                 codes[index] = build.deref(rs.Name(name)) if lent else rs.Name(name)
             waiting.update({later: position + 1 for later, position in waiting.items() if later > index})
+
+
+def _is_borrowed_place(operand: Operand) -> bool:
+    if isinstance(operand.node, b.LibraryCall):
+        return operand.node.entry.kind == "property" and operand.borrow in ("mut", "receiver")
+    return isinstance(operand.node, b.Local | b.This | b.FieldRef | b.Element | b.ByRef) and bool(operand.borrow)
 
 
 def _is_temporary(cx: Scope, code: rs.Expr, since: int) -> bool:

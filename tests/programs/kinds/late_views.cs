@@ -20,7 +20,14 @@ int done = 0;
 try { Console.WriteLine($"{rack.Sizes[2]} {++done}"); }
 catch (ArgumentOutOfRangeException) { Console.WriteLine($"{even.Count()} {done}"); }
 Console.WriteLine(new TimeSpan?[] { null, TimeSpan.FromHours(2) }.Min());
+Console.WriteLine(Brighter(new Lamp(), lamp));
 
+static string Brighter(Lamp? first, Lamp? second)
+{
+    if (first is null || second is null) return "none";
+    if (second.IsOn) (first, second) = (second, first);
+    return $"{first} {second}";
+}
 static string Switch(List<Lamp> lamps) { lamps[0].IsOn = true; return "click"; }
 static object Boxed<T>(T value) where T : class => value;
 static IEnumerable<int> UpTo(int last)
