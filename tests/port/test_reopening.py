@@ -139,3 +139,27 @@ def test_random_corrections_of_rust_give_what_a_new_workspace_would(folder):
                 rust.write_text(body.sub(lambda m: m[0] + "let _ = 1;\n" * random.randrange(2), rust.read_text()))
             file = random.choice(sorted(example.rglob("*.cs")))
             assert warm.porting.suggest(file) == suggested_afresh(example, file)
+
+
+def test_correcting_a_body_makes_nothing_else_an_option(folder, analyses):
+    (folder / "Part0.cs").write_text(
+        "public class Tag { public int Size; }\n"
+        "public enum Kind { Small, Large }\n"
+        "public class Box { public Tag Tag; public Box() { } public void Put(Tag tag) { Tag = tag; } }\n"
+    )
+    (folder / "Part1.cs").write_text(
+        "public static class Scale {\n"
+        "    public static int Weigh(Box box) => Of(box.Tag);\n"
+        "    public static int Of(Tag tag) => tag.Size;\n"
+        "    public static string Show(Kind kind) => kind.ToString();\n"
+        "}\n"
+    )
+    (folder / "Part2.cs").unlink()
+    with closing(converted(folder)) as warm:
+        before = warm.porting.suggest(folder / "Part1.cs")
+        rust = folder / "rust" / "src" / "part0.rs"
+        assert "Option<Tag>" in rust.read_text()
+        rust.write_text(re.sub(r"fn [^{;]*\{\n", r"\g<0>let _ = 1;\n", rust.read_text()))
+        assert warm.porting.suggest(folder / "Part1.cs") == before
+    assert len(analyses) == 1
+    assert suggested_afresh(folder, folder / "Part1.cs") == before

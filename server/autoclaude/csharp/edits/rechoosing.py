@@ -12,6 +12,7 @@ from autoclaude.csharp.facts import Facts
 from autoclaude.csharp.facts.fixed import Fixed, Slot
 from autoclaude.csharp.facts.integers import Integers
 from autoclaude.csharp.facts.nulls import FLOWS_IN
+from autoclaude.csharp.facts.shapes import is_value_type
 from autoclaude.csharp.facts.throwing import Throwing
 from autoclaude.csharp.symbols import Declaration, Field, Method
 
@@ -20,7 +21,7 @@ def rechoose(facts: Facts, repinned: Sequence[Declaration], pins: Mapping[str, A
     """Raises `Differs` if only a new analysis can tell. The facts are then of no further use."""
     choices, added = facts.choices, _added(facts.choices.fixed, fixed)
     methods = list(dict.fromkeys([*(each for each in repinned if isinstance(each, Method)), *added.fallible]))
-    stored = [each for each in repinned if isinstance(each, Field)]
+    stored = [each for each in dict.fromkeys([*repinned, *added.optional]) if isinstance(each, Field)]
     modes, held, shared = _modes(facts, methods), set(_pinned_optional(facts, methods, stored)), choices.pinned_shared()
     were_pinned = {each for each in repinned if choices.pin(each).keys() - {"signatures"}}
 
@@ -29,8 +30,7 @@ def rechoose(facts: Facts, repinned: Sequence[Declaration], pins: Mapping[str, A
     holding = set(_pinned_optional(facts, methods, stored))
     if not (
         _modes(facts, methods) == modes
-        and all(_null_of(facts, slot) for slot in holding - held)
-        and all(_null_of(facts, slot) == FLOWS_IN for slot in held - holding)
+        and all(_keeps_option(facts, slot, added, slot in holding) for slot in {*held ^ holding, *added.optional})
         and not any(_may_change_literals(facts, method, method in were_pinned) for method in methods)
         and _holds(facts, added)
         and shared <= choices.pinned_shared()
@@ -74,10 +74,20 @@ def _pinned_optional(facts: Facts, methods: Iterable[Method], stored: Iterable[F
         yield from [method] if "return" in names else []
 
 
-def _null_of(facts: Facts, slot: Slot) -> str:
-    """Why it is an `Option`, if it is one."""
-    null = facts.places.of(slot).null.root
-    return null.reason if null.optional else ""
+def _keeps_option(facts: Facts, slot: Slot, added: Fixed, is_pinned: bool) -> bool:
+    """Of a place whose pin or real type is new."""
+    shape, real = facts.places.of(slot), facts.choices.fixed.optional.get(slot)
+    null = shape.null.root
+    if is_value_type(shape.type):
+        return True
+    if added.optional.get(slot) is False:
+        return not null.optional and not is_pinned
+    if is_pinned:
+        was_a_source = real and slot not in added.optional
+        return null.optional and not was_a_source
+    if real:
+        return null.optional and null.reason == FLOWS_IN
+    return null.optional and not null.only_pinned
 
 
 def _may_change_literals(facts: Facts, method: Method, was_pinned: bool) -> bool:
@@ -92,8 +102,9 @@ def _may_change_literals(facts: Facts, method: Method, was_pinned: bool) -> bool
 def _holds(facts: Facts, added: Fixed) -> bool:
     shapes = [(facts.places.of(slot), ordered) for slot, ordered in added.ordered.items()]
     return (
-        not (added.styles or added.copy or added.flags or any(added.shared.values()))
-        and all(_null_of(facts, slot) == (FLOWS_IN if wanted else "") for slot, wanted in added.optional.items())
+        not (added.styles or any(added.shared.values()))
+        and all(facts.traits.is_copy(facts.places.fresh(each.type)) == copies for each, copies in added.copy.items())
+        and all((each in facts.traits.open_enums) == is_open for each, is_open in added.flags.items())
         and all(s.flow is None or (s.group.ordered, s.group.slotted) == (ordered, False) for s, ordered in shapes)
         and all((field in facts.sharing.cells) == is_cell for field, is_cell in added.cells.items())
     )

@@ -35,8 +35,7 @@ class Declarations:
         for field in symbol.fields:
             shape = places.of(field)
             self.places.note_instances(shape, symbol)
-            self._choose_option(shape, choices.field_type(field), field.name in choices.pin(field).get("optional", ()))
-            self._follow_rust(field)
+            self._choose_option(field, choices.field_type(field), field.name in choices.pin(field).get("optional", ()))
             if field.kind == "event":
                 self.events.append(shape)
             if not (field.static or is_value_type(field.type) or places.has_empty(shape)):
@@ -52,13 +51,8 @@ class Declarations:
         places, choices = self.places, self.choices
         pinned = choices.pinned(method).get("optional", ())
         for parameter in method.parameters:
-            self._choose_option(
-                places.of(parameter), choices.parameter_type(method, parameter.name), parameter.name in pinned
-            )
-        self._choose_option(places.of(method), choices.result_type(method), "return" in pinned)
-        for parameter in method.parameters:
-            self._follow_rust(parameter)
-        self._follow_rust(method)
+            self._choose_option(parameter, choices.parameter_type(method, parameter.name), parameter.name in pinned)
+        self._choose_option(method, choices.result_type(method), "return" in pinned)
         for other in filter(None, [method.overrides, *method.implements]):
             site = site_of(places.as_base(places.fresh(method.owner.type), other.owner))
             for mine, theirs in zip(method.parameters, other.parameters, strict=False):
@@ -68,18 +62,13 @@ class Declarations:
             follows = is_generic_value and not other.result.annotated
             places.unify(places.result_of(method, {}), replace(wanted, enclosed=True) if follows else wanted)
 
-    def _follow_rust(self, slot: Slot) -> None:
-        optional, shape = self.choices.fixed.optional.get(slot), self.places.of(slot)
-        if optional is None or is_value_type(shape.type):
-            return
-        if optional:
-            self.nulls.explicit(shape)
-        else:
-            self.nulls.bar(shape)
-
-    def _choose_option(self, shape: Shape, rust: str | None, is_pinned: bool) -> None:
-        if (rust or "").startswith("Option<"):
+    def _choose_option(self, slot: Slot, rust: str | None, is_pinned: bool) -> None:
+        """An `Option` that a draft had is no new source of null, even once a person has edited the Rust around it."""
+        shape = self.places.of(slot)
+        real = None if is_value_type(shape.type) else self.choices.fixed.optional.get(slot)
+        if (rust or "").startswith("Option<") or (real and not is_pinned):
             self.nulls.explicit(shape)
         elif is_pinned:
-            # It holds the place to its form, and must not spread further than the null that first gave it that.
-            self.nulls.implied(shape, has_empty=False)
+            self.nulls.pinned(shape)
+        if real is False:
+            self.nulls.bar(shape)

@@ -20,6 +20,7 @@ class Nulls:
         self._carried: list[tuple[Nullness, Nullness]] = []
         self._explicit: list[Nullness] = []
         self._implied: list[tuple[Nullness, bool]] = []
+        self._pinned: list[Nullness] = []
         self._tested: list[Nullness] = []
         self._barred: list[Nullness] = []
         self._undecided: list[tuple[Shape, Shape]] = []
@@ -42,6 +43,11 @@ class Nulls:
     def implied(self, shape: Shape, has_empty: bool) -> None:
         if not is_value_type(shape.type):
             self._implied.append((shape.null, has_empty))
+
+    def pinned(self, shape: Shape) -> None:
+        """It holds the place to its form, and must not spread further than the null that first gave it that."""
+        if not is_value_type(shape.type):
+            self._pinned.append(shape.null)
 
     def bar(self, shape: Shape) -> None:
         self._barred.append(shape.null)
@@ -92,11 +98,14 @@ class Nulls:
         wanted = _reach(self._tested, backwards)
         origins = [null.root for null, has_empty in self._implied if not has_empty or null.root in wanted]
         towards_tests = {null: [t for t in following if t in wanted] for null, following in forwards.items()}
-        unset, reached = _reach(origins, towards_tests), _reach(self._explicit, forwards)
+        found, reached = _reach(origins, towards_tests), _reach(self._explicit, forwards)
+        unset = found | _reach(self._pinned, towards_tests)
         for null in unset:
             null.optional, null.reason = not null.barred, "it starts out null"
+            null.only_pinned = null not in found
         for null in reached:
             null.optional, null.refused, null.reason = not null.barred, null.barred, FLOWS_IN
+            null.only_pinned = False
         return unset | reached
 
 

@@ -36,6 +36,8 @@ class Nullness(Joinable):
 
     optional = False
     reason = ""
+    only_pinned = False
+    """Without the pins it would not be one."""
     barred = False
     """A person's Rust has no `Option` there."""
     refused = False
