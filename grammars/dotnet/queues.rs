@@ -1,37 +1,43 @@
 //! The priority queue and the linked list.
 
-type PriorityOrder<P> = dyn Fn(&P, &P) -> std::cmp::Ordering;
+type PriorityComparer<P> = dyn Fn(&P, &P) -> std::cmp::Ordering;
+
+#[derive(Clone)]
+enum PriorityOrder<P> {
+    Natural(fn(&P, &P) -> std::cmp::Ordering),
+    Given(std::rc::Rc<PriorityComparer<P>>),
+}
 
 /// A min-heap with four children to a node, as in .NET, so that ties leave in the same order.
 #[derive(Clone)]
 pub struct PriorityQueue<T, P> {
     nodes: Vec<(T, P)>,
-    comparer: Option<std::rc::Rc<PriorityOrder<P>>>,
+    ranking: PriorityOrder<P>,
 }
 
-impl<T, P> Default for PriorityQueue<T, P> {
+impl<T, P: PartialOrd> Default for PriorityQueue<T, P> {
     fn default() -> Self {
-        Self {
-            nodes: Vec::new(),
-            comparer: None,
-        }
+        Self::with_capacity(0)
     }
 }
 
-impl<T, P: PartialOrd> PriorityQueue<T, P> {
+impl<T, P> PriorityQueue<T, P> {
     const ARITY: usize = 4;
 
-    pub fn with_capacity(capacity: usize) -> Self {
+    pub fn with_capacity(capacity: usize) -> Self
+    where
+        P: PartialOrd,
+    {
         Self {
             nodes: Vec::with_capacity(capacity),
-            comparer: None,
+            ranking: PriorityOrder::Natural(order),
         }
     }
 
     pub fn with_comparer(compare: impl Fn(&P, &P) -> std::cmp::Ordering + 'static) -> Self {
         Self {
             nodes: Vec::new(),
-            comparer: Some(std::rc::Rc::new(compare)),
+            ranking: PriorityOrder::Given(std::rc::Rc::new(compare)),
         }
     }
 
@@ -114,9 +120,10 @@ impl<T, P: PartialOrd> PriorityQueue<T, P> {
     }
 
     fn rank(&self, a: &P, b: &P) -> std::cmp::Ordering {
-        self.comparer
-            .as_ref()
-            .map_or_else(|| order(a, b), |compare| compare(a, b))
+        match &self.ranking {
+            PriorityOrder::Natural(compare) => compare(a, b),
+            PriorityOrder::Given(compare) => compare(a, b),
+        }
     }
 
     fn sink(&mut self, mut index: usize) {

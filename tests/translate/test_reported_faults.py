@@ -57,3 +57,12 @@ def test_keeps_names_and_comments(tmp_path):
 def test_a_gap_is_named_for_its_cause(tmp_path):
     converted = Converted(tmp_path, "static class Meter { static int Next() => Sensor.Read() + 1; }")
     assert converted.gaps == ["Sensor.Read"]
+
+
+def test_the_identity_of_tuple_objects_is_not_taken_for_equality(tmp_path):
+    source = """static class Pairs {
+        static bool Same(System.Tuple<int, int> a, System.Tuple<int, int> b) => a == b;
+        static bool IsMissing(System.Tuple<int, int> a) => a == null;
+        static bool Equal((int, int) a, (int, int) b) => a == b;
+    }"""
+    assert Converted(tmp_path, source).gaps == ["identity of Tuple objects"]

@@ -20,7 +20,7 @@ Kind = Literal[
     "null",  # the literal's own type, and that of a throw expression
     "unknown",  # named as the source spells it
     "array",  # named "[]", "[,]", ...; one argument
-    "tuple",  # named "()", "KeyValuePair" or "anonymous"; the three differ only in how they print
+    "tuple",  # named "()", "KeyValuePair", "Tuple" or "anonymous"; they differ in how they print, and as to null
     "nullable",  # Nullable<T>; one argument
     "delegate",  # every delegate type, by structure: the parameters, then the result
     "parameter",  # a type parameter
@@ -95,6 +95,8 @@ INTEGERS: Mapping[str, tuple[int, bool]] = {
     "nint": (64, True),
     "nuint": (64, False),
 }
+
+REFERENCE_TUPLES = ("Tuple", "anonymous")
 
 SIZES = {"bool": 1, "char": 2, "float": 4, "double": 8, "decimal": 16} | {
     name: bits // 8 for name, (bits, _) in INTEGERS.items()

@@ -5,11 +5,13 @@ from autoclaude.csharp.constants import fold
 from autoclaude.csharp.facts.hierarchy import class_chain
 from autoclaude.csharp.facts.places import generic_of
 from autoclaude.csharp.facts.shapes import Shape
+from autoclaude.csharp.types import REFERENCE_TUPLES
 from autoclaude.rust import tree as rs
 from autoclaude.rust.walk import walk
 from autoclaude.translate import build, coercion, enums, expressions, operators
 from autoclaude.translate.build import call, method
 from autoclaude.translate.ported import std_traits as ported
+from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value
 
@@ -39,6 +41,8 @@ def compare(cx: Scope, node: b.Binary) -> rs.Expr:
         return method(left.ordering, _TESTS[operator])
     if operator not in ("==", "!="):
         return ordered(cx, left, operator, right)
+    if type_.kind == "tuple" and type_.name in REFERENCE_TUPLES and not (left.is_null or right.is_null):
+        raise Unsupported(f"identity of {type_.name} objects")
     symbol = type_.symbol
     is_class = symbol is not None and symbol.kind in ("class", "interface") and not symbol.record
     by_identity = is_class or left.shape.category in ("mutable", "object")

@@ -78,7 +78,8 @@ def _has_default(cx: Scope, shape: Shape) -> bool:
     if shape.has_comparer and not shape.optional:
         return False
     special = shape.library is not None and shape.library.rust.startswith("dotnet::") and "default" not in str(code)
-    return code is not None and not special and (shape.optional or not shape.type.is_enum or 0 in enums.numbers(shape))
+    has_zero = not shape.type.is_enum or enums.is_flags(cx, shape) or 0 in enums.numbers(shape)
+    return code is not None and not special and (shape.optional or has_zero)
 
 
 def _is_empty(cx: Scope, value: b.Expr) -> bool:

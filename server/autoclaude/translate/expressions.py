@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.blame import FAULTS
+from autoclaude.csharp.facts.paths import gives_place
 from autoclaude.csharp.facts.shapes import Shape, is_value_type
 from autoclaude.csharp.types import UNKNOWN
 from autoclaude.rust import tree as rs
@@ -119,6 +120,9 @@ def _lower(cx: Scope, node: b.Expr, mutable: bool) -> Value:
             return errors.unwinding(cx, node, lambda: lambdas.invoke(cx, node))
         case b.LibraryCall() | b.Convert() if node in cx.facts.closures.deferred:
             return lambdas.deferred_query(cx, node)
+        case b.LibraryCall() if mutable and gives_place(node.entry):
+            # `catching` would give a copy, and the change would be lost.
+            return library.call(cx, node, mutable)
         case b.LibraryCall():
             return errors.unwinding(cx, node, lambda: library.call(cx, node, mutable))
         case b.New() | b.With() | b.NewException():

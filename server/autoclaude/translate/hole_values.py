@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.rust import tree as rs
+from autoclaude.rust.walk import walk
 from autoclaude.translate import (
     build,
     coercion,
@@ -47,7 +48,8 @@ def _evaluated_once(cx: Scope, value: Value, hint: str) -> Value:
     borrowable = value.form == "place" and not cx.is_copy(value.shape) and not cx.guards and not value.optional
     if value.unsized or borrowable:
         return value.but(code=build.deref(cx.spill(build.ref(value.code), hint)))
-    return expressions.settled(cx, value, hint)
+    may_be_str = value.shape.type.kind == "string" and not value.optional and build.is_deref(value.code)
+    return expressions.settled(cx, value.but(unsized=True) if may_be_str else value, hint)
 
 
 def _value(filling: Filling, hole: Hole, mutable: bool) -> Value:
@@ -135,7 +137,7 @@ def _items(filling: Filling, hole: Hole, target: Shape) -> Value:
         code = method(code, "map", rs.Name("Option::unwrap_or_default"))
     if element.optional and _refuses_nulls(filling, hole):
         code = method(code, "map", rs.Name("Option::unwrap"))
-    if _reads_changing_receiver(filling, hole):
+    if _reads_changing_receiver(filling, hole, code):
         code = method(cx.spill(method(code, "collect::<Vec<_>>"), "items"), "into_iter")
     if "receiver" not in hole.uses and templates.takes_any_iterable(filling.template, hole.name):
         code = sequences.into_iterator(code)
@@ -157,11 +159,13 @@ def _printable(cx: Scope, items: Value, element: Shape) -> rs.Expr:
     return method(code, "map", build.closure(item.text, formats.string_of(cx, Value(item, element, "place"))))
 
 
-def _reads_changing_receiver(filling: Filling, hole: Hole) -> bool:
+def _reads_changing_receiver(filling: Filling, hole: Hole, items: rs.Expr) -> bool:
+    """Two cells may be the same one."""
     receiver = filling.holes.get("this")
     if receiver is None or receiver is hole or "this" not in filling.changed:
         return False
-    return ordering.touches(filling.cx, hole.node, receiver.node)
+    are_cells = receiver.value and all(any(map(build.is_guard, walk(code))) for code in (receiver.value.code, items))
+    return are_cells or ordering.touches(filling.cx, hole.node, receiver.node)
 
 
 def _contents(cx: Scope, node: b.Expr, target: Shape) -> Value:

@@ -249,7 +249,9 @@ def _constructor(cx: Context, method: Method, node: Node) -> Block:
     chains_to_own = clause is not None and child_of(clause, "this") is not None
     arguments = overloads.arguments_in(cx, listed)
     first = _chain(cx, method, method.owner.type if chains_to_own else base_of(method.owner.type), arguments, listed)
-    # A struct's implied constructor only zeroes it.
+    # A struct's implied constructor only zeroes it, as any of its constructors does with what it leaves unset.
+    if isinstance(method.chain, Call) and method.owner.kind == "struct" and not method.chain.arguments:
+        method.chain = None if method.chain.method.synthesized else method.chain
     if not chains_to_own and not (method.owner.kind == "struct" and method.synthesized and not is_primary):
         initialized = [
             at(

@@ -11,7 +11,19 @@ from autoclaude.catalogue.loader import Catalogue, load, type_key
 from autoclaude.catalogue.model import Entry, LibraryType, TypeName
 from autoclaude.csharp.binder.shapes import DECIMAL, comparer_of, delegate_of, is_sequence, pair_of, primitive, tuple_of
 from autoclaude.csharp.exceptions import BASES
-from autoclaude.csharp.types import BOOL, CHAR, INT, INTEGERS, OBJECT, STRING, VOID, Type, nullable, sequence_of
+from autoclaude.csharp.types import (
+    BOOL,
+    CHAR,
+    INT,
+    INTEGERS,
+    OBJECT,
+    REFERENCE_TUPLES,
+    STRING,
+    VOID,
+    Type,
+    nullable,
+    sequence_of,
+)
 
 KEYWORDS: Mapping[str, Type] = {
     **{name: primitive(name) for name in (*INTEGERS, "bool", "char", "float", "double")},
@@ -106,7 +118,7 @@ class LibraryIndex:
             case "KeyValuePair", [key, value]:
                 return pair_of(key, value)
             case (("ValueTuple" | "Tuple"), [_, *_]):
-                return tuple_of(arguments)
+                return tuple_of(arguments, name="Tuple" if name == "Tuple" else "()")
             case "ValueTask", ([] | [_]):
                 return Type("library", "Task", arguments, written=name)
             case "IEnumerable", []:
@@ -145,7 +157,7 @@ class LibraryIndex:
             return type_.name in _STRUCTS or (
                 declared is not None and declared.kind == "copy" and type_.name not in _CLASSES
             )
-        return type_.kind in ("primitive", "nullable") or (type_.kind == "tuple" and type_.name != "anonymous")
+        return type_.kind in ("primitive", "nullable") or (type_.kind == "tuple" and type_.name not in REFERENCE_TUPLES)
 
     def is_view(self, type_: Type) -> bool:
         declared = self.declaration(type_)

@@ -259,9 +259,9 @@ def static_call(cx: Context, owner: str, name: str, arguments: list[Argument]) -
             if is_null(left) or is_null(right):
                 return tests_null(right if is_null(left) else left)
             return Intrinsic("equals" if name == "Equals" else "same", [left, right], type=BOOL)
-        case (("Tuple" | "ValueTuple"), "Create", [_, *_]):
+        case (("Tuple" | "ValueTuple") as kind, "Create", [_, *_]):
             items = [settled(value) for value in values]
-            return TupleOf(items, type=tuple_of(item.type for item in items))
+            return TupleOf(items, type=tuple_of((item.type for item in items), name=kind if kind == "Tuple" else "()"))
         case "KeyValuePair", "Create", [key, value]:
             items = [settled(key), settled(value)]
             return TupleOf(items, type=pair_of(items[0].type, items[1].type))

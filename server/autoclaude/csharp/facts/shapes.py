@@ -9,7 +9,7 @@ from typing import Self
 from autoclaude.catalogue.loader import load, type_key
 from autoclaude.catalogue.model import LibraryType
 from autoclaude.csharp.symbols import Method
-from autoclaude.csharp.types import Type
+from autoclaude.csharp.types import REFERENCE_TUPLES, Type
 
 
 class Joinable:
@@ -169,4 +169,4 @@ def is_value_type(type_: Type) -> bool:
     library = library_type(type_)
     if type_.kind == "library" and library is not None:
         return library.kind in ("copy", "view") or type_.name == "BigInteger"
-    return type_.kind == "primitive" or (type_.kind == "tuple" and type_.name != "anonymous")
+    return type_.kind == "primitive" or (type_.kind == "tuple" and type_.name not in REFERENCE_TUPLES)

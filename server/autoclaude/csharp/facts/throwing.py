@@ -166,6 +166,8 @@ class Throwing:
     def _find_runs(self, node: b.Node) -> list[Method]:
         """The functions that evaluating the node itself may run. A query runs where its result is asked for."""
         shapes = self.flow.shapes
+        if isinstance(node, b.LibraryCall) and node.type.kind == "delegate":
+            return [method for operand in self._code_operands(node) for method in self._query_code(operand)]
         if isinstance(node, b.LibraryCall) and shapes[node].category != "sequence":
             return self._query_code(node)
         if isinstance(node, b.ForEach):
@@ -184,7 +186,7 @@ class Throwing:
         if shape.type.kind == "delegate":
             return shape.group.lambdas
         if isinstance(node, b.LibraryCall | b.Convert):
-            inner = [c for c in b.children(node) if isinstance(c, b.Expr) and self._may_hold_code(c)]
+            inner = self._code_operands(node)
             # An enumerator or a lazy sequence that is taken out of a collection has no such operand.
             if inner or isinstance(node, b.Convert):
                 return [method for child in inner for method in self._query_code(child)]
@@ -192,6 +194,9 @@ class Throwing:
             return self._late if self.hierarchy.role(shape.type.symbol, "get_enumerator") else []
         lazy = shape.category == "sequence" and shape.group.lazy
         return self._late if lazy or shape.type.name == "IEnumerator" else []
+
+    def _code_operands(self, node: b.Expr) -> list[b.Expr]:
+        return [each for each in b.children(node) if isinstance(each, b.Expr) and self._may_hold_code(each)]
 
     def _may_hold_code(self, operand: b.Expr) -> bool:
         is_enumerated = operand.type.symbol is not None and isinstance(self.outline.parents.get(operand), b.Convert)
