@@ -44,7 +44,7 @@ def test_every_table_is_declared_and_every_declared_table_exists(tmp_path):
 
 @pytest.mark.parametrize("fixture", FIXTURES, ids=lambda path: path.name)
 def test_a_memory_of_every_released_format_opens_whole(tmp_path, fixture):
-    port, before = Port(tmp_path), shutil.copyfile(fixture, tmp_path / "before.db")
+    port, before = Port(tmp_path, autoprune=False), shutil.copyfile(fixture, tmp_path / "before.db")
     shutil.copyfile(fixture, port.database)
     assert port.do(lambda w: w.keeping.check()).warnings == []
     for (table,) in sql(before, tables.LISTED):
@@ -62,7 +62,8 @@ def test_a_memory_of_every_released_format_opens_whole(tmp_path, fixture):
 @pytest.mark.parametrize("name", ["memory.jsonl", "memory.sql"])
 def test_the_whole_memory_goes_there_and_back_and_twice_changes_nothing(rich, tmp_path, name):
     (rich.own / "conventions.toml").write_text('overflow = "wrap"\n')
-    file, other = export(rich, name), Port(tmp_path / "other")
+    # The stored memory has records that have outlived their time.
+    file, other = export(rich, name), Port(tmp_path / "other", autoprune=False)
     assert other.take(file, dry_run=True).taken["lessons"] and not other.database.exists()
     first = other.take(file)
     assert (first.left, other.records()) == ([], rich.records())
@@ -105,7 +106,7 @@ def test_an_old_export_undoes_nothing_that_happened_since(tmp_path):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_an_export_that_windows_saved_again_is_the_same(rich, tmp_path, encoding):
-    file, other = export(rich, "memory.jsonl"), Port(tmp_path / "other")
+    file, other = export(rich, "memory.jsonl"), Port(tmp_path / "other", autoprune=False)
     file.write_bytes(file.read_bytes().decode().replace("\n", "\r\n").encode(encoding))
     other.take(file)
     assert other.records() == rich.records()
