@@ -13,18 +13,27 @@ pub enum DayOfWeek {
 }
 
 impl DayOfWeek {
+    pub const WEEK: [Self; 7] = [
+        Self::Sunday,
+        Self::Monday,
+        Self::Tuesday,
+        Self::Wednesday,
+        Self::Thursday,
+        Self::Friday,
+        Self::Saturday,
+    ];
+
     /// Sunday is 0.
     pub fn from_number(number: i32) -> Self {
-        [
-            Self::Sunday,
-            Self::Monday,
-            Self::Tuesday,
-            Self::Wednesday,
-            Self::Thursday,
-            Self::Friday,
-            Self::Saturday,
-        ][number as usize]
+        Self::WEEK[number as usize]
     }
+}
+
+pub fn parse_day_of_week(text: &str, ignores_case: bool) -> Result<DayOfWeek, Exception> {
+    let names = DayOfWeek::WEEK.map(|day| day.text());
+    let names = names.each_ref().map(String::as_str);
+    let number = |name| names.iter().take_while(|each| **each != name).count() as i64;
+    parse_enum(text, &names, number, ignores_case).map(|day| DayOfWeek::from_number(day as i32))
 }
 
 impl Text for DayOfWeek {

@@ -208,6 +208,11 @@ pub fn null_reference() -> Exception {
     Exception::new(&NULL_REFERENCE_EXCEPTION, message)
 }
 
+pub fn null_argument(parameter: &str) -> Exception {
+    Exception::new(&ARGUMENT_NULL_EXCEPTION, "Value cannot be null.")
+        .with_parameter(Some(parameter.to_string()))
+}
+
 pub fn invalid_cast() -> Exception {
     Exception::new(&INVALID_CAST_EXCEPTION, "Specified cast is not valid.")
 }

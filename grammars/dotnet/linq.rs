@@ -326,6 +326,15 @@ pub trait Linq: Iterator + Sized {
         self.fold(0.0, |sum, item| sum + item.into())
     }
 
+    fn checked_sum<N: Copy + Default>(mut self, add: fn(N, N) -> Option<N>) -> Result<N, Exception>
+    where
+        Self::Item: std::borrow::Borrow<N>,
+    {
+        self.try_fold(N::default(), |sum, item| {
+            add(sum, *std::borrow::Borrow::borrow(&item)).ok_or_else(overflow)
+        })
+    }
+
     fn average(self) -> Option<f64>
     where
         Self::Item: Into<f64>,

@@ -218,12 +218,25 @@ pub trait StringBuilder {
 
     fn splice_text(&mut self, start: usize, count: usize, value: &str);
 
+    fn checked_insert_text(&mut self, index: usize, value: &str) -> Result<(), Exception>;
+
+    fn checked_remove_text(&mut self, start: usize, count: usize) -> Result<(), Exception>;
+
     fn set_char_at(&mut self, index: usize, value: char);
 
     /// Cuts the text, or pads it with NULs.
     fn set_utf16_len(&mut self, length: usize);
 
     fn replace_text(&mut self, old: &str, new: &str);
+}
+
+fn require_within_text(text: &str, end: usize, parameter: &str) -> Result<(), Exception> {
+    if end <= text.utf16_len() {
+        return Ok(());
+    }
+    let message = "Index was out of range. Must be non-negative and less than or equal to the size of the collection.";
+    Err(Exception::new(&ARGUMENT_OUT_OF_RANGE_EXCEPTION, message)
+        .with_parameter(Some(parameter.to_string())))
 }
 
 impl StringBuilder for String {
@@ -238,6 +251,20 @@ impl StringBuilder for String {
         } else {
             *self = self.spliced(start, count, value);
         }
+    }
+
+    fn checked_insert_text(&mut self, index: usize, value: &str) -> Result<(), Exception> {
+        require_within_text(self, index, "index")?;
+        self.splice_text(index, 0, value);
+        Ok(())
+    }
+
+    fn checked_remove_text(&mut self, start: usize, count: usize) -> Result<(), Exception> {
+        require_non_negative(count as i32, "length")?;
+        require_non_negative(start as i32, "startIndex")?;
+        require_within_text(self, start + count, "length")?;
+        self.splice_text(start, count, "");
+        Ok(())
     }
 
     fn set_char_at(&mut self, index: usize, value: char) {

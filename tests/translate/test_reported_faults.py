@@ -66,3 +66,26 @@ def test_the_identity_of_tuple_objects_is_not_taken_for_equality(tmp_path):
         static bool Equal((int, int) a, (int, int) b) => a == b;
     }"""
     assert Converted(tmp_path, source).gaps == ["identity of Tuple objects"]
+
+
+def test_an_alias_that_rust_cannot_keep_is_noted(tmp_path):
+    source = """static class Steps {
+        static void Grow(ref int size, in int limit) { size++; if (size > limit) size = 0; }
+        static void Both(ref int first, ref int second) { first++; second += first; }
+        static int Run(int a, int b) {
+            Grow(ref a, in b); Both(ref a, ref b);
+            Grow(ref a, in a);
+            Both(ref b, ref b);
+            return a + b;
+        }
+    }"""
+    copies = [note for note in Converted(tmp_path, source).notes if "is a copy" in note]
+    assert [note.split()[0] for note in copies] == ["limit", "second"]
+
+
+def test_an_object_that_variance_would_wrap_is_not_compared(tmp_path):
+    source = """class Fruit { } class Apple : Fruit { }
+    interface IPress<in T> { int Squeeze(T fruit); }
+    class Hand : IPress<Fruit> { public int Squeeze(Fruit fruit) => 1; }
+    static class Shed { static bool Same(IPress<Apple> a, IPress<Fruit> b) { IPress<Apple> c = b; return a == c; } }"""
+    assert Converted(tmp_path, source).gaps == ["variance of IPress, whose objects are compared or cast"]

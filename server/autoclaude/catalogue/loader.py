@@ -25,13 +25,22 @@ _TYPE_KEYS: Mapping[str, type] = {
     "traits": list,
     "bounds": dict,
 }
-_TEMPLATE_KEYS = ("rust", "rust_mut", "with_nulls", "with_nans", "with_comparer", "set", "fallible")
+_TEMPLATE_KEYS = (
+    "rust",
+    "rust_mut",
+    "with_nulls",
+    "with_null_strings",
+    "with_nans",
+    "with_comparer",
+    "set",
+    "fallible",
+)
 _ENTRY_KEYS: Mapping[str, type] = {
     **dict.fromkeys((*_TEMPLATE_KEYS, "note", "example"), str),
     **dict.fromkeys(("fluent", "refs", "takes", "ordered", "adds", "removes", "effect"), bool),
-    **dict.fromkeys(("ignores_case", "keeps_comparer"), bool),
+    **dict.fromkeys(("ignores_case", "keeps_comparer", "unlikely"), bool),
     **dict.fromkeys(("throws", "mutates"), list),
-    **dict.fromkeys(("bounds", "when"), dict),
+    **dict.fromkeys(("bounds", "when", "null_means"), dict),
 }
 _HOLE = re.compile(r"\$(\w+)")
 _SELF = re.compile(r"\bSelf\b")

@@ -1,8 +1,10 @@
 """Catalogue entries as parsed values. `docs/catalogue.md` describes the format."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
+
+_PLAIN_FORMS = ("rust", "fallible")
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,8 @@ class Entry:
     rust: str
     rust_mut: str | None = None
     with_nulls: str | None = None
+    with_null_strings: str | None = None
+    null_means: Mapping[str, str] = field(default_factory=dict)
     with_nans: str | None = None
     with_comparer: str | None = None
     set: str | None = None
@@ -57,8 +61,27 @@ class Entry:
     ignores_case: bool = False
     keeps_comparer: bool = False
     effect: bool = False
+    unlikely: bool = False
     note: str | None = None
     example: str = ""
+
+    def taking_null(self, names: Collection[str]) -> "Entry":
+        """Its form for a call whose `str` holes of those names may be null. The entry itself, if it has none."""
+        if self.with_null_strings:
+            return replace(self._with_optional(p.name for p in self.parameters), rust=self.with_null_strings)
+        entry = self
+        for name in (name for name in names if name in self.null_means):
+            hole, filled = f"${name}", f'${name}.unwrap_or("{self.null_means[name]}")'
+            forms = {key: text.replace(hole, filled) for key in _PLAIN_FORMS if (text := getattr(entry, key))}
+            entry = replace(entry._with_optional([name]), **forms)
+        return entry
+
+    def _with_optional(self, names: Iterable[str]) -> "Entry":
+        chosen = {(name, "str") for name in names}
+        parameters = (
+            replace(p, type=TypeName("?", (p.type,))) if (p.name, p.type.name) in chosen else p for p in self.parameters
+        )
+        return replace(self, parameters=tuple(parameters))
 
 
 @dataclass(frozen=True)

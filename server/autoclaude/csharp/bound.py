@@ -362,6 +362,8 @@ class IfPresent(Expr):
     receiver: Expr
     variable: Variable
     access: Expr
+    implied: bool = False
+    """The source has no `?.` here, so it is no sign that the receiver may be null."""
 
 
 @dataclass(eq=False)

@@ -52,7 +52,8 @@ class Variable:
     kind: Literal["local", "parameter", "temporary"] = "local"
     """A temporary is made by the binder; its name is a readable hint and need not be unique."""
     modifier: Literal["", "ref", "out", "params"] = ""
-    """`in` is a plain parameter."""
+    is_in: bool = False
+    """It is passed like a plain parameter, though C# would let it see changes to the argument."""
     constant: Expr | None = None
     """The folded `Literal` of a `const`."""
     start: int = 0
@@ -132,6 +133,8 @@ class TypeSymbol(Declaration):
     abstract: bool = False
     sealed: bool = False
     record: bool = False
+    wraps: bool = False
+    """It is made up, to show the object in its one field as another instance of a variant interface."""
     fields: list[Field] = field(default_factory=list)
     methods: list[Method] = field(default_factory=list)
 

@@ -15,6 +15,7 @@ from autoclaude.translate import (
     library,
     locals_,
     ordering,
+    place_operands,
     places,
     tuple_assignments,
 )
@@ -37,12 +38,13 @@ def assign(cx: Scope, node: b.Assign) -> rs.Expr:
         return tuple_assignments.assign(cx, node)
     if isinstance(target, b.Local) and cx.shape(target).category == "view" and target.variable in cx.bindings:
         return borrowed_locals.repoint(cx, target.variable, node.value)
-    _pin_operands(cx, node)
+    place_operands.pin_target(cx, node)
     if node.compound and not fields.is_indirect(cx, target) and (shortcut := _in_place(cx, node)) is not None:
         return shortcut
     holder = target.holes.get("this") if isinstance(target, b.LibraryCall) and node.compound else None
-    # Once an `Option` is opened for writing, its old value can no longer be read.
-    source = node if holder and cx.shape(holder).optional else node.value
+    # Once an `Option` is opened or an element is lent for writing, the old value can no longer be read.
+    is_lent = holder and any(isinstance(part, b.Element | b.LibraryCall) for part in b.walk(holder))
+    source = node if holder and (is_lent or cx.shape(holder).optional) else node.value
     code = store(cx, target, lambda integer: _new_value(cx, node, integer), source)
     match code:
         case rs.Assign(place, rs.Binary(left, operator, right)) if left == place and operator not in _NOT_COMPOUND:
@@ -77,11 +79,11 @@ def store(cx: Scope, target: b.Expr, make: Callable[[str], rs.Expr], source: b.E
     since = len(cx.guards)
     code = make(integer)
     guarded = len(cx.guards) > since
-    whole = target.source if isinstance(target, b.Element) else target
-    if guarded and isinstance(whole, b.Local) and _borrows(cx, code, whole):
+    whole = _holder(cx, target)
+    if guarded and isinstance(whole, b.Local | b.This) and _borrows(cx, code, whole):
         # The guard borrows the very variable that is about to be changed.
         del cx.guards[since:]
-        code = cx.spill(code, f"new_{whole.variable.name}" if whole is target else "item")
+        code = cx.spill(code, "item" if isinstance(target, b.Element) else f"new_{ordering.hint_of(target)}")
     start = len(cx.prelude)
     if (found := places.cell_of(cx, target)) is not None:
         return places.write_cell(cx, found[0], _kept(cx, code, start, target, source))
@@ -96,8 +98,18 @@ def store(cx: Scope, target: b.Expr, make: Callable[[str], rs.Expr], source: b.E
     return rs.Assign(place.code, _kept(cx, code, start, target, source))
 
 
-def _borrows(cx: Scope, code: rs.Expr, local: b.Local) -> bool:
-    return mentions(code, cx.name(local.variable)) and not cx.is_copy(cx.shape(local))
+def _holder(cx: Scope, place: b.Expr) -> b.Expr:
+    """What a store into the place changes in Rust. A cell is changed without its owner."""
+    if isinstance(place, b.Element):
+        return _holder(cx, place.source)
+    if isinstance(place, b.FieldRef) and place.receiver is not None and not places.is_cell(cx, place.field):
+        return _holder(cx, place.receiver)
+    return place
+
+
+def _borrows(cx: Scope, code: rs.Expr, local: b.Local | b.This) -> bool:
+    name = cx.name(local.variable) if isinstance(local, b.Local) else "self"
+    return mentions(code, name) and not cx.is_copy(cx.shape(local))
 
 
 def _kept(cx: Scope, code: rs.Expr, start: int, target: b.Expr, source: b.Expr | None) -> rs.Expr:
@@ -113,61 +125,6 @@ def integer_of(cx: Scope, target: b.Expr) -> str:
     if isinstance(target, b.Local):
         return cx.bindings[target.variable].value.integer if target.variable in cx.bindings else ""
     return cx.facts.integers.types.get(target.field, "") if isinstance(target, b.FieldRef) else ""
-
-
-def _pin_operands(cx: Scope, node: b.Assign, twice: bool = False) -> None:
-    """C# works out the place once and first, and Rust does so last."""
-    for part in operands_of(node.target):
-        acts = ordering.has_effects(cx, part) or not all(map(_is_plain, b.walk(part)))
-        overtaken = ordering.changed_during(cx, part, node.value) and not is_object(cx, part)
-        if (acts and (node.compound or twice or ordering.interfere(cx, part, node.value))) or overtaken:
-            cx.pinned[part] = expressions.settled(
-                cx, snapshot(cx, part), "index" if part.type.is_integer else ordering.hint_of(part)
-            )
-        elif twice and isinstance(part, b.Local):
-            cx.pinned[part] = expressions.lower(cx, part).but(movable=False)
-    holder = node.target.receiver if isinstance(node.target, b.FieldRef) and node.compound else None
-    if isinstance(holder, b.Local) and _is_optional_handle(cx, holder):
-        cx.pinned[holder] = expressions.lower(cx, holder).but(movable=False)
-
-
-def _is_optional_handle(cx: Scope, part: b.Expr) -> bool:
-    """Unwrapping it at its last use would move it, and a cell names it once to read and once to write."""
-    return cx.shape(part).optional and cx.types.is_handle(cx.shape(part))
-
-
-def snapshot(cx: Scope, part: b.Expr) -> Value:
-    value = expressions.lower(cx, part)
-    if isinstance(part, b.Assign) and part.gives_old and value.form == "value":
-        return value
-    if not build.is_simple(value.code):
-        return value
-    return value.but(code=cx.spill(coercion.taken(cx, value), "index"), unsized=False, lent=False)
-
-
-def _is_plain(node: b.Node) -> bool:
-    return not isinstance(node, b.Call | b.New | b.Invoke)
-
-
-def is_object(cx: Scope, part: b.Expr) -> bool:
-    return not coercion.has_value_semantics(cx.shape(part)) and not cx.types.is_handle(cx.shape(part))
-
-
-def operands_of(target: b.Expr) -> list[b.Expr]:
-    """The parts of a place that are values rather than places themselves."""
-    match target:
-        case b.Local() | b.This() | b.Literal() | b.FieldRef(None):
-            return []
-        case b.FieldRef(b.Expr() as source) | b.TupleItem(source) | b.Convert(source, "stand_in" | "unwrap" | "view"):
-            return operands_of(source)
-        case b.Element(source, indexes):
-            return [*operands_of(source), *(i.value if isinstance(i, b.FromEnd) else i for i in indexes)]
-        case b.LibraryCall(holes, entry) if "this" in holes and entry.kind in ("indexer", "property"):
-            others = (
-                hole.value if isinstance(hole, b.FromEnd) else hole for name, hole in holes.items() if name != "this"
-            )
-            return [*operands_of(holes["this"]), *others]
-    return [target]
 
 
 def _in_place(cx: Scope, node: b.Assign) -> rs.Expr | None:
@@ -215,7 +172,7 @@ def assigned_value(cx: Scope, node: b.Assign) -> Value:
         return expressions.lower(cx, target).but(movable=False)
     if isinstance(target, b.Discard):
         return expressions.lower(cx, node.value)
-    _pin_operands(cx, node, twice=True)
+    place_operands.pin_target(cx, node, twice=True)
     if node.gives_old:
         old = expressions.lower(cx, target)
         kept = cx.spill(coercion.definite(old.but(code=coercion.taken(cx, old))), f"old_{ordering.hint_of(target)}")
@@ -236,4 +193,4 @@ def _can_wait(cx: Scope, node: b.Assign) -> bool:
     private = isinstance(node.target, b.Local) and not any(
         node.target.variable in c for c in cx.outline.captures.values()
     )
-    return not failing and (private or all(map(_is_plain, others)))
+    return not failing and (private or all(map(place_operands.is_plain, others)))

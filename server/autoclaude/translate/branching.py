@@ -123,7 +123,8 @@ def _if_present(cx: Scope, node: b.IfPresent, shape: Shape) -> Value:
     if option is None and not is_multicast(receiver.shape):
         return expressions.lower(cx, node.access)
     flat = cx.shape(node.access).optional
-    access = cx.nested(lambda: expressions.owned(cx, node.access, shape if flat else shape.present()))
+    lower = expressions.stated if node.implied else expressions.owned
+    access = cx.nested(lambda: lower(cx, node.access, shape if flat else shape.present()))
     result = access if flat else build.call("Some", access)
     if option is None:
         return made(build.choice(method(receiver.code, "is_empty"), build.NONE, result), shape)

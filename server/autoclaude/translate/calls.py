@@ -181,6 +181,7 @@ def arguments(cx: Scope, method: Method, given: list[b.Expr], after: list[rs.Nod
 
 def argument(cx: Scope, parameter: Variable, node: b.Expr, after: list[rs.Node]) -> Operand:
     passed, target = signatures.passing(cx, parameter), cx.target(node)
+    ref_arguments.note_lost_alias(cx, parameter, node)
     if isinstance(node, b.ByRef):
         return Operand(node, partial(ref_arguments.by_reference, cx, node, target, after), "mut")
     if passed.how in ("closure", "dyn"):

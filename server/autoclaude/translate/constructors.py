@@ -44,7 +44,7 @@ def is_written(cx: Scope, constructor: Method) -> bool:
     if constructor.synthesized and cx.types.ported.theirs(symbol):
         return False
     is_implicit = symbol.kind == "struct" and constructor.synthesized and not constructor.parameters
-    if is_implicit and not cx.outline.calls[constructor]:
+    if is_implicit and not cx.outline.calls[constructor] and not cx.types.unused_parameters(symbol):
         return False
     if cx.names.members[constructor] != "default":
         return True
@@ -62,7 +62,8 @@ def derives_default(cx: Scope, symbol: TypeSymbol) -> bool:
     shapes = [cx.places.of(field) for field in instance_fields(symbol)]
     possible = all((s.type.kind == "parameter" and symbol.kind == "struct") or _has_default(cx, s) for s in shapes)
     if symbol.kind == "struct":
-        return possible
+        # The derive would ask for a `Default` of every type parameter, also of those that no field has.
+        return possible and not cx.types.unused_parameters(symbol)
     supplied = next((m for m in symbol.methods if cx.names.members.get(m) == "default"), None)
     if supplied is None or symbol.type_parameters or statics.initializer_of(symbol):
         return False

@@ -54,6 +54,8 @@ def _stored(cx: Scope, store: b.Store) -> rs.Expr:
 def _new(cx: Scope, node: b.New) -> Value:
     constructor, shape, after = node.constructor, cx.shape(node), list[rs.Node]()
     symbol = constructor.owner
+    if symbol.wraps:
+        families.check_wrapper(cx, symbol)
     operands = calls.arguments(cx, constructor, node.arguments, after)
     operands += [Operand(store.value, partial(_stored, cx, store), hint=store.field.name) for store in node.stores]
     required = constructors.required(cx, symbol)

@@ -78,6 +78,14 @@ def _is_needed_later(cx: Scope, node: b.Throw) -> bool:
     return any(isinstance(parent, b.Try | b.Loop | b.ForEach) for parent in around[:catch])
 
 
+def of_null(cx: Scope, node: b.Expr) -> rs.Expr | None:
+    """The function that makes what .NET throws if the value is null there."""
+    if cx.facts.throwing.is_dereferenced(node):
+        return rs.Name("dotnet::null_reference")
+    parameter = cx.facts.throwing.refusing_parameter(node)
+    return build.closure("", call("dotnet::null_argument", build.text(parameter))) if parameter else None
+
+
 def unmatched(cx: Scope, node: b.SwitchValue) -> rs.Expr:
     if not cx.facts.throwing.is_caught(node):
         return rs.Macro("unreachable", (build.text("no pattern matched"),))

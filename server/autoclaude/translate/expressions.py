@@ -28,6 +28,7 @@ from autoclaude.translate import (
     literals,
     operators,
     ordering,
+    place_operands,
     places,
     statements,
     switches,
@@ -45,6 +46,7 @@ def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
     """`mutable` asks for a place that can be changed."""
     if node in cx.pinned:
         return coercion.as_place(cx.pinned[node])
+    place_operands.pin_indexes(cx, node)
     value = _lower(cx, node, mutable)
     limits.check_std(cx, node, value)
     if value.shape.doubly_optional and value.optional and not mutable and isinstance(node, b.Call | b.FieldRef):
@@ -59,9 +61,9 @@ def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
     ):
         # A generic `T?` is the default of a value type, and no null.
         value = Value(build.method(coercion.taken(cx, value), "unwrap_or_default"), value.shape)
-    if value.optional and node in cx.facts.throwing.failing and cx.facts.throwing.is_dereferenced(node):
+    if value.optional and node in cx.facts.throwing.failing and (error := errors.of_null(cx, node)):
         option = coercion.openable(cx, _before_arguments(cx, node, value), mutable)
-        found = build.method(option.code, "ok_or_else", rs.Name("dotnet::null_reference"))
+        found = build.method(option.code, "ok_or_else", error)
         value = coercion.contents(option, errors.propagate(cx, found, node))
     value = value if mutable else coercion.as_place(value)
     if value.loose is None and value.number in ("i32", "f64") and _is_out_of_collection(cx, node):
@@ -77,7 +79,8 @@ def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
 def _before_arguments(cx: Scope, receiver: b.Expr, value: Value) -> Value:
     """C# finds that a receiver is null only once it has evaluated the arguments."""
     call = cx.outline.parents[receiver]
-    given = [each for each in b.children(call) if isinstance(each, b.Expr) and each is not receiver]
+    others = (each for each in b.children(call) if isinstance(each, b.Expr) and each is not receiver)
+    given = [place_operands.number_in(each) for each in others]
     plain = [each for each in given if each.type.kind in ("primitive", "string") and not isinstance(each, b.ByRef)]
     if not isinstance(call, b.Call | b.Invoke | b.LibraryCall) or not any(ordering.has_effects(cx, x) for x in plain):
         return value

@@ -10,10 +10,12 @@ from autoclaude.csharp.symbols import Method, TypeSymbol
 from autoclaude.rust import tree as rs
 from autoclaude.translate import build, derived_traits, dispatch, enums, functions, signatures, std_traits
 from autoclaude.translate.build import call, method
-from autoclaude.translate.report import Part
+from autoclaude.translate.report import Part, Unsupported
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.std_traits import OTHER, SELF
 from autoclaude.translate.values import Value, behind
+
+_WRAPPED = build.field(SELF, "inner")
 
 
 def trait_header(cx: Scope, symbol: TypeSymbol) -> str:
@@ -97,7 +99,8 @@ def _machinery(cx: Scope, trait: Shape, concrete: TypeSymbol | None) -> Iterator
     if "type_name" in needed and not any(
         "type_name" in cx.facts.traits.needed[a] for a in cx.hierarchy.ancestors[symbol]
     ):
-        yield "fn type_name(&self) -> &'static str", rs.Block((), build.text(concrete.name)) if concrete else None
+        name = concrete and (method(_WRAPPED, "type_name") if concrete.wraps else build.text(concrete.name))
+        yield "fn type_name(&self) -> &'static str", rs.Block((), name) if name else None
     if "PartialEq" in needed and cx.facts.traits.compares_by_value(symbol) and not cx.hierarchy.role(symbol, "equals"):
         for each in (
             cx.hierarchy.concrete(symbol)
@@ -117,7 +120,8 @@ def _casts(
     types, certain = cx.types, target is trait.type.symbol
     name = f"{'as_dyn' if certain else 'as'}_{cx.names.lower(target)}"
     succeeds = concrete is not None and (target is concrete or target in cx.hierarchy.ancestors[concrete])
-    if concrete is not None and not succeeds:
+    asks_wrapped = concrete is not None and concrete.wraps and not succeeds and not target.type_parameters
+    if concrete is not None and not (succeeds or asks_wrapped):
         return
     shape = types.own_shape(target)
     bare = types.bare(trait if certain else Shape(shape.type, trait.arguments[: len(shape.arguments)], flow=shape.flow))
@@ -133,11 +137,24 @@ def _casts(
     for spelled, receiver, result in forms:
         if certain:
             yield f"fn {spelled}({receiver}) -> {result}", rs.Block((), SELF) if concrete else None
+        elif asks_wrapped:
+            wrapped = _WRAPPED if receiver == "&self" else method(_WRAPPED, "clone")
+            yield f"fn {spelled}({receiver}) -> Option<{result}>", rs.Block((), method(wrapped, spelled))
         else:
             yield (
                 f"fn {spelled}({receiver}) -> Option<{result}>",
                 rs.Block((), call("Some", SELF) if concrete else build.NONE),
             )
+
+
+def check_wrapper(cx: Scope, wrapper: TypeSymbol) -> None:
+    """It answers for the wrapped object's members and class, but is another object."""
+    traits = cx.facts.traits
+    for interface in cx.hierarchy.ancestors[wrapper]:
+        targets = (each for each in traits.casts[interface] if each not in cx.hierarchy.ancestors[wrapper])
+        is_compared = interface in traits.identified or traits.needed[interface] & {"PartialEq", "Any"}
+        if is_compared or any(each.type_parameters for each in targets):
+            raise Unsupported(f"variance of {interface.name}, whose objects are compared or cast")
 
 
 def copy_of(cx: Scope, value: Value) -> rs.Expr:

@@ -19,6 +19,7 @@ from autoclaude.translate import (
     expressions,
     ordering,
     out_arguments,
+    place_operands,
     sequences,
 )
 from autoclaude.translate.build import method
@@ -35,7 +36,10 @@ def call(cx: Scope, node: b.LibraryCall, mutable: bool = False) -> Value:
     entry, shape = cx.facts.traits.entries[node], cx.shape(node)
     failing = node in cx.facts.throwing.failing and entry.fallible is not None
     _check_keys(cx, node, entry)
-    if failing and mutable and entry.fallible is not None:
+    place_operands.pin_before_outs(cx, node)
+    if failing and mutable and entry.fallible is not None and not entry.mutates:
+        # It is tried first, since the `Result` holds a copy and no place.
+        place_operands.pin_effects(cx, place_operands.operands_of_call(node))
         cx.prelude.append(errors.propagate(cx, filling_of(cx, node, entry.fallible).fill(), node))
         failing = False
     if entry.fluent:
@@ -223,6 +227,7 @@ def _fluent(cx: Scope, node: b.LibraryCall, failing: bool) -> Value:
     """The calls of a chain become statements on one receiver."""
     entry, receiver = cx.facts.traits.entries[node], node.holes["this"]
     shared = cx.types.is_handle(cx.shape(receiver))
+    place_operands.pin_place(cx, receiver)
     value = expressions.lower(cx, receiver, mutable=not shared)
     if value.form == "value" and not value.optional:
         value = value.but(code=cx.spill(value.code, "builder", mutable=True), form="place")

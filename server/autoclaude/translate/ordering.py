@@ -70,7 +70,7 @@ def _catch_up(
 
 def _is_borrowed_place(operand: Operand) -> bool:
     if isinstance(operand.node, b.LibraryCall):
-        return operand.node.entry.kind == "property" and operand.borrow in ("mut", "receiver")
+        return operand.node.entry.kind in ("property", "indexer") and operand.borrow in ("mut", "receiver")
     return isinstance(operand.node, b.Local | b.This | b.FieldRef | b.Element | b.ByRef) and bool(operand.borrow)
 
 

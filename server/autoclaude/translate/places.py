@@ -220,10 +220,10 @@ def length_of(cx: Scope, source: b.Expr, lowered: Value) -> Callable[[], rs.Expr
 
 
 def _stable_source(cx: Scope, source: b.Expr, indexes: list[b.Expr], mutable: bool) -> Value:
+    is_measured = cx.outline.parents[source] in cx.facts.throwing.failing
+    is_measured |= any(isinstance(index, b.FromEnd) for index in indexes)
     items = collection(cx, source, mutable)
-    if any(isinstance(index, b.FromEnd) for index in indexes) and items.form == "value":
-        return expressions.settled(cx, items, "items")
-    return items
+    return expressions.settled(cx, items, "items") if is_measured and items.form == "value" else items
 
 
 def _element(cx: Scope, node: b.Element, mutable: bool) -> Value:

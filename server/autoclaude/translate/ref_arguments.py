@@ -1,7 +1,9 @@
 """The `ref` and `out` arguments of the workspace's own functions and of delegates."""
 
 from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.sameness import same_place
 from autoclaude.csharp.facts.shapes import Shape, is_value_type
+from autoclaude.csharp.symbols import Variable
 from autoclaude.rust import tree as rs
 from autoclaude.translate import assignments, build, coercion, defaults, expressions, locals_, ordering, places
 from autoclaude.translate.report import Unsupported
@@ -51,6 +53,22 @@ def note_late_store(cx: Scope, node: b.ByRef) -> None:
         cx.report.note(
             f"{place.field.name} is stored after the call, so code that the callee runs may read its old value.",
             node.start,
+        )
+
+
+def note_lost_alias(cx: Scope, parameter: Variable, argument: b.Expr) -> None:
+    """Rust cannot lend a place that changes in another way during the call, so the callee gets a copy."""
+    if isinstance(argument, b.ByRef):
+        others = (each for each in b.children(cx.outline.parents[argument]) if isinstance(each, b.ByRef))
+        is_lost = any(each.start < argument.start and same_place(each.target, argument.target) for each in others)
+    elif parameter.is_in and isinstance(argument, b.Local | b.FieldRef | b.Element):
+        changes = ordering.changed_during if is_value_type(argument.type) else ordering.replaced_during
+        is_lost = changes(cx, argument, cx.outline.parents[argument])
+    else:
+        return
+    if is_lost:
+        cx.report.note(
+            f"{parameter.name} is a copy, and does not show what the call changes in its argument.", argument.start
         )
 
 

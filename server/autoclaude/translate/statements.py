@@ -45,8 +45,9 @@ def lower_all(cx: Scope, nodes: Sequence[b.Statement]) -> list[rs.Node]:
 
 
 def _statement(cx: Scope, node: b.Statement, rest: Sequence[b.Statement]) -> list[rs.Node]:
-    outer = cx.declarations, cx.guards
-    cx.declarations, cx.guards = [], []
+    # A `finally` is lowered once for each way out, so what a statement pins must not outlast it.
+    outer = cx.declarations, cx.guards, cx.pinned
+    cx.declarations, cx.guards, cx.pinned = [], [], dict(cx.pinned)
     lowered: list[rs.Node] = []
 
     def make() -> rs.Expr:
@@ -61,7 +62,7 @@ def _statement(cx: Scope, node: b.Statement, rest: Sequence[b.Statement]) -> lis
     source = rs.Source(node.start, node.end)
     found = [*cx.declarations, *prelude, *lowered, *(postlude or ())]
     found = [part if part.source else replace(part, source=source) for part in found if part != build.UNIT]
-    cx.declarations, cx.guards = outer
+    cx.declarations, cx.guards, cx.pinned = outer
     cx.lowered[node] = found
     return found
 

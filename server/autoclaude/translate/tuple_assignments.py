@@ -7,7 +7,7 @@ from autoclaude.csharp.facts.outline import targets
 from autoclaude.csharp.facts.sameness import is_swap, same_place
 from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.rust import tree as rs
-from autoclaude.translate import assignments, build, coercion, expressions, ordering, places
+from autoclaude.translate import assignments, build, coercion, expressions, ordering, place_operands, places
 from autoclaude.translate.build import call, method
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value
@@ -57,9 +57,9 @@ def _assign_each(cx: Scope, node: b.Assign) -> rs.Expr:
     assert isinstance(node.target, b.TupleOf)
     leaves, shape = targets(node.target), cx.shape(node.target)
     for leaf in leaves:
-        for part in assignments.operands_of(leaf):
-            if ordering.changed_during(cx, part, node) and not assignments.is_object(cx, part):
-                cx.pinned[part] = assignments.snapshot(cx, part).but(form="place")
+        for part in place_operands.operands_of(leaf):
+            if ordering.changed_during(cx, part, node) and not place_operands.is_object(cx, part):
+                cx.pinned[part] = place_operands.snapshot(cx, part).but(form="place")
     code = expressions.owned(cx, node.value, shape)
     is_flat = leaves == node.target.items
     if is_flat and all(_takes_as_is(cx, leaf, part) for leaf, part in zip(leaves, shape.arguments, strict=True)):

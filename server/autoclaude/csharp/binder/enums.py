@@ -8,7 +8,7 @@ from autoclaude.csharp.binder import calls, conversions, formats, overloads
 from autoclaude.csharp.binder.building import reuse, sequence
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.cst import part
-from autoclaude.csharp.binder.meanings import Group
+from autoclaude.csharp.binder.meanings import Argument, Group
 from autoclaude.csharp.binder.pending import Pending
 from autoclaude.csharp.binder.shapes import UNTYPED, array_of
 from autoclaude.csharp.bound import ByRef, Conditional, Expr, Intrinsic, Literal, Statement
@@ -27,9 +27,24 @@ def call(cx: Context, group: Group, listed: Node) -> Expr | None:
         enum, arguments = cx.type(part(first, "type")), arguments[1:]
     elif enum is None and arguments:
         enum = arguments[-1].value.type
+    if enum is not None and enum.kind == "library" and calls.exists(cx, Group("GetValues", (), None, (enum,))):
+        return _of_library(cx, enum, group.name, arguments)
     if enum is None or not (enum.is_enum or enum.kind == "parameter"):
         return None
     return _call(cx, enum, group.name, [each.value for each in arguments])
+
+
+def _of_library(cx: Context, enum: Type, name: str, arguments: list[Argument]) -> Expr:
+    """The catalogue has these as the enum's own members."""
+    if name == "GetNames":
+        return _names(cx, calls.call_member(cx, enum, "GetValues", []))
+    if len(arguments) == {"Parse": 1, "TryParse": 2}.get(name):
+        arguments = [arguments[0], Argument(Literal(False, type=BOOL)), *arguments[1:]]
+    return calls.call_group(cx, Group(name, (), None, (enum,)), arguments)
+
+
+def _names(cx: Context, cases: Expr) -> Expr:
+    return calls.call_member(cx, conversions.select(cx, cases, formats.text_of), "ToArray", [])
 
 
 def _call(cx: Context, enum: Type, name: str, values: list[Expr]) -> Expr | None:
@@ -40,7 +55,7 @@ def _call(cx: Context, enum: Type, name: str, values: list[Expr]) -> Expr | None
         case "GetValues", []:
             return cases()
         case "GetNames", []:
-            return calls.call_member(cx, conversions.select(cx, cases(), formats.text_of), "ToArray", [])
+            return _names(cx, cases())
         case "IsDefined", [value] if value.type == STRING:
             return calls.call_member(cx, conversions.select(cx, cases(), formats.text_of), "Contains", [value])
         case "ToObject", [value] if value.type.is_integer and enum.is_enum:

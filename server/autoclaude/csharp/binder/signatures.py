@@ -90,6 +90,7 @@ def _parameter(scope: Scope, node: Node) -> Variable:
         type=_as_parameter(typenames.resolve(scope, written)) if written else UNTYPED,
         kind="parameter",
         modifier=next((word for word in _PASSING if word in words and "readonly" not in words), ""),
+        is_in="in" in words or {"ref", "readonly"} <= words,
         start=(name or node).start_byte,
     )
     if default := after(node, "="):

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 from autoclaude.csharp.binder import conversions, formats
-from autoclaude.csharp.binder.building import assign, read
+from autoclaude.csharp.binder.building import assign, at, read, temporary
 from autoclaude.csharp.binder.context import Context
 from autoclaude.csharp.binder.registry import Details
 from autoclaude.csharp.binder.shapes import ancestry, arguments_of
-from autoclaude.csharp.bound import Block, Call, Evaluate, Expr, FieldRef, New, Return, This, walk
+from autoclaude.csharp.bound import Block, Call, Evaluate, Expr, FieldRef, IfPresent, New, Return, This, walk
 from autoclaude.csharp.symbols import Declaration, Field, Method, TypeSymbol, Variable
 from autoclaude.csharp.types import STRING, VOID, Type
 
@@ -25,7 +25,9 @@ def wrapped(cx: Context, value: Expr, target: Type) -> Expr:
     if (value.type, target) not in made:
         _declare(cx, replace(value.type, annotated=False), target)
     constructor = made[value.type, target]
-    return conversions.convert(cx, New(constructor, [value], type=constructor.owner.type), target)
+    given = temporary("value", replace(value.type, annotated=False))
+    wrapper = conversions.convert(cx, at(value, New(constructor, [read(given)], type=constructor.owner.type)), target)
+    return IfPresent(value, given, wrapper, implied=True, type=target)
 
 
 def _is_closed(type_: Type) -> bool:
@@ -37,7 +39,7 @@ def _declare(cx: Context, source: Type, target: Type) -> None:
     assert interface is not None
     words = ("".join(filter(str.isalnum, str(each).title())) for both in (source, target) for each in both.arguments)
     name = interface.name.removeprefix("I") + "Of" + "As".join(dict.fromkeys(words))
-    wrapper = TypeSymbol(name=name, kind="class", full_name=name, interfaces=[target], sealed=True)
+    wrapper = TypeSymbol(name=name, kind="class", full_name=name, interfaces=[target], sealed=True, wraps=True)
     inner = Field(name="inner", owner=wrapper, type=source, readonly=True)
     given = Variable(name="inner", type=source, kind="parameter")
 

@@ -204,10 +204,13 @@ class Flow:
             case b.IfPresent(receiver, variable, access):
                 places.match(self.shape(receiver), places.of(variable))
                 nulls.share(self.shapes[receiver], places.of(variable))
-                self._test(receiver)
                 self.into(access, shape)
-                if node.type.kind != "void":
-                    nulls.explicit(shape)
+                if node.implied:
+                    nulls.flow(self.shapes[receiver], shape)
+                else:
+                    self._test(receiver)
+                    if node.type.kind != "void":
+                        nulls.explicit(shape)
             case b.Is(subject, pattern):
                 self._pattern(pattern, self.shape(subject))
                 if any(isinstance(part, b.Null) for part in b.walk(pattern)):

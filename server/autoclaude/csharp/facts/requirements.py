@@ -23,6 +23,8 @@ class Requirements(Abilities):
         super().__init__(flow)
         self.needed: dict[TypeSymbol, set[str]] = defaultdict(set)
         self.bounds: dict[Generic, set[str]] = defaultdict(set)
+        self.identified: set[TypeSymbol] = set()
+        """The types of which it matters which object a value is."""
 
     def bounds_of(self, parameter: Shape, scope: Scope) -> set[str]:
         return self.bounds[generic_of(parameter.type.name, scope)]
@@ -88,3 +90,5 @@ class Requirements(Abilities):
                 self.share(self.places.fresh(variant.type), reason)
         elif shape.category == "mutable" or (symbol is not None and symbol.kind in ("class", "interface")):
             shape.group.shared = shape.group.shared or reason
+            if symbol is not None:
+                self.identified.add(symbol)

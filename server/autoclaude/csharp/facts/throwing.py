@@ -19,6 +19,7 @@ Thrown = set[str]
 """Exception types by name."""
 # Rust's traits for these cannot return an error.
 _INFALLIBLE_ROLES = ("main", "test", "to_string", "equals", "hash_code", "compare_to", "get_enumerator")
+_SEARCHES = ("Contains", "StartsWith", "EndsWith", "IndexOf", "LastIndexOf")
 _RUNNERS = (b.Call, b.New, b.Invoke, b.Intrinsic, b.Await, b.LibraryCall, b.ForEach)
 
 
@@ -216,9 +217,19 @@ class Throwing:
     def _is_caught(self, node: b.Node, names: Iterable[str]) -> bool:
         names = list(names)
         catches = self._catches_around(node) if names else set()
-        if names == ["NullReferenceException"]:
-            return names[0] in catches or ("Exception" in catches and self._expects_null)
+        if names and self._is_unlikely(node, names):
+            named = any(
+                self.is_a(name, catch) for name in names for catch in catches - {"Exception", "SystemException"}
+            )
+            return named or (bool(catches & {"Exception", "SystemException"}) and self._expects_null)
         return any(self.is_a(name, catch) or self.is_a(catch, name) for name in names for catch in catches)
+
+    def _is_unlikely(self, node: b.Node, names: list[str]) -> bool:
+        """A `catch` of everything is seldom meant for it, and would put a `?` on nearly every line."""
+        if isinstance(node, b.LibraryCall) and node.entry.unlikely:
+            return names == list(node.entry.throws)
+        is_refused = names == ["ArgumentNullException"] and not isinstance(node, _RUNNERS)
+        return names == ["NullReferenceException"] or (is_refused and self.outline.parents[node] not in self.failing)
 
     def _spread_catches(self) -> None:
         everywhere = {node.variable.type.name for node in self.outline.everything() if isinstance(node, b.Catch)}
@@ -260,7 +271,22 @@ class Throwing:
                 return ["ArgumentException", "OverflowException"]
             case b.Expr() if self._may_be_null(node) and self.is_dereferenced(node):
                 return [] if is_value_type(node.type.unwrapped) else ["NullReferenceException"]
+            case b.Expr() if self._may_be_null(node) and self.refusing_parameter(node):
+                return ["ArgumentNullException"]
         return []
+
+    def refusing_parameter(self, argument: b.Expr) -> str | None:
+        """The name of the library's parameter that it goes to, if that throws on a null."""
+        call = self.outline.parents.get(argument)
+        if not isinstance(call, b.LibraryCall) or not call.entry.parameters:
+            return None
+        entry, first = call.entry, call.entry.parameters[0]
+        owner = entry.owner.name
+        if call.holes.get(first.name) is not argument or is_value_type(argument.type.unwrapped):
+            return None
+        reads = owner == "Regex" or entry.name.startswith("Parse") or (owner == "string" and entry.name in _SEARCHES)
+        is_key = owner.endswith("Dictionary") and first.name == "key" and argument.type.kind != "parameter"
+        return first.name if is_key or (reads and first.type.name == "str") else None
 
     def _may_be_null(self, node: b.Expr) -> bool:
         return node in self.flow.shapes and self.flow.shapes[node].optional

@@ -370,6 +370,10 @@ class Traits(Requirements):
             self.entries[node] = replace(entry, rust=entry.with_nans)
         if entry.with_comparer and self.flow.shapes[node.holes["this"]].has_comparer:
             self.entries[node] = replace(entry, rust=entry.with_comparer)
+        texts = {name: hole for name, hole in node.holes.items() if name != "this" and hole.type.kind == "string"}
+        nulls = [name for name, hole in texts.items() if self.flow.shapes[hole].optional]
+        if nulls := [name for name in nulls if texts[name] not in self.flow.narrowed]:
+            self.entries[node] = self.entries[node].taking_null(nulls)
         self._bounds(entry.bounds, site, scope)
         self._bounds({name: traits for name, traits in entry.when.items() if traits != ("Option",)}, site, scope)
         self._well_formed(self.flow.shapes[node], scope)

@@ -1,0 +1,123 @@
+"""Evaluates the indexes, keys and calls inside a place once, and in C#'s order."""
+
+from collections.abc import Sequence
+
+from autoclaude.csharp import bound as b
+from autoclaude.csharp.facts.paths import gives_place
+from autoclaude.translate import build, coercion, expressions, ordering
+from autoclaude.translate.scope import Scope
+from autoclaude.translate.values import Value
+
+
+def pin_target(cx: Scope, node: b.Assign, twice: bool = False) -> None:
+    """C# works out the place once and first, and Rust does so last."""
+    for part in operands_of(node.target):
+        acts = ordering.has_effects(cx, part) or not all(map(is_plain, b.walk(part)))
+        overtaken = ordering.changed_during(cx, part, node.value) and not is_object(cx, part)
+        if (acts and (node.compound or twice or ordering.interfere(cx, part, node.value))) or overtaken:
+            _pin(cx, part)
+        elif twice and isinstance(part, b.Local):
+            cx.pinned[part] = expressions.lower(cx, part).but(movable=False)
+    holder = node.target.receiver if isinstance(node.target, b.FieldRef) and node.compound else None
+    if isinstance(holder, b.Local) and _is_optional_handle(cx, holder):
+        cx.pinned[holder] = expressions.lower(cx, holder).but(movable=False)
+
+
+def pin_indexes(cx: Scope, node: b.Expr) -> None:
+    """Rust borrows a place late, and some templates name it twice. A call in an index must see neither."""
+    if not isinstance(node, b.Element | b.Slice | b.LibraryCall) or (parts := operands_of(node)) == [node]:
+        return
+    calling = [part for part in parts if _calls_with_effect(cx, part)]
+    is_measured = any(isinstance(child, b.FromEnd) for child in b.children(node))
+    is_measured |= isinstance(node, b.Element) and node in cx.facts.throwing.failing
+    if any(is_measured or part is not _root(node) for part in calling):
+        pin_effects(cx, parts)
+
+
+def pin_before_outs(cx: Scope, node: b.LibraryCall) -> None:
+    """An `out` argument is stored to after the call, but C# works out its place in turn."""
+    places = (part for hole in node.holes.values() if isinstance(hole, b.ByRef) for part in operands_of(hole.target))
+    if any(_calls_with_effect(cx, part) for part in places):
+        pin_effects(cx, operands_of_call(node))
+
+
+def _calls_with_effect(cx: Scope, part: b.Expr) -> bool:
+    return not all(map(is_plain, b.walk(part))) and ordering.has_effects(cx, part)
+
+
+def _root(place: b.Expr) -> b.Expr:
+    """What the place is a part of."""
+    inner = next((child for child in b.children(place) if isinstance(child, b.Expr)), None)
+    return place if inner is None or operands_of(place) == [place] else _root(inner)
+
+
+def pin_place(cx: Scope, place: b.Expr) -> None:
+    """So that it can be written out twice. A value that is no place is left alone."""
+    pin_effects(cx, [part for part in operands_of(place) if part is not place])
+
+
+def pin_effects(cx: Scope, parts: Sequence[b.Expr]) -> None:
+    """In their order, with any that a later one changes."""
+    loose = [part for part in parts if part not in cx.pinned and not isinstance(part, b.Lambda)]
+    for at, part in enumerate(loose):
+        is_overtaken = ordering.changed_during(cx, part, *loose[at + 1 :]) and not is_object(cx, part)
+        if is_overtaken or ordering.has_effects(cx, part):
+            _pin(cx, part)
+
+
+def _pin(cx: Scope, part: b.Expr) -> None:
+    hint = "index" if part.type.is_integer else ordering.hint_of(part)
+    cx.pinned[part] = expressions.settled(cx, snapshot(cx, part), hint)
+
+
+def _is_optional_handle(cx: Scope, part: b.Expr) -> bool:
+    """Unwrapping it at its last use would move it, and a cell names it once to read and once to write."""
+    return cx.shape(part).optional and cx.types.is_handle(cx.shape(part))
+
+
+def snapshot(cx: Scope, part: b.Expr) -> Value:
+    value = expressions.lower(cx, part)
+    if isinstance(part, b.Assign) and part.gives_old and value.form == "value":
+        return value
+    if not build.is_simple(value.code):
+        return value
+    return value.but(code=cx.spill(coercion.taken(cx, value), "index"), unsized=False, lent=False)
+
+
+def is_plain(node: b.Node) -> bool:
+    return not isinstance(node, b.Call | b.New | b.Invoke)
+
+
+def is_object(cx: Scope, part: b.Expr) -> bool:
+    return not coercion.has_value_semantics(cx.shape(part)) and not cx.types.is_handle(cx.shape(part))
+
+
+def operands_of(target: b.Expr) -> list[b.Expr]:
+    """The parts of a place that are values rather than places themselves."""
+    match target:
+        case b.Local() | b.This() | b.Literal() | b.Discard() | b.FieldRef(None):
+            return []
+        case b.FieldRef(b.Expr() as source) | b.TupleItem(source) | b.Convert(source, "stand_in" | "unwrap" | "view"):
+            return operands_of(source)
+        case b.Element(source, indexes):
+            return [*operands_of(source), *map(number_in, indexes)]
+        case b.Slice(source, low, high) if target.type.kind == "library":
+            return [*operands_of(source), *(number_in(limit) for limit in (low, high) if limit is not None)]
+        case b.LibraryCall(holes, entry) if "this" in holes:
+            if entry.kind in ("indexer", "property") or gives_place(entry):
+                return operands_of_call(target)
+    return [target]
+
+
+def operands_of_call(node: b.LibraryCall) -> list[b.Expr]:
+    found = []
+    for name, hole in node.holes.items():
+        if isinstance(hole, b.ByRef):
+            found += operands_of(hole.target)
+        else:
+            found += operands_of(hole) if name == "this" else [number_in(hole)]
+    return found
+
+
+def number_in(index: b.Expr) -> b.Expr:
+    return index.value if isinstance(index, b.FromEnd) else index
