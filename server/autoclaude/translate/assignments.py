@@ -61,6 +61,9 @@ def _new_value(cx: Scope, node: b.Assign, integer: str) -> rs.Expr:
     if len(cx.guards) > since:
         del cx.guards[since:]
         current = expressions.settled(cx, current, ordering.hint_of(node.target))
+    elif node.type.kind == "string" and ordering.is_replaced(cx, node.target, node.value):
+        old = cx.spill(coercion.taken(cx, current), f"old_{ordering.hint_of(node.target)}")
+        current = current.but(code=old, form="place", unsized=False, lent=False)
     cx.current.append(current)
     code = expressions.owned(cx, node.value, integer=integer)
     cx.current.pop()
@@ -86,7 +89,12 @@ def store(cx: Scope, target: b.Expr, make: Callable[[str], rs.Expr], source: b.E
         code = cx.spill(code, "item" if isinstance(target, b.Element) else f"new_{ordering.hint_of(target)}")
     start = len(cx.prelude)
     if (found := places.cell_of(cx, target)) is not None:
-        return places.write_cell(cx, found[0], _kept(cx, code, start, target, source))
+        owner = target.receiver if isinstance(target, b.FieldRef) else None
+        kept = _kept(cx, code, start, target, source)
+        if kept is code and source and owner and not isinstance(owner, b.This | b.Local):
+            # The way to the cell stays borrowed while the value is worked out.
+            kept = cx.spill(code, "value") if ordering.changes_place(cx, owner, source) else code
+        return places.write_cell(cx, found[0], kept)
     if isinstance(target, b.Local) and target.variable in cx.bindings:
         binding = cx.bindings[target.variable]
         cx.bindings[target.variable] = Binding(binding.value, binding.mutability, callable=binding.callable)
@@ -139,7 +147,7 @@ def _in_place(cx: Scope, node: b.Assign) -> rs.Expr | None:
             return method(handlers, "add", code) if sign == "+" else method(handlers, "remove", build.ref(code))
         case b.Format([b.Placeholder(b.Current(), None, None), *rest]) if not shape.optional and not settable:
             reads = (n for part in rest if isinstance(part, b.Placeholder) for n in b.walk(part))
-            if not any(_may_read(read, target) for read in reads):
+            if not (any(_may_read(read, target) for read in reads) or ordering.is_replaced(cx, target, node.value)):
                 return formats.append(cx, lambda: expressions.lower(cx, target, mutable=True).code, rest)
         case b.Coalesce(b.Current(), fallback):
             current = expressions.lower(cx, target)

@@ -40,6 +40,7 @@ def compare(cx: Scope, node: b.Binary) -> rs.Expr:
     if left.ordering is not None and build.integer_of(right.code) == 0:
         return method(left.ordering, _TESTS[operator])
     if operator not in ("==", "!="):
+        left, right = operators.lifted_pair(cx, node, left, right)
         return ordered(cx, left, operator, right)
     if type_.kind == "tuple" and type_.name in REFERENCE_TUPLES and not (left.is_null or right.is_null):
         raise Unsupported(f"identity of {type_.name} objects")

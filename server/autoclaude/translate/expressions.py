@@ -193,7 +193,7 @@ def owned(cx: Scope, node: b.Expr, target: Shape | None = None, integer: str = "
         since, shape = len(cx.guards), target or cx.target(node)
         if isinstance(node, b.Throw):
             return errors.throw(cx, node)
-        if isinstance(node, b.Conditional | b.SwitchValue) and shape.category != "view":
+        if isinstance(node, b.Conditional | b.SwitchValue) and shape.category != "view" and node not in cx.pinned:
             return branching.owned_choice(cx, node, shape, integer)
         value = operators.index(cx, node) if integer == "usize" else lower(cx, node)
         code = coercion.own(cx, value, shape, integer)

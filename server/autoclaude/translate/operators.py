@@ -63,13 +63,22 @@ def pair(cx: Scope, left: b.Expr, right: b.Expr, nullable: bool = False) -> tupl
     return values[0].but(code=first), values[1].but(code=second)
 
 
+def lifted_pair(cx: Scope, node: b.Binary, left: Value, right: Value) -> tuple[Value, Value]:
+    """Both operands are evaluated, in their order, even if one is null."""
+    if not (left.optional or right.optional) or not ordering.has_effects(cx, node):
+        return left, right
+    first, second = (side if side.is_null else expressions.settled(cx, side, "operand") for side in (left, right))
+    return first, second
+
+
 def _assignment_of(cx: Scope, current: b.Current) -> b.Assign:
     return next(parent for parent in cx.outline.enclosing(current) if isinstance(parent, b.Assign) and parent.compound)
 
 
 def index(cx: Scope, node: b.Expr) -> Value:
     """For where a negative number is an error anyway, so that a last subtraction may be of `usize`s."""
-    if isinstance(node, b.Binary) and node.operator == "-" and node.type.name == "int" and fold(node) is None:
+    is_difference = node.type.name == "int" and node not in cx.pinned and fold(node) is None
+    if is_difference and isinstance(node, b.Binary) and node.operator == "-":
         left, right = pair(cx, node.left, node.right)
         if _share_usize(left, right):
             return Value(rs.Binary(left.code, "-", right.code), left.shape, integer="usize")
@@ -177,7 +186,7 @@ def _unary(cx: Scope, node: b.Unary) -> Value:
 
 def _lifted(cx: Scope, node: b.Binary) -> Value:
     shape = cx.shape(node)
-    sides = pair(cx, node.left, node.right, nullable=True)
+    sides = lifted_pair(cx, node, *pair(cx, node.left, node.right, nullable=True))
     if shape.type.name == "bool" and node.operator != "^":
         options = (coercion.own(cx, side, shape) for side in sides)
         return Value(call("dotnet::both" if node.operator == "&" else "dotnet::either", *options), shape, optional=True)

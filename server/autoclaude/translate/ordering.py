@@ -10,7 +10,7 @@ from autoclaude.csharp.facts.paths import Path, overlapping
 from autoclaude.csharp.facts.shapes import Group, Shape
 from autoclaude.rust import tree as rs
 from autoclaude.rust.walk import walk
-from autoclaude.translate import build
+from autoclaude.translate import build, place_operands
 from autoclaude.translate.scope import Scope
 
 Borrow = Literal["", "ref", "mut", "receiver"]
@@ -33,6 +33,8 @@ def in_order(cx: Scope, operands: Sequence[Operand]) -> list[rs.Expr]:
     """The operands that are not in a variable, and where the prelude ended after each."""
     for index, operand in enumerate(operands):
         start, guards = len(cx.prelude), len(cx.guards)
+        if operand.borrow and index + 1 < len(operands):
+            place_operands.pin_if_replaced(cx, operand.node, [later.node for later in operands[index + 1 :]])
         code = operand.make()
         lenders = (i for i in waiting if operands[i].borrow)
         blocked = any(_blocks(cx, operands[i], codes[i], operand, code) for i in lenders)
@@ -70,7 +72,8 @@ def _catch_up(
 
 def _is_borrowed_place(operand: Operand) -> bool:
     if isinstance(operand.node, b.LibraryCall):
-        return operand.node.entry.kind in ("property", "indexer") and operand.borrow in ("mut", "receiver")
+        entry = operand.node.entry
+        return (entry.kind in ("property", "indexer") or entry.fluent) and operand.borrow in ("mut", "receiver")
     return isinstance(operand.node, b.Local | b.This | b.FieldRef | b.Element | b.ByRef) and bool(operand.borrow)
 
 
@@ -237,6 +240,15 @@ def replaced_during(cx: Scope, reader: b.Expr, region: b.Node) -> bool:
     read = [access.path for access in cx.facts.sharing.accesses(reader) if not isinstance(access.path.cell, Group)]
     changes = (access.path for access in cx.facts.sharing.accesses(region) if access.changes)
     return any(len(change.steps) <= len(path.steps) for change, path in overlapping(changes, read))
+
+
+def is_replaced(cx: Scope, place: b.Expr, *region: b.Node) -> bool:
+    """The same, for a place that may not have been read yet."""
+    path = path_of(cx, place)
+    changes = (a.path for node in region for a in cx.facts.sharing.accesses(node) if a.changes)
+    if path is None or isinstance(path.cell, Group):
+        return False
+    return any(len(each.steps) <= len(same.steps) for each, same in overlapping(changes, [path]))
 
 
 def borrows_what_changes(cx: Scope, source: b.Expr, body: b.Node) -> bool:

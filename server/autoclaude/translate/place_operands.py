@@ -11,16 +11,22 @@ from autoclaude.translate.values import Value
 
 def pin_target(cx: Scope, node: b.Assign, twice: bool = False) -> None:
     """C# works out the place once and first, and Rust does so last."""
+    pin_if_replaced(cx, _holder_of(node.target), [node.value])
     for part in operands_of(node.target):
         acts = ordering.has_effects(cx, part) or not all(map(is_plain, b.walk(part)))
         overtaken = ordering.changed_during(cx, part, node.value) and not is_object(cx, part)
         if (acts and (node.compound or twice or ordering.interfere(cx, part, node.value))) or overtaken:
-            _pin(cx, part)
+            pin(cx, part)
         elif twice and isinstance(part, b.Local):
             cx.pinned[part] = expressions.lower(cx, part).but(movable=False)
     holder = node.target.receiver if isinstance(node.target, b.FieldRef) and node.compound else None
     if isinstance(holder, b.Local) and _is_optional_handle(cx, holder):
         cx.pinned[holder] = expressions.lower(cx, holder).but(movable=False)
+
+
+def _holder_of(place: b.Expr) -> b.Expr | None:
+    inner = next((child for child in b.children(place) if isinstance(child, b.Expr)), None)
+    return None if operands_of(place) == [place] else inner
 
 
 def pin_indexes(cx: Scope, node: b.Expr) -> None:
@@ -47,8 +53,18 @@ def _calls_with_effect(cx: Scope, part: b.Expr) -> bool:
 
 def _root(place: b.Expr) -> b.Expr:
     """What the place is a part of."""
-    inner = next((child for child in b.children(place) if isinstance(child, b.Expr)), None)
-    return place if inner is None or operands_of(place) == [place] else _root(inner)
+    holder = _holder_of(place)
+    return place if holder is None else _root(holder)
+
+
+def pin_if_replaced(cx: Scope, place: b.Expr | None, later: Sequence[b.Expr]) -> None:
+    """C# has the string or the shared object in hand before the later operands put another in its place."""
+    while place is not None and not isinstance(place, b.This) and place not in cx.pinned:
+        is_kept = place.type.kind == "string" or cx.types.is_handle(cx.shape(place))
+        if is_kept and operands_of(place) != [place] and ordering.is_replaced(cx, place, *later):
+            pin(cx, place)
+            return
+        place = _holder_of(place)
 
 
 def pin_place(cx: Scope, place: b.Expr) -> None:
@@ -62,12 +78,12 @@ def pin_effects(cx: Scope, parts: Sequence[b.Expr]) -> None:
     for at, part in enumerate(loose):
         is_overtaken = ordering.changed_during(cx, part, *loose[at + 1 :]) and not is_object(cx, part)
         if is_overtaken or ordering.has_effects(cx, part):
-            _pin(cx, part)
+            pin(cx, part)
 
 
-def _pin(cx: Scope, part: b.Expr) -> None:
+def pin(cx: Scope, part: b.Expr) -> None:
     hint = "index" if part.type.is_integer else ordering.hint_of(part)
-    cx.pinned[part] = expressions.settled(cx, snapshot(cx, part), hint)
+    cx.pinned[part] = expressions.settled(cx, _snapshot(cx, part, hint), hint)
 
 
 def _is_optional_handle(cx: Scope, part: b.Expr) -> bool:
@@ -75,13 +91,13 @@ def _is_optional_handle(cx: Scope, part: b.Expr) -> bool:
     return cx.shape(part).optional and cx.types.is_handle(cx.shape(part))
 
 
-def snapshot(cx: Scope, part: b.Expr) -> Value:
+def _snapshot(cx: Scope, part: b.Expr, hint: str) -> Value:
     value = expressions.lower(cx, part)
     if isinstance(part, b.Assign) and part.gives_old and value.form == "value":
         return value
     if not build.is_simple(value.code):
         return value
-    return value.but(code=cx.spill(coercion.taken(cx, value), "index"), unsized=False, lent=False)
+    return value.but(code=cx.spill(coercion.taken(cx, value.but(movable=False)), hint), unsized=False, lent=False)
 
 
 def is_plain(node: b.Node) -> bool:

@@ -205,7 +205,7 @@ def position(cx: Scope, index: b.Expr, length: Callable[[], rs.Expr], exact: boo
         distance = position(cx, index.value, length)
         return rs.Binary(length(), "-", distance) if exact else method(length(), "wrapping_sub", distance)
     since = len(cx.guards)
-    if isinstance(index, b.Conditional) and cx.facts.integers.is_natural(index):
+    if isinstance(index, b.Conditional) and index not in cx.pinned and cx.facts.integers.is_natural(index):
         return expressions.owned(cx, index, integer="usize")
     value = operators.index(cx, index) if exact else expressions.operand(cx, index)
     return ordering.released(cx, index, coercion.cast(coercion.present(cx, value), "usize"), since)

@@ -59,7 +59,7 @@ def _assign_each(cx: Scope, node: b.Assign) -> rs.Expr:
     for leaf in leaves:
         for part in place_operands.operands_of(leaf):
             if ordering.changed_during(cx, part, node) and not place_operands.is_object(cx, part):
-                cx.pinned[part] = place_operands.snapshot(cx, part).but(form="place")
+                place_operands.pin(cx, part)
     code = expressions.owned(cx, node.value, shape)
     is_flat = leaves == node.target.items
     if is_flat and all(_takes_as_is(cx, leaf, part) for leaf, part in zip(leaves, shape.arguments, strict=True)):

@@ -184,6 +184,8 @@ def synthesized(cx: Context, names: Iterable[str], body: Maker) -> Closure:
 def _held(cx: Context, receiver: Expr, before: list[Statement]) -> Again:
     """A delegate keeps the object that it was made from, whatever later happens to the variable."""
     match receiver:
+        case _ if receiver.type.symbol and receiver.type.symbol.kind == "struct":
+            pass  # It keeps a copy.
         case Local(variable=variable) if not _is_reassigned(cx, variable):
             return reuse(receiver, before)
         case FieldRef(receiver=None | This(), field=stored) if stored.readonly:

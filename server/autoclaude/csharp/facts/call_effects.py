@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from autoclaude.csharp import bound as b
 from autoclaude.csharp.facts.outline import callee
-from autoclaude.csharp.facts.paths import Step, gives_place
+from autoclaude.csharp.facts.paths import Path, Step, gives_place
 from autoclaude.csharp.facts.recorder import Place
 from autoclaude.csharp.facts.usage import NOTHING, Held
 from autoclaude.csharp.symbols import Method, Variable
@@ -93,13 +93,17 @@ class CallEffects:
         if receiver is not None:
             pairs.insert(0, (self.outline.this[method], receiver))
         held, places = self._apply(method, pairs)
+        stale = any(self.usage.summaries[peer].stale for peer in self.flow.hierarchy.peers(method))
         if isinstance(node, b.New):
             held = held.union(*map(self.effects.operand, node.stores))
+            for store in node.stores if stale else ():
+                self.record.change(Place(Path(None)).then(Step(self.record.identity(node), store.field)))
         elif method.kind == "constructor":
             self.record.hold(self.outline.this[self.record.method], held)
+            if stale:
+                self.record.note_copy(self.outline.this[self.record.method], node)
         elif receiver is not None and self.borrows.is_fluent(method):
             return places[0]
-        stale = any(self.usage.summaries[peer].stale for peer in self.flow.hierarchy.peers(method))
         return self.record.made(node, held, fresh=not stale)
 
     def _apply(self, method: Method, pairs: list[tuple[Variable, b.Expr]]) -> tuple[Held, list[Place]]:

@@ -78,7 +78,10 @@ class _Liveness:
                 self.before(target, live.union(n.variable for n in b.walk(value) if isinstance(n, b.Local)))
                 return self.before(value, later)
             case b.Assign(target, value):
-                return self.before(value, self.before(target, live))
+                # C# finds the place first, so its variables are read even if the value sets them.
+                named = (n.variable for n in b.walk(target) if isinstance(n, b.Local))
+                is_place = isinstance(target, b.FieldRef | b.Element)
+                return self.before(value, self.before(target, live)).union(named if is_place else ())
             case b.If(condition, then, otherwise) | b.Conditional(condition, then, otherwise):
                 return self.before(condition, self.before(then, live) | self.before(otherwise, live))
             case b.Binary(left, "&&" | "||", right) | b.Coalesce(left, right) | b.IfPresent(left, _, right):

@@ -63,14 +63,16 @@ class Recorder:
             return inherited
         self.access(place)
         if root is not None and not path.steps:
-            self._note_copy(root, node)
+            self.note_copy(root, node)
         return self.made(node, inherited | self.objects.copied(shape, self.scope), False).held
 
     def access(self, place: Place, writes: bool = False, changes: bool = False, borrows: bool = True) -> None:
         path = place.path.settled() if place.path.steps else place.path
         self.trace.accesses.append(Access(path, borrows, writes, changes, place.via))
         if writes and borrows:
-            through = place.via if path == place.path else ()
+            # What is behind an `Rc` is changed without `&mut`, unless the local borrows from inside it.
+            outside = len(place.path.steps) - len(path.steps)
+            through = (each for each in place.via if path == place.path or self._depth(each) > outside)
             self.usage.written.update(through, [path.root] if isinstance(path.root, Variable) else [])
 
     def change(self, place: Place) -> None:
@@ -132,7 +134,7 @@ class Recorder:
         if variable is self.outline.this[self.scope]:
             self.usage.handed_out.add(variable)
         self.keep_for_good(self.copy_of(variable) | self.held_by(variable))
-        self._note_copy(variable, self.outline.uses[variable][0])
+        self.note_copy(variable, self.outline.uses[variable][0])
 
     def follow(self, method: Method, given: dict[Variable, tuple[b.Expr, Place, Held]]) -> Held:
         """Does here what the function's summary says."""
@@ -146,6 +148,9 @@ class Recorder:
             assert isinstance(root, Variable)
             if root in given:
                 argument, place, _ = given[root]
+                if root in summary.copies:
+                    # A new object is no longer the only one of itself once the function has copied it.
+                    place = place._replace(path=place.path._replace(fresh=False))
                 inside = any(step.groups for step in steps)
                 if inside or (self.borrows.mode(root) != "own" and not self.borrows.changes_a_copy(argument)):
                     self.access(place.then(*steps), True, True, borrows=False)
@@ -155,7 +160,7 @@ class Recorder:
         for parameter, (argument, place, held) in given.items():
             start = place.path.root
             if parameter in summary.copies and isinstance(start, Variable) and not place.path.steps:
-                self._note_copy(start, argument)
+                self.note_copy(start, argument)
             if isinstance(start, Variable) and self.borrows.mode(parameter) != "own":
                 held |= self.held_by(start)
             if parameter in summary.stores:
@@ -185,7 +190,10 @@ class Recorder:
     def _place_of(self, variable: Variable) -> Place:
         return self.aliases.get(variable) or Place(Path(variable))
 
-    def _note_copy(self, variable: Variable, node: b.Node) -> None:
+    def _depth(self, variable: Variable) -> int:
+        return len(self._place_of(variable).path.steps)
+
+    def note_copy(self, variable: Variable, node: b.Node) -> None:
         self.first_copy.setdefault(variable, node)
         if variable.kind == "parameter":
             self.summary.copies.add(variable)

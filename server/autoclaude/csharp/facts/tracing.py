@@ -30,6 +30,7 @@ class Tracing:
             v for v in record.first_copy if v not in self.borrows.copied
         )
         self.borrows.copied.update(record.first_copy)
+        summary.stale |= method.kind == "constructor" and self.outline.this[method] in record.first_copy
         far = self.borrows.usage.far
         summary.far |= trace.far
         for index, access in enumerate(trace.accesses):

@@ -51,7 +51,7 @@ class Summary:
     copies: set[Variable] = field(default_factory=set)
     """The borrowed parameters that it copies whole."""
     stale: bool = False
-    """It may return an object that it did not just make."""
+    """It may return an object that it did not just make, or one of which it has kept a copy."""
 
     def size(self) -> int:
         """Without the far changes, which spread by themselves."""
