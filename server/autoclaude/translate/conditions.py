@@ -224,7 +224,7 @@ def guard(cx: Scope, node: b.If, rest: Sequence[b.Statement]) -> list[tuple[list
     for part, wanted in links(node.condition, holds=False):
         with cx.apart() as prelude:
             tests = _link(cx, part, wanted, [node.condition, *rest])
-        found += [(prelude if index == 0 else [], test) for index, test in enumerate(tests)]
+        found += [(prelude if index == 0 else [], test) for index, test in enumerate(tests or [build.TRUE])]
     return found
 
 

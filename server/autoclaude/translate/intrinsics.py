@@ -114,7 +114,8 @@ def _of_one(cx: Scope, node: b.Intrinsic, value: Value, shape: Shape) -> Value:
         case "parameter_name":
             return Value(method(method(value.code, "parameter"), "unwrap_or_default"), shape)
         case "type_name":
-            return _type_name(cx, value, shape)
+            has_effects = ordering.has_effects(cx, node.arguments[0])
+            return _type_name(cx, expressions.settled(cx, value, "value") if has_effects else value, shape)
         case "get_enumerator" if symbol is not None:
             return Value(calls.call_role(cx, value, "get_enumerator"), shape, bare=True)
         case "get_enumerator":

@@ -19,9 +19,6 @@ def pin_target(cx: Scope, node: b.Assign, twice: bool = False) -> None:
             pin(cx, part)
         elif twice and isinstance(part, b.Local):
             cx.pinned[part] = expressions.lower(cx, part).but(movable=False)
-    holder = node.target.receiver if isinstance(node.target, b.FieldRef) and node.compound else None
-    if isinstance(holder, b.Local) and _is_optional_handle(cx, holder):
-        cx.pinned[holder] = expressions.lower(cx, holder).but(movable=False)
 
 
 def _holder_of(place: b.Expr) -> b.Expr | None:
@@ -84,11 +81,6 @@ def pin_effects(cx: Scope, parts: Sequence[b.Expr]) -> None:
 def pin(cx: Scope, part: b.Expr) -> None:
     hint = "index" if part.type.is_integer else ordering.hint_of(part)
     cx.pinned[part] = expressions.settled(cx, _snapshot(cx, part, hint), hint)
-
-
-def _is_optional_handle(cx: Scope, part: b.Expr) -> bool:
-    """Unwrapping it at its last use would move it, and a cell names it once to read and once to write."""
-    return cx.shape(part).optional and cx.types.is_handle(cx.shape(part))
 
 
 def _snapshot(cx: Scope, part: b.Expr, hint: str) -> Value:

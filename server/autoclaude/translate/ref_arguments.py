@@ -5,7 +5,17 @@ from autoclaude.csharp.facts.sameness import same_place
 from autoclaude.csharp.facts.shapes import Shape, is_value_type
 from autoclaude.csharp.symbols import Variable
 from autoclaude.rust import tree as rs
-from autoclaude.translate import assignments, build, coercion, defaults, expressions, locals_, ordering, places
+from autoclaude.translate import (
+    assignments,
+    build,
+    coercion,
+    defaults,
+    expressions,
+    locals_,
+    ordering,
+    place_operands,
+    places,
+)
 from autoclaude.translate.report import Unsupported
 from autoclaude.translate.scope import Scope
 from autoclaude.translate.values import Value, made
@@ -27,6 +37,7 @@ def by_reference(cx: Scope, node: b.ByRef, target: Shape, after: list[rs.Node]) 
         if value.optional == target.optional and not value.integer and value.form == "place":
             return build.ref(value.code, mutable=True)
     note_late_store(cx, node)
+    place_operands.pin_place(cx, place)
     start = (
         defaults.required(cx, target)
         if node.out

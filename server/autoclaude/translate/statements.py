@@ -167,7 +167,7 @@ def _guard(cx: Scope, node: b.If, rest: Sequence[b.Statement]) -> list[rs.Node]:
             found.append(
                 rs.Let(test.pattern, test.value, None, None if matching.is_irrefutable(test.pattern) else leaving)
             )
-        else:
+        elif test != build.TRUE:
             found.append(rs.If(build.negated(test), leaving))
     return found
 

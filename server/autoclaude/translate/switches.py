@@ -88,7 +88,8 @@ def _subject(cx: Scope, node: b.Switch | b.SwitchValue, patterns: list[b.Pattern
         since = len(cx.guards)
         value = expressions.lower(cx, subject)
         plain = len(cx.guards) == since and value.shape.type.kind != "tuple"
-        if plain and all(matching.native(cx, pattern, value) for pattern in patterns):
+        is_unread = isinstance(next(iter(patterns), b.Anything(None)), b.Anything) and ordering.has_effects(cx, subject)
+        if plain and not is_unread and all(matching.native(cx, pattern, value) for pattern in patterns):
             return value
         del cx.guards[since:]
         return expressions.settled(cx, value, ordering.hint_of(subject))

@@ -56,6 +56,12 @@ class Effects:
                 self._for_each(node)
             case b.Switch(subject):
                 self._match(subject, b.children(node)[1:])
+            case b.Try(cleanup=b.Block() as cleanup):
+                for part in b.children(node):
+                    self.statement(part)
+                # What is being returned waits while the `finally` runs.
+                if waiting := self.results[self.record.scope]:
+                    self.record.trace.copies.append(Copy(waiting, self.method, self.record.trace.spans[cleanup]))
             case b.Return(value) | b.Yield(value) if value is not None:
                 self._return(value)
             case b.LocalFunction():

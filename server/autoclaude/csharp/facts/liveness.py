@@ -69,19 +69,18 @@ class _Liveness:
                 return self.before(value, live - {variable})
             case b.Assign(target, value, False) if all(isinstance(t, b.Local) for t in targets(target)):
                 return self.before(value, live - {t.variable for t in targets(target) if isinstance(t, b.Local)})
-            case b.Assign(b.LibraryCall() as target, value, True):
-                # The key is read again for the old value, after the store has taken it.
-                return self.before(value, self.before(target, self.before(target, live)))
+            case b.Assign(b.LibraryCall() | b.FieldRef() as target, value, True):
+                # The key or the owner is read again for the old value, after the store has taken it.
+                return self._found_first(target, self.before(value, self.before(target, self.before(target, live))))
+            case b.ByRef(b.FieldRef() as target):
+                return self.before(target, self.before(target, live))
             case b.Assign(b.LibraryCall(_, entry) as target, value) if entry.set:
                 # The key may be taken before the value is worked out, or after.
                 later = self.before(target, live)
                 self.before(target, live.union(n.variable for n in b.walk(value) if isinstance(n, b.Local)))
                 return self.before(value, later)
             case b.Assign(target, value):
-                # C# finds the place first, so its variables are read even if the value sets them.
-                named = (n.variable for n in b.walk(target) if isinstance(n, b.Local))
-                is_place = isinstance(target, b.FieldRef | b.Element)
-                return self.before(value, self.before(target, live)).union(named if is_place else ())
+                return self._found_first(target, self.before(value, self.before(target, live)))
             case b.If(condition, then, otherwise) | b.Conditional(condition, then, otherwise):
                 return self.before(condition, self.before(then, live) | self.before(otherwise, live))
             case b.Binary(left, "&&" | "||", right) | b.Coalesce(left, right) | b.IfPresent(left, _, right):
@@ -108,6 +107,11 @@ class _Liveness:
             live = self.before(child, live)
         declared = declared_by(node)
         return live - {declared} if declared else live
+
+    def _found_first(self, target: b.Expr, live: Live) -> Live:
+        """C# finds a place before it works out the value, so its variables are read even if the value sets them."""
+        named = (n.variable for n in b.walk(target) if isinstance(n, b.Local))
+        return live.union(named) if isinstance(target, b.FieldRef | b.Element) else live
 
     def _loop(self, node: b.Loop | b.ForEach, live: Live) -> Live:
         outer = self.after_break, self.after_continue

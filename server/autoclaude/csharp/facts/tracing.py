@@ -50,7 +50,10 @@ class Tracing:
             if variable in record.aliases and variable in self.borrows.usage.borrowing:
                 self._check_borrow(variable, record.aliases[variable].path, stretch, trace)
             elif held := record.held_by(variable):
-                trace.copies.append(Copy(held, method, stretch))
+                # It is in use for as long as any local that borrows from it.
+                borrowers = (each for each, place in record.aliases.items() if place.path.root is variable)
+                end = max([stretch[1], *(self._stretch(each, trace)[1] for each in borrowers)])
+                trace.copies.append(Copy(held, method, (stretch[0], end)))
                 if held != {variable}:
                     self.borrows.usage.holders.add(variable)
         if trace.overlaps:
