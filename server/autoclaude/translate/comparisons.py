@@ -8,7 +8,7 @@ from autoclaude.csharp.facts.shapes import Shape
 from autoclaude.csharp.types import REFERENCE_TUPLES
 from autoclaude.rust import tree as rs
 from autoclaude.rust.walk import walk
-from autoclaude.translate import build, coercion, enums, expressions, operators
+from autoclaude.translate import build, coercion, enums, errors, expressions, operators
 from autoclaude.translate.build import call, method
 from autoclaude.translate.ported import std_traits as ported
 from autoclaude.translate.report import Unsupported
@@ -174,7 +174,9 @@ def same(cx: Scope, left: Value, right: Value) -> rs.Expr:
         return _is_null(right if left.is_null else left)
     if left.shape.type.kind == right.shape.type.kind == "object" and not (left.optional or right.optional):
         return call("dotnet::Object::same", build.ref(left.code), build.ref(right.code))
-    if left.shape.type.kind in ("string", "object", "exception") or right.shape.type.kind == "object":
+    if left.shape.type.kind == "string" or "object" in (left.shape.type.kind, right.shape.type.kind):
+        return equal(cx, left, right)
+    if errors.is_exception(cx, left.shape):
         return equal(cx, left, right)
     if left.optional or right.optional:
         return rs.Binary(_optional_address(cx, left), "==", _optional_address(cx, right))

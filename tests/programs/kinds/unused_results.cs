@@ -2,6 +2,8 @@ using System;
 using System.Collections.Generic;
 
 class Shelf { public List<int> Items; }
+class Jam : Exception { }
+class Limits { public static readonly int Early = Late + 1, Late = 5; }
 class Gauge { public int Level; }
 
 static class Program
@@ -28,6 +30,9 @@ static class Program
         Gauge found = null, gauge = new Gauge();
         foreach (var each in new[] { gauge }) found = each;
         Bump(ref found.Level);
-        Console.WriteLine(gauge.Level);
+        Console.WriteLine(gauge.Level + " " + Limits.Early + " " + Limits.Late);
+
+        var jam = new Jam();
+        try { throw jam; } catch (Jam caught) { Console.WriteLine(caught == jam); }
     }
 }

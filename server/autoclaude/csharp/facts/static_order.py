@@ -14,10 +14,26 @@ def order_static_initializers(program: Program) -> None:
         constructor = next((m for m in symbol.methods if m.kind == "static_constructor"), None)
         fields = [f for f in symbol.fields if f.static and f.constant is None and f.initializer is not None]
         values = [*(field.initializer for field in fields), constructor.body if constructor else None]
-        if any(_depends_on_time(value, changed) for value in values if value) and not symbol.type_parameters:
-            _move_into_constructor(symbol, constructor, fields)
+        early = _read_too_early(fields)
+        if (early or any(_depends_on_time(each, changed) for each in values if each)) and not symbol.type_parameters:
+            moved = [field for field in fields if field in early or not _is_constant(field)]
+            _move_into_constructor(symbol, constructor, moved)
         elif constructor is not None:
             _fold_into_initializers(symbol, constructor)
+
+
+def _is_constant(field: Field) -> bool:
+    return field.initializer is not None and fold(field.initializer) is not None
+
+
+def _read_too_early(fields: list[Field]) -> set[Field]:
+    """The numbers that an initialiser above their own reads, and so finds zero. Parts have no order among them."""
+    found = set()
+    for at, field in enumerate(fields):
+        nodes = b.walk(field.initializer, into_functions=False) if field.initializer else ()
+        read = (node.field for node in nodes if isinstance(node, b.FieldRef) and node.field in fields[at + 1 :])
+        found |= {each for each in read if each.path == field.path}
+    return {field for field in found if field.type.kind == "primitive"}
 
 
 def _statics_changed_by(node: b.Node) -> list[Field]:
@@ -42,7 +58,7 @@ def _depends_on_time(code: b.Node, changed: set[Field]) -> bool:
 def _move_into_constructor(symbol: TypeSymbol, constructor: Method | None, fields: list[Field]) -> None:
     steps: list[b.Statement] = []
     for field in fields:
-        if field.initializer is not None and fold(field.initializer) is None:
+        if field.initializer is not None:
             target = b.FieldRef(None, field, type=field.type, start=field.start, end=field.end)
             store: b.Expr = b.Assign(target, field.initializer, type=field.type, start=field.start, end=field.end)
             store = store if field.path == (constructor or fields[0]).path else b.without_places(store)
