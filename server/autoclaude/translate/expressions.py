@@ -46,7 +46,7 @@ def lower(cx: Scope, node: b.Expr, mutable: bool = False) -> Value:
     """`mutable` asks for a place that can be changed."""
     if node in cx.pinned:
         return coercion.as_place(cx.pinned[node])
-    place_operands.pin_indexes(cx, node)
+    place_operands.pin_indexes(cx, node, mutable)
     value = _lower(cx, node, mutable)
     limits.check_std(cx, node, value)
     if value.shape.doubly_optional and value.optional and not mutable and isinstance(node, b.Call | b.FieldRef):

@@ -39,7 +39,7 @@ def call(cx: Scope, node: b.LibraryCall, mutable: bool = False) -> Value:
     place_operands.pin_before_outs(cx, node)
     if failing and mutable and entry.fallible is not None and not entry.mutates:
         # It is tried first, since the `Result` holds a copy and no place.
-        place_operands.pin_effects(cx, place_operands.operands_of_call(node))
+        place_operands.pin_call(cx, node)
         cx.prelude.append(errors.propagate(cx, filling_of(cx, node, entry.fallible).fill(), node))
         failing = False
     if entry.fluent:

@@ -56,7 +56,8 @@ def _catch_up(
     """What was moved into the prelude must not overtake the operands before it."""
     for index in sorted(waiting, reverse=True):
         operand = operands[index]
-        if not _is_borrowed_place(operand) and interfere(cx, operand.node, late) and not _is_constant(codes[index]):
+        stays = _is_borrowed_place(operand) or operand.node in cx.pinned
+        if not stays and interfere(cx, operand.node, late) and not _is_constant(codes[index]):
             name = cx.fresh(operand.hint or hint_of(operand.node))
             at = waiting.pop(index)
             lent = _is_uncopied_place(cx, operand, codes[index])

@@ -16,7 +16,7 @@ def pin_target(cx: Scope, node: b.Assign, twice: bool = False) -> None:
         acts = ordering.has_effects(cx, part) or not all(map(is_plain, b.walk(part)))
         overtaken = ordering.changed_during(cx, part, node.value) and not is_object(cx, part)
         if (acts and (node.compound or twice or ordering.interfere(cx, part, node.value))) or overtaken:
-            pin(cx, part)
+            pin(cx, part, mutable=part is _root(node.target))
         elif twice and isinstance(part, b.Local):
             cx.pinned[part] = expressions.lower(cx, part).but(movable=False)
 
@@ -26,7 +26,7 @@ def _holder_of(place: b.Expr) -> b.Expr | None:
     return None if operands_of(place) == [place] else inner
 
 
-def pin_indexes(cx: Scope, node: b.Expr) -> None:
+def pin_indexes(cx: Scope, node: b.Expr, mutable: bool) -> None:
     """Rust borrows a place late, and some templates name it twice. A call in an index must see neither."""
     if not isinstance(node, b.Element | b.Slice | b.LibraryCall) or (parts := operands_of(node)) == [node]:
         return
@@ -34,14 +34,14 @@ def pin_indexes(cx: Scope, node: b.Expr) -> None:
     is_measured = any(isinstance(child, b.FromEnd) for child in b.children(node))
     is_measured |= isinstance(node, b.Element) and node in cx.facts.throwing.failing
     if any(is_measured or part is not _root(node) for part in calling):
-        pin_effects(cx, parts)
+        _pin_effects(cx, parts, _root(node) if mutable else None)
 
 
 def pin_before_outs(cx: Scope, node: b.LibraryCall) -> None:
     """An `out` argument is stored to after the call, but C# works out its place in turn."""
     places = (part for hole in node.holes.values() if isinstance(hole, b.ByRef) for part in operands_of(hole.target))
     if any(_calls_with_effect(cx, part) for part in places):
-        pin_effects(cx, operands_of_call(node))
+        _pin_effects(cx, _operands_of_call(node))
 
 
 def _calls_with_effect(cx: Scope, part: b.Expr) -> bool:
@@ -66,21 +66,30 @@ def pin_if_replaced(cx: Scope, place: b.Expr | None, later: Sequence[b.Expr]) ->
 
 def pin_place(cx: Scope, place: b.Expr) -> None:
     """So that it can be written out twice. A value that is no place is left alone."""
-    pin_effects(cx, [part for part in operands_of(place) if part is not place])
+    _pin_effects(cx, [part for part in operands_of(place) if part is not place], _root(place))
 
 
-def pin_effects(cx: Scope, parts: Sequence[b.Expr]) -> None:
+def pin_call(cx: Scope, node: b.LibraryCall) -> None:
+    """The same for a call whose result is about to be changed."""
+    _pin_effects(cx, _operands_of_call(node), _root(node))
+
+
+def _pin_effects(cx: Scope, parts: Sequence[b.Expr], changed: b.Expr | None = None) -> None:
     """In their order, with any that a later one changes."""
     loose = [part for part in parts if part not in cx.pinned and not isinstance(part, b.Lambda)]
     for at, part in enumerate(loose):
         is_overtaken = ordering.changed_during(cx, part, *loose[at + 1 :]) and not is_object(cx, part)
         if is_overtaken or ordering.has_effects(cx, part):
-            pin(cx, part)
+            pin(cx, part, mutable=part is changed)
 
 
-def pin(cx: Scope, part: b.Expr) -> None:
+def pin(cx: Scope, part: b.Expr, mutable: bool = False) -> None:
+    """`mutable` says that something in it is about to be changed."""
     hint = "index" if part.type.is_integer else ordering.hint_of(part)
-    cx.pinned[part] = expressions.settled(cx, _snapshot(cx, part, hint), hint)
+    value = _snapshot(cx, part, hint)
+    if mutable and value.form == "value" and value.shape.category == "mutable" and is_object(cx, part):
+        value = value.but(code=cx.spill(value.code, hint, mutable=True), form="place")
+    cx.pinned[part] = expressions.settled(cx, value, hint)
 
 
 def _snapshot(cx: Scope, part: b.Expr, hint: str) -> Value:
@@ -113,11 +122,11 @@ def operands_of(target: b.Expr) -> list[b.Expr]:
             return [*operands_of(source), *(number_in(limit) for limit in (low, high) if limit is not None)]
         case b.LibraryCall(holes, entry) if "this" in holes:
             if entry.kind in ("indexer", "property") or gives_place(entry):
-                return operands_of_call(target)
+                return _operands_of_call(target)
     return [target]
 
 
-def operands_of_call(node: b.LibraryCall) -> list[b.Expr]:
+def _operands_of_call(node: b.LibraryCall) -> list[b.Expr]:
     found = []
     for name, hole in node.holes.items():
         if isinstance(hole, b.ByRef):
