@@ -157,9 +157,10 @@ class Closures:
         conversions = [node for node in outline.everything() if isinstance(node, b.Convert)]
         queries = filter(self._is_stored_query, calls)
         pending: list[b.Expr] = [*queries, *filter(self._sees_its_loop, calls)]
-        views = (
-            value for value in outline.values.values() if isinstance(value, b.Convert) and value.kind == "enumerate"
-        )
+        returned = (n for n in conversions if isinstance(outline.parents.get(n), b.Return))
+        given = [*outline.values.values(), *(node for node in returned if isinstance(node.operand, b.FieldRef))]
+        given += [node for node in conversions if self._goes_to_field(node)]
+        views = (value for value in given if isinstance(value, b.Convert) and value.kind == "enumerate")
         pending += [view for view in views if shapes[view.operand].category == "mutable"]
         pending += [node for node in conversions if self._is_stored_enumerable(node)]
         while lazy := [query for query in pending if self._must_wait(query)]:
@@ -172,6 +173,15 @@ class Closures:
                 self.deferred[query] = list(dict.fromkeys(outside))
                 pending.remove(query)
         self.eager = [q for q in pending if isinstance(outline.parents.get(q), b.Return) and _lambdas_in(q)]
+
+    def _goes_to_field(self, view: b.Convert) -> bool:
+        """It is a variable's collection, given to a function that stores it as it is."""
+        call = self.outline.parents.get(view)
+        if view.kind != "enumerate" or not isinstance(call, b.Call | b.New) or not isinstance(view.operand, b.Local):
+            return False
+        taking = (each for each, given in zip(callee(call).parameters, call.arguments, strict=False) if given is view)
+        stores = (self.outline.parents.get(use) for each in taking for use in self.outline.uses[each])
+        return any(isinstance(store, b.Assign) and isinstance(store.target, b.FieldRef) for store in stores)
 
     def _is_stored_enumerable(self, node: b.Convert) -> bool:
         """An object of the workspace that is held as a sequence, and whose enumeration acts or may never end."""
@@ -210,6 +220,9 @@ class Closures:
             local = parent.target.variable
         if isinstance(parent, b.ForEach):
             return True
+        if isinstance(query, b.Convert) and self._goes_to_field(query):
+            read, nodes = self._reads(query), self.outline.nodes[self.outline.homes[query]]
+            return any(self._changes.node_changes(node, read) for node in nodes if node.start >= query.end)
         if local is None:
             return isinstance(parent, b.Return) and self._changes_for_a_caller(query)
         made = (node for method in _lambdas_in(query) for node in self.outline.nodes[method] if isinstance(node, b.New))
@@ -232,6 +245,11 @@ class Closures:
         read = read.union(*map(self._reads, aliased))
         return read.union(node.field for node in b.walk(code) if isinstance(node, b.FieldRef)) - {None}
 
+    def _other_names(self, collections: set[Origin], method: Method) -> set[Variable]:
+        declared = ((n.variable, n.value) for n in self.outline.nodes[method] if isinstance(n, b.Declare) and n.value)
+        mutable = ((name, value) for name, value in declared if self.flow.shapes[value].category == "mutable")
+        return {name for name, value in mutable if root_of(value) in collections}
+
     def _sees_its_loop(self, query: b.LibraryCall) -> bool:
         """Its lambdas read what the body of the loop over it changes."""
         loop = self.outline.parents.get(query)
@@ -248,6 +266,7 @@ class Closures:
     def _changes_while_live(self, query: b.Expr, source: b.Expr, local: Variable) -> bool:
         """`source` gives the local its value: the query, or a call that returns it."""
         read = (self._reads(query) | self._reads(source)) - {local}
+        read |= self._other_names(read, self.outline.homes[source])
         uses = [place for use in self.outline.uses[local] for place in [use, *self.outline.enclosing(use)]]
         loops = (n for n in uses if isinstance(n, b.Loop | b.ForEach) and n.start > source.start)
         end = max((node.end for node in [*self.outline.uses[local], *loops]), default=0)

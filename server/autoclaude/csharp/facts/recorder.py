@@ -143,6 +143,8 @@ class Recorder:
             self.access(self._place_of(variable))
             if variable is self.outline.this[method] and variable in self.usage.handed_out:
                 self.summary.copies.add(variable)
+            if variable in summary.copies and self.outline.uses[variable]:
+                self.note_copy(variable, self.outline.uses[variable][0])
         self.elsewhere(method)
         for root, steps, _ in list(summary.changes):
             assert isinstance(root, Variable)
@@ -195,5 +197,5 @@ class Recorder:
 
     def note_copy(self, variable: Variable, node: b.Node) -> None:
         self.first_copy.setdefault(variable, node)
-        if variable.kind == "parameter":
+        if variable.kind == "parameter" or variable in self.outline.captures.get(self.method, ()):
             self.summary.copies.add(variable)

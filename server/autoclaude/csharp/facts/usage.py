@@ -49,7 +49,7 @@ class Summary:
     stores: dict[Variable, str] = field(default_factory=dict)
     """The parameters that it keeps, and in which field if that is known."""
     copies: set[Variable] = field(default_factory=set)
-    """The borrowed parameters that it copies whole."""
+    """The borrowed parameters and captures that it copies whole."""
     stale: bool = False
     """It may return an object that it did not just make, or one of which it has kept a copy."""
 
