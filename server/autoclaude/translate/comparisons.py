@@ -174,9 +174,8 @@ def same(cx: Scope, left: Value, right: Value) -> rs.Expr:
         return _is_null(right if left.is_null else left)
     if left.shape.type.kind == right.shape.type.kind == "object" and not (left.optional or right.optional):
         return call("dotnet::Object::same", build.ref(left.code), build.ref(right.code))
-    if left.shape.type.kind == "string" or "object" in (left.shape.type.kind, right.shape.type.kind):
-        return equal(cx, left, right)
-    if errors.is_exception(cx, left.shape):
+    is_text_or_object = left.shape.type.kind in ("string", "object") or right.shape.type.kind == "object"
+    if is_text_or_object or errors.is_exception(cx, left.shape):
         return equal(cx, left, right)
     if left.optional or right.optional:
         return rs.Binary(_optional_address(cx, left), "==", _optional_address(cx, right))

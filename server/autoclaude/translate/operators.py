@@ -77,8 +77,8 @@ def _assignment_of(cx: Scope, current: b.Current) -> b.Assign:
 
 def index(cx: Scope, node: b.Expr) -> Value:
     """For where a negative number is an error anyway, so that a last subtraction may be of `usize`s."""
-    is_difference = node.type.name == "int" and node not in cx.pinned and fold(node) is None
-    if is_difference and isinstance(node, b.Binary) and node.operator == "-":
+    is_unpinned_int = node.type.name == "int" and node not in cx.pinned
+    if is_unpinned_int and isinstance(node, b.Binary) and node.operator == "-" and fold(node) is None:
         left, right = pair(cx, node.left, node.right)
         if _share_usize(left, right):
             return Value(rs.Binary(left.code, "-", right.code), left.shape, integer="usize")

@@ -238,18 +238,19 @@ def changes_place(cx: Scope, reader: b.Expr, *region: b.Node) -> bool:
 
 def replaced_during(cx: Scope, reader: b.Expr, region: b.Node) -> bool:
     """Whether the region may replace what the reader reads, rather than change something inside it."""
-    read = [access.path for access in cx.facts.sharing.accesses(reader) if not isinstance(access.path.cell, Group)]
-    changes = (access.path for access in cx.facts.sharing.accesses(region) if access.changes)
-    return any(len(change.steps) <= len(path.steps) for change, path in overlapping(changes, read))
+    return _replaces(cx, [access.path for access in cx.facts.sharing.accesses(reader)], [region])
 
 
 def is_replaced(cx: Scope, place: b.Expr, *region: b.Node) -> bool:
     """The same, for a place that may not have been read yet."""
     path = path_of(cx, place)
+    return path is not None and _replaces(cx, [path], region)
+
+
+def _replaces(cx: Scope, paths: Sequence[Path], region: Sequence[b.Node]) -> bool:
+    stored = [path for path in paths if not isinstance(path.cell, Group)]
     changes = (a.path for node in region for a in cx.facts.sharing.accesses(node) if a.changes)
-    if path is None or isinstance(path.cell, Group):
-        return False
-    return any(len(each.steps) <= len(same.steps) for each, same in overlapping(changes, [path]))
+    return any(len(change.steps) <= len(path.steps) for change, path in overlapping(changes, stored))
 
 
 def borrows_what_changes(cx: Scope, source: b.Expr, body: b.Node) -> bool:

@@ -250,8 +250,9 @@ def _constructor(cx: Context, method: Method, node: Node) -> Block:
     arguments = overloads.arguments_in(cx, listed)
     first = _chain(cx, method, method.owner.type if chains_to_own else base_of(method.owner.type), arguments, listed)
     # A struct's implied constructor only zeroes it, as any of its constructors does with what it leaves unset.
-    if isinstance(method.chain, Call) and method.owner.kind == "struct" and not method.chain.arguments:
-        method.chain = None if method.chain.method.synthesized else method.chain
+    chain = method.chain
+    if isinstance(chain, Call) and method.owner.kind == "struct" and chain.method.synthesized and not chain.arguments:
+        method.chain = None
     if not chains_to_own and not (method.owner.kind == "struct" and method.synthesized and not is_primary):
         initialized = [
             at(
